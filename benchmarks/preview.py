@@ -9,7 +9,7 @@ from benchmarks.worst_inputs import LINES, REPEATED_TERMS
 from tool_agent import builtin_tools
 from tool_agent.calc.examples import examples
 from tool_agent.terminal.preview import KEY_SECONDS, PAUSE_WORK_SECONDS, attempt
-from tool_agent.tools.calculator import MAX_PREVIEW_LENGTH
+from tool_agent.tools.worksheet import MAX_PREVIEW_LENGTH
 
 MAX_MILLISECONDS = 10
 HARD = [

@@ -112,8 +112,7 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
             return runner.run(answer_each(session, question, stdin, _plain(settings, out)))
         if question:
             return runner.run(pipe.answer_once(session, question, stdin))
-        blank = partial(print, end="\n" * settings.value, file=out, flush=True)
-        return runner.run(pipe.answer_lines(session, stdin, blank))
+        return runner.run(pipe.answer_lines(session, stdin, _plain(settings, out)))
     except (SystemExit, KeyboardInterrupt):
         patience = STOP_SECONDS
         raise

@@ -34,8 +34,10 @@ def _switch(help: str) -> Any:
     return _setting(False, "", help)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Settings:
+    """It has no repr, which would show a key."""
+
     model: str = _setting(defaults.MODEL, "NAME", "the model to ask")
     base_url: str | None = _setting(None, "URL", "another Messages API server; it needs no key")
     system: str = _setting("", "TEXT", "extra instructions, such as a persona")

@@ -97,11 +97,13 @@ def _packages() -> Iterator[tuple[str, object]]:
 
 def _group_is_mentioned() -> bool:
     """Spares nearly every start the import of importlib.metadata, which costs far more than this look."""
+    group = ENTRY_POINT_GROUP.encode()
     for folder in sys.path:
-        for path in Path(folder).glob("*-info/entry_points.txt"):
-            with suppress(OSError):
-                if ENTRY_POINT_GROUP.encode() in path.read_bytes():
-                    return True
+        with suppress(OSError):
+            for entry in list(os.scandir(folder or ".")):
+                with suppress(OSError):
+                    if entry.name.endswith("-info") and group in Path(entry, "entry_points.txt").read_bytes():
+                        return True
     return False
 
 

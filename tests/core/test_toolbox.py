@@ -1,5 +1,6 @@
 import asyncio
 import sys
+import threading
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -13,6 +14,7 @@ from tool_agent.core.definitions import definitions
 from tool_agent.core.events import ignore
 from tool_agent.core.tool import Call
 from tool_agent.core.toolbox import Toolbox
+from tool_agent.effort import check_in
 
 
 @tool
@@ -31,6 +33,33 @@ def run(function, name=None, approve=None, allow=(), **arguments):
         Toolbox([function], allow, approve).run([Call(name or function.name, arguments)], outcomes, ignore)
     )
     return outcomes[0].result
+
+
+@pytest.mark.parametrize(("step", "is_moved"), [(0, False), (10**6, True)])
+def test_a_call_that_can_be_dropped_gets_a_thread_only_for_a_long_step(step, is_moved, monkeypatch):
+    monkeypatch.setattr("time.perf_counter", lambda: 0)
+
+    @tool(can_be_dropped=True)
+    def where() -> bool:
+        """Say whether this is another thread."""
+        check_in(step)
+        return threading.current_thread() is not threading.main_thread()
+
+    assert run(where).value is is_moved
+
+
+def test_a_call_that_can_be_dropped_still_times_out():
+    is_over = threading.Event()
+
+    @tool(can_be_dropped=True, timeout=0.05)
+    def spin() -> str:
+        """Work without end."""
+        while not is_over.wait(0.001):
+            check_in()
+
+    result = run(spin)
+    is_over.set()
+    assert result.is_error and "timed out" in result.text
 
 
 def test_the_schema_comes_from_the_signature():

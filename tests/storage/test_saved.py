@@ -190,6 +190,31 @@ def test_kill_9_loses_no_finished_turn(world, database):
     assert all(question in str(world.requests[-1]) for question in finished)
 
 
+def test_kill_9_amid_a_flood_of_lines_loses_none_that_was_answered(database):
+    with start("--no-model", "--quiet", "--value") as process:
+        print(*(f"{n} + 0" for n in range(5000)), sep="\n", file=process.stdin, flush=True)
+        shown = [process.stdout.readline() for _ in range(300)]
+        process.kill()
+        shown += [line for line in process.stdout if line.endswith("\n")]
+    assert shown == [f"{n}\n" for n in range(len(shown))]
+    assert saved_questions(database)[: len(shown)] == [f"{n} + 0" for n in range(len(shown))]
+
+
+def test_lines_before_a_slow_one_are_saved_and_shown_while_it_runs(database, own_tools, tmp_path):
+    slow = f"/call wait_for {json.dumps({'path': str(tmp_path / 'go')})}"
+    with start("--no-model", "--value", *own_tools) as process:
+        print("1 + 1", "2 + 2", slow, "3 + 3", sep="\n", file=process.stdin, flush=True)
+        assert [process.stdout.readline() for _ in range(2)] == ["2\n", "4\n"]
+        assert saved_questions(database) == ["1 + 1", "2 + 2"]
+        (tmp_path / "go").touch()
+        assert process.communicate()[0] == "it came\n6\n"
+
+
+def test_history_finds_the_lines_that_were_piped_just_before_it():
+    *_, listing = turns("1 + 1", "2 + 2", "71 * 3", "/history 213")
+    assert "3 turns" in listing["answer"]
+
+
 def test_continue_passes_over_a_lone_command_unless_there_is_no_other(world):
     world.otherwise = reply("Hello.")
     run("/calc 6*7")

@@ -8,6 +8,7 @@ from tool_agent.reading.numbers import read_number
 
 MAX_DEPTH = 50
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_BRACKET = re.compile(r"[][(){}]")
 
 
 class Cursor:
@@ -21,14 +22,15 @@ class Cursor:
     @property
     def next(self) -> int:
         """Where the next word or sign starts."""
-        return self.at + self.is_spaced
+        return self.at + self.text.startswith(" ", self.at)
 
     @property
     def is_spaced(self) -> bool:
         return self.text.startswith(" ", self.at)
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.match(self.text, self.next)
+        text, at = self.text, self.at
+        return pattern.match(text, at + text.startswith(" ", at)) if at < len(text) else None
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := self.peek(pattern):
@@ -45,7 +47,7 @@ def match_brackets(text: str) -> dict[int, int]:
     """Where each bracket closes, by where it opens."""
     closes: dict[int, int] = {}
     opened: list[int] = []
-    for match in re.finditer(r"[][(){}]", text):
+    for match in _BRACKET.finditer(text):
         if match[0] in BRACKETS:
             opened.append(match.start())
             if len(opened) > MAX_DEPTH:

@@ -28,7 +28,8 @@ from tool_agent.reading.zones import scan_zone
 MAX_NAME_WORDS = 4
 WORD = r"[^\W\d⁰¹²³⁴-⁹¼-¾⅐-⅞][^\W⁰¹²³⁴-⁹]*"
 
-_NAME = lazy_pattern(rf"{WORD}")
+NAME = rf"{WORD}(?: {WORD}){{0,{MAX_NAME_WORDS - 1}}}"
+_NAME, _NAMES = lazy_pattern(WORD), lazy_pattern(NAME)
 _LAST = lazy_pattern(
     r"(?i)(?:the )?(?:ans|answer|result|that|prev|previous(?: result| answer|(?! \w+ ?day))|_)(?!\w)"
 )
@@ -123,14 +124,11 @@ class Operands(Cursor, ABC):
 
     def name_at(self, place: int) -> tuple[str, int] | None:
         """The longest of the user's names that starts here, and its end."""
-        ends: list[int] = []
-        end = place - 1
-        while self.spans.names and len(ends) < MAX_NAME_WORDS and (word := _NAME.match(self.text, end + 1)):
-            ends.append(end := word.end())
-            if not self.text.startswith(" ", end):
-                break
-        names = ((self.text[place:end].lower(), end) for end in reversed(ends))
-        return next((name for name in names if name[0] in self.spans.names), None)
+        found = _NAMES.match(self.text, place) if self.spans.names else None
+        words = found[0] if found else ""
+        while words and words.lower() not in self.spans.names:
+            words = words.rpartition(" ")[0]
+        return (words.lower(), place + len(words)) if words else None
 
     def starts_factor(self) -> bool:
         """Whether what follows could be multiplied with no sign between: 2pi, 2(3 + 4), 3x."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tool_agent.calc.echo import echo
 from tool_agent.calc.evaluate import answers
-from tool_agent.calc.operands import MAX_NAME_WORDS, WORD
+from tool_agent.calc.operands import NAME
 from tool_agent.calc.spans import Spans
 from tool_agent.calc.timekeeping import day_of
 from tool_agent.calc.tree import (
@@ -39,9 +39,7 @@ MAX_LENGTH = 10_000
 MAX_LINES = 200
 UNSETTLED = "The digits cannot be made certain. Simplify it, or use less extreme numbers."
 
-_NAMING = lazy_pattern(
-    rf"(?i)(?:let )?({WORD}(?: {WORD}){{0,{MAX_NAME_WORDS - 1}}}) ?:?= ?(?![=>?]|how many)"
-)
+_NAMING = lazy_pattern(rf"(?i)(?:let )?({NAME}) ?:?= ?(?![=>?]|how many)")
 _RESERVED = {
     *("in", "to", "into", "as", "of", "off", "at", "on", "per", "and", "is", "by", "plus", "minus", "times"),
     *("mod", "over", "solve", "what", "for", "if", "now", "today", "tomorrow", "yesterday", LAST),
@@ -100,7 +98,7 @@ def read_line(written: str, around: Surroundings, *, has_loose_times: bool = Fal
     text = " ".join(plain_marks(written.partition("#")[0]).split()).removeprefix("=").lstrip()
     name = _name_in(text)
     start = name.end() if name else 0
-    for pattern, whole in _GOING_ON if LAST in around.names and not name else ():
+    for pattern, whole in _GOING_ON if LAST in around.names and not (name or text[:1].isdigit()) else ():
         text = re.sub(pattern, whole, text)
     try:
         if LAST in around.names and text.startswith("- "):
@@ -224,10 +222,11 @@ def _worked(line: Line, work: Work, number: int) -> Answer:
     reading = echo(line.tree, work)
     inputs, uses = _sources(line.tree, work)
     about = {"line": str(number)} if number else {}
+    names = [()] * (len(values) - 1) + [(line.name, LAST) if line.name else (LAST,)]
     quantities = [
-        Quantity(line.name or reading, value, about | _place_of(value), inputs, uses) for value in values
+        Quantity(line.name or reading, value, about | _place_of(value), inputs, uses, called)
+        for value, called in zip(values, names, strict=True)
     ]
-    quantities[-1] = quantities[-1]._replace(names=(line.name, LAST) if line.name else (LAST,))
     work.also = [each._replace(of={**about, **each.of}, inputs=inputs, uses=uses) for each in work.also]
     return Answer(line.name, reading, quantities, work)
 
@@ -241,7 +240,7 @@ def _sources(tree: Node, work: Work) -> tuple[tuple[Value, ...], tuple[str, ...]
 
     A phrase's own constants are neither.
     """
-    nodes, unknown = list(walk(tree)), ""
+    nodes, unknown = walk(tree), ""
     for node in nodes:
         if isinstance(node, Literal) and isinstance(node.value, Equation):
             nodes += [*walk(node.value.left), *walk(node.value.right)]
@@ -249,7 +248,7 @@ def _sources(tree: Node, work: Work) -> tuple[tuple[Value, ...], tuple[str, ...]
     written = [work.read.get(id(n), n.value) for n in nodes if isinstance(n, Literal) and n.place >= 0]
     inputs = [_plain(value) for value in written if isinstance(value, Value)]
     uses = dict.fromkeys(node.name for node in nodes if isinstance(node, Name) and node.name != unknown)
-    return tuple(dict.fromkeys(inputs)), tuple(uses)
+    return tuple(dict.fromkeys(inputs) if inputs[1:] else inputs), tuple(uses)
 
 
 def _plain(value: Value) -> Value:
@@ -259,7 +258,7 @@ def _plain(value: Value) -> Value:
 
 
 def _name_in(text: str) -> re.Match[str] | None:
-    match = _NAMING.match(text)
+    match = _NAMING.match(text) if "=" in text else None
     words = match[1].lower().split() if match else []
     return (
         match if match and _RESERVED.isdisjoint((words[0], words[-1])) and match.end() < len(text) else None

@@ -1,6 +1,6 @@
 """A line as it was read: what the result echoes, what errors point into, and what it was worked out from."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from tool_agent.errors import ToolError
@@ -106,23 +106,25 @@ def what_is(value: Operand | WrittenTime) -> str:
     return AMOUNT if isinstance(value, Several | Target | Equation | str) else TIME
 
 
-def walk(tree: Node) -> Iterator[Node]:
+def walk(tree: Node) -> list[Node]:
     """Every node, each after its operands. A long sum is too deep for recursion."""
-    stack = [(tree, False)]
+    nodes, stack = [], [tree]
     while stack:
-        node, is_ready = stack.pop()
-        if is_ready or not isinstance(node, Apply):
-            yield node
-        else:
-            stack += [(node, True), *((operand, False) for operand in reversed(node.operands))]
+        nodes.append(node := stack.pop())
+        if isinstance(node, Apply):
+            stack += node.operands
+    nodes.reverse()
+    return nodes
 
 
 def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
     """What `combine` makes of the root, given what it made of each operand."""
     made: list[T] = []
     for node in walk(tree):
-        first = len(made) - (len(node.operands) if isinstance(node, Apply) else 0)
-        made[first:] = [combine(node, made[first:])]
+        if isinstance(node, Apply) and node.operands:
+            made[-len(node.operands) :] = [combine(node, made[-len(node.operands) :])]
+        else:
+            made.append(combine(node, []))
     return made[0]
 
 

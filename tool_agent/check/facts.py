@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from tool_agent.check.measures import PERCENT, TIME, Measure, rough
 from tool_agent.check.mentions import Date, Mention, Number
+from tool_agent.frozen import frozen
 from tool_agent.quantities.printing import equals
 from tool_agent.quantities.quantity import Quantity
 
@@ -19,7 +20,7 @@ Tags = Mapping[str, frozenset[str]]
 _SLACK = 1e-13  # of a float
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """A question, a file or a call. `assumed` has the inputs behind its figures that nothing gave."""
 

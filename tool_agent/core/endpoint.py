@@ -1,7 +1,7 @@
 """The address of a model's server, and which credentials may go there."""
 
 import os
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from tool_agent.core.addresses import is_http_url
@@ -11,8 +11,7 @@ ANTHROPIC_URL = "https://api.anthropic.com"
 ANTHROPIC_PREFIX = "sk-ant-"
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(NamedTuple):
     """An empty `url` leaves the address to the SDK: Anthropic's, or that of the user's profile."""
 
     url: str

@@ -1,7 +1,7 @@
 """Failed model requests, in plain words and sorted by what can be done about them."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.turn import TurnFailed
@@ -56,8 +56,7 @@ class SchemasRejected(Rejected):
     """The server would not take the tools' schemas, which it may do if they are not strict."""
 
 
-@dataclass(frozen=True)
-class Complaint:
+class Complaint(NamedTuple):
     """A server's error. One that arrives inside a stream has status 200."""
 
     status: int

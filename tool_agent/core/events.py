@@ -1,25 +1,27 @@
 """What the agent reports as it works. Every front end reads these and nothing else."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from tool_agent.core.tool import Call
 from tool_agent.core.turn import Figure, Outcome, Round, Turn
+from tool_agent.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class TurnStarted:
+    """The first event of every turn."""
+
     turn: Turn
 
 
-@dataclass(frozen=True)
+@frozen
 class Text:
     """The next piece of the reply that is streaming in."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Retrying:
     """The request failed and will be sent again in `seconds`. The text of its reply so far is void."""
 
@@ -27,46 +29,51 @@ class Retrying:
     seconds: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Replied:
     """A model request is complete. Its calls, if any, come next."""
 
     round: Round
 
 
-@dataclass(frozen=True)
+@frozen
 class CallStarted:
+    """The call has its consent, or has been declined, and will have an outcome."""
+
     call: Call
 
 
-@dataclass(frozen=True)
+@frozen
 class CallFinished:
+    """Calls finish in any order."""
+
     outcome: Outcome
 
 
-@dataclass(frozen=True)
+@frozen
 class Correcting:
     """These figures of the last reply are wrong or want a tool, so the model is asked for another."""
 
     figures: list[Figure]
 
 
-@dataclass(frozen=True)
+@frozen
 class Notice:
+    """Something else that the user should know."""
+
     text: str
 
 
-@dataclass(frozen=True)
 class Waiting(Notice):
     """Says what is taking time. That lasts until a `WaitOver`, a reply or the end of the turn."""
 
 
-@dataclass(frozen=True)
+@frozen
 class WaitOver:
-    pass
+    """What was being waited for has come."""
 
 
-@dataclass(frozen=True)
+@frozen
 class TurnEnded:
     """The last event of every turn, answered or not."""
 

@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from dataclasses import dataclass, fields
+from dataclasses import fields
+from typing import NamedTuple
 
 from tool_agent.core.errors import Rejected
 from tool_agent.core.thoughts import ThoughtFilter
@@ -19,8 +20,7 @@ _DELTA_FIELDS = {
 }
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     """A whole reply. A call's input is filled in only when the stop reason is `tool_use`."""
 
     blocks: list[Json]

@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, overload
 
 from tool_agent.core.attachments import Offer, Opened
+from tool_agent.frozen import frozen
 from tool_agent.quantities.quantity import Names, Quantity
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Layout(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     """A tool's answer: text for the model and the person, and a JSON value for scripts.
 
@@ -51,7 +52,7 @@ class Result:
     layout: Layout | None = field(default=None, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     """A request to run a tool. When consent is asked, `private_words` has those that it would send out.
 
@@ -105,11 +106,11 @@ class Options(TypedDict, total=False):
     is_public: Callable[[str], bool]  # the names that it may send out even so
     private: bool | Callable[[Result], bool]  # whether the words of its results are private
     secrets: Callable[[], Iterable[str]]  # the private texts that it holds, asked for or not
+    # It changes nothing and calls `effort.check_in` as it goes, so it needs a thread only if it proves slow.
+    can_be_dropped: bool
     takes_names: bool  # It is given the conversation's named results, as the parameter `names`.
     command: Command
-    recognise: Callable[
-        [str, Names], Call | None
-    ]  # the call for a line with no command, if it is for this tool
+    recognise: Callable[[str, Names], Call | None]  # the call for a line with no command, if it is its own
     tells: Callable[[], str]  # what the model should know, said again whenever it changes
     # Takes up an attached file, if it is for this tool. The tool is given the files that it took, as the
     # parameter `attachments`, and is offered to a model only once there is one.
@@ -130,6 +131,7 @@ class Tool:
         self.sends_out = options.get("sends_out", False)
         self.is_public = options.get("is_public", lambda name: False)
         self.secrets = options.get("secrets", tuple)
+        self.can_be_dropped = options.get("can_be_dropped", False)
         self.takes_names = options.get("takes_names", False)
         self.command = options.get("command")
         self.recognise = options.get("recognise")

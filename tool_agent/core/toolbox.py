@@ -15,6 +15,7 @@ from tool_agent.core.threads import in_thread
 from tool_agent.core.tool import Call, Json, Result, Tool
 from tool_agent.core.turn import Outcome
 from tool_agent.core.well_formed import MALFORMED, well_formed, well_formed_json
+from tool_agent.effort import Dropped, only_while
 from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import NO_NAMES, Names
 
@@ -22,6 +23,7 @@ Approve = Callable[[Call], Awaitable[bool]]
 FindPrivate = Callable[[Call], Sequence[str]]
 
 MAX_RESULT_CHARACTERS = 20_000
+IN_PLACE_SECONDS = 0.05
 INTERRUPTED = Result("Interrupted before it finished; it may or may not have taken effect.", is_error=True)
 
 
@@ -65,8 +67,11 @@ class Toolbox:
         prepared = [await self._prepare(call, find_private) for call in calls]
         for call in calls:
             emit(CallStarted(call))
-        runs = [self._finish(*pair, names, attachments, emit) for pair in zip(pending, prepared, strict=True)]
-        await (runs[0] if len(runs) == 1 else asyncio.gather(*runs))
+        if len(calls) == 1:
+            await self._finish(pending[0], prepared[0], names, attachments, emit, is_alone=True)
+        else:
+            pairs = zip(pending, prepared, strict=True)
+            await asyncio.gather(*(self._finish(*pair, names, attachments, emit) for pair in pairs))
 
     async def _prepare(self, call: Call, find_private: FindPrivate | None) -> Json | Result:
         """The validated arguments, or the error that stands in for running."""
@@ -103,6 +108,8 @@ class Toolbox:
         names: Names,
         attachments: Sequence[Attachment],
         emit: Emit,
+        *,
+        is_alone: bool = False,
     ) -> None:
         started = time.perf_counter()
         if isinstance(prepared, Result):
@@ -112,8 +119,10 @@ class Toolbox:
             given: Json = {"names": names} if tool.takes_names else {}
             if tool.opens:
                 given["attachments"] = [each for each in attachments if each.tool == tool.name]
-            result = await _execute(tool, prepared | given)
-        outcome.result = replace(result, text=_fit(result.text))
+            at_once = _in_place(tool, prepared | given) if is_alone and tool.can_be_dropped else None
+            result = at_once or await _execute(tool, prepared | given)
+        text = _fit(result.text)
+        outcome.result = result if text == result.text else replace(result, text=text)
         outcome.seconds = time.perf_counter() - started
         emit(CallFinished(outcome))
 
@@ -121,6 +130,18 @@ class Toolbox:
 def purpose(call: Call) -> str:
     """What follows "needs consent", when the tool itself is not the reason."""
     return f" to send out private words ({', '.join(call.private_words)})" if call.private_words else ""
+
+
+def _in_place(tool: Tool, arguments: Json) -> Result | None:
+    """Handing a call to a thread takes longer than most sums do. None if this one needs it after all."""
+    deadline = time.perf_counter() + IN_PLACE_SECONDS
+    try:
+        with only_while(lambda: time.perf_counter() < deadline):
+            return _as_result(tool(**arguments))
+    except Dropped:
+        return None
+    except Exception as error:
+        return _failure(error)
 
 
 async def _execute(tool: Tool, arguments: Json) -> Result:
@@ -156,7 +177,9 @@ def _as_result(returned: Any) -> Result:
 
         value = well_formed_json(to_jsonable_python(result.value, fallback=str))
     text = result.text or (value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-    return replace(result, text=text, value=value, footnote=well_formed(result.footnote))
+    footnote = well_formed(result.footnote)
+    is_as_given = text is result.text and value is result.value and footnote is result.footnote
+    return result if is_as_given else replace(result, text=text, value=value, footnote=footnote)
 
 
 def _failure(error: BaseException) -> Result:

@@ -1,18 +1,18 @@
 """The record of one turn: what was asked, each request and call, and how it ended."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.tool import Call, Json, Result
+from tool_agent.frozen import frozen
 
 
 class TurnFailed(Exception):
     """Ends a turn without an answer. The message is a sentence for the user."""
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(NamedTuple):
     """What a conversation keeps, under the settings' names. An empty `base_url` is Anthropic's server."""
 
     model: str
@@ -20,7 +20,7 @@ class Setup:
     system: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Usage:
     """Token counts. As in the API, `input_tokens` leaves out what the cache read or wrote."""
 
@@ -35,6 +35,9 @@ class Usage:
     @property
     def prompt_tokens(self) -> int:
         return self.input_tokens + self.cache_read_input_tokens + self.cache_creation_input_tokens
+
+
+NO_USAGE = Usage()
 
 
 @dataclass
@@ -59,7 +62,7 @@ class Round:
     stop_reason: str = ""
     text: str = ""
     seconds: float = 0.0
-    usage: Usage = Usage()
+    usage: Usage = NO_USAGE
     outcomes: list[Outcome] = field(default_factory=list)
     is_billed: bool = True  # by Anthropic, so that its prices apply
     is_prompt_cut: bool = False
@@ -68,7 +71,7 @@ class Round:
 Status = Literal["checked", "given", "contradicted", "assumed", "unchecked"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Figure:
     """A figure at `answer[start:end]`, and what the check made of it. Old records have no span: both are 0.
 
@@ -118,16 +121,18 @@ class Turn:
 
     @property
     def usage(self) -> Usage:
-        return sum((round.usage for round in self.rounds), Usage())
+        return sum((round.usage for round in self.rounds if round.kind != "direct"), NO_USAGE)
 
     @property
     def footnotes(self) -> list[str]:
         """For a model's answer. A direct answer is the results' own text, and says it all already."""
+        if self.kind != "model" or not self.answer:
+            return []
         lines = [line for outcome in self.outcomes for line in outcome.result.footnote.splitlines()]
         used = (outcome for outcome in self.outcomes if not outcome.result.is_error)
         if assumed := dict.fromkeys(figure for outcome in used for figure in outcome.assumed):
             lines.append(f"Assumed by the model, not given by you or a tool: {'; '.join(assumed)}")
-        return list(dict.fromkeys(lines)) if self.kind == "model" and self.answer else []
+        return list(dict.fromkeys(lines))
 
     @property
     def unverified(self) -> list[str]:

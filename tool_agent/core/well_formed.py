@@ -12,6 +12,8 @@ MALFORMED = "malformed_json"
 
 def well_formed(text: str) -> str:
     """Join surrogate pairs and replace lone surrogates, which no request can carry."""
+    if text.isascii() or text.isprintable():
+        return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -59,13 +60,9 @@ class Arithmetic:
         source, reals = amount.unit, self.reals
         if source == unit:
             return Amount(amount.number, unit, amount.is_rough, substance=amount.substance)
-        ratio, is_rough = source.size.factor / unit.size.factor, amount.is_rough
-        left: Counter[str] = Counter()  # The currencies and measured units that do not cancel.
-        for term in (*source.terms, *unit.inverse.terms):
-            if term.unit.kind == "money" or term.unit.is_measured:
-                left[term.unit.name if term.unit.kind == "money" else ""] += term.power
-        is_rough |= bool(left.pop("", 0))
-        for old, new in zip(left.elements(), (-left).elements(), strict=True):
+        ratio, is_measured, currencies = _between(source, unit)
+        is_rough = amount.is_rough or is_measured
+        for old, new in currencies:
             exchange = self._exchange(old, new)
             ratio, is_rough = ratio * exchange.rate, is_rough or not exchange.is_fixed
         number = reals.multiply(amount.number, ratio)
@@ -155,6 +152,18 @@ class Arithmetic:
     def share(self, percentage: Amount) -> Real:
         """15% as 0.15."""
         return self.reals.divide(percentage.number, _HUNDRED)
+
+
+@lru_cache(maxsize=1024)
+def _between(source: Unit, target: Unit) -> tuple[Fraction, bool, list[tuple[str, str]]]:
+    """The ratio of their sizes, whether a measured unit is left in it, and the currencies to exchange."""
+    left: Counter[str] = Counter()
+    for term in (*source.terms, *target.inverse.terms):
+        if term.unit.kind == "money" or term.unit.is_measured:
+            left[term.unit.name if term.unit.kind == "money" else ""] += term.power
+    is_measured = bool(left.pop("", 0))
+    currencies = list(zip(left.elements(), (-left).elements(), strict=True))
+    return source.size.factor / target.size.factor, is_measured, currencies
 
 
 def is_reading(unit: Unit) -> bool:

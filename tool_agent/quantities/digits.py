@@ -6,6 +6,7 @@ Long digit strings pass through Decimal, which has no limit like the 4,300 digit
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 SIGNIFICANT_DIGITS = 20
 
@@ -16,15 +17,23 @@ def decimal_string(value: Fraction) -> tuple[str, bool]:
     A decimal that ends keeps every digit. Any other is rounded to 20 significant digits, or to two
     places if that keeps more.
     """
-    places = _places_to_end(value.denominator)
+    return _decimal_string(*value.as_integer_ratio())
+
+
+@lru_cache(maxsize=256)  # A figure is wanted for its text, its value and its record.
+def _decimal_string(above: int, below: int) -> tuple[str, bool]:
+    places = _places_to_end(below)
     if places is not None:
-        return round_to_string(value, places), True
-    return round_to_string(value, max(SIGNIFICANT_DIGITS - 1 - magnitude(value), 2)), False
+        return _rounded(above, below, places), True
+    return _rounded(above, below, max(SIGNIFICANT_DIGITS - 1 - _magnitude(above, below), 2)), False
 
 
 def round_to_string(value: Fraction, places: int) -> str:
     """The value rounded half away from zero to zero or more places, without trailing zeros."""
-    above, below = value.as_integer_ratio()
+    return _rounded(*value.as_integer_ratio(), places)
+
+
+def _rounded(above: int, below: int, places: int) -> str:
     scaled = (2 * abs(above) * 10**places + below) // (2 * below)
     digits = str(Decimal(scaled)).zfill(places + 1)
     point = len(digits) - places
@@ -51,7 +60,11 @@ def to_places(value: Fraction, places: int) -> str:
 
 def magnitude(value: Fraction) -> int:
     """The power of ten of the first digit of a value that is not zero: 2 for 345, -2 for 0.05."""
-    above, below = abs(value.numerator), value.denominator
+    return _magnitude(*value.as_integer_ratio())
+
+
+def _magnitude(above: int, below: int) -> int:
+    above = abs(above)
     nearest = round(math.log10(above) - math.log10(below))
     return nearest if above * 10 ** max(-nearest, 0) >= below * 10 ** max(nearest, 0) else nearest - 1
 

@@ -1,17 +1,18 @@
 """A real number known to lie between two ends. The only importer of mpmath."""
 
 import threading
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from mpmath import libmp
 
+from tool_agent.frozen import frozen
+
 # mpmath's functions here take their precision as an argument, but its caches of pi and ln 2 are global.
 _CACHES = threading.Lock()
 
 
-@dataclass(frozen=True)
+@frozen
 class Interval:
     ends: tuple[Any, Any]
     bits: int

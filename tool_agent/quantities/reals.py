@@ -58,7 +58,7 @@ class Reals:
         return self.add(a, -b)
 
     def multiply(self, a: Real, b: Real) -> Real:
-        if a == 0 or b == 0:
+        if not a or not b:  # An interval is never false.
             return ZERO
         if isinstance(a, Fraction) and isinstance(b, Fraction):
             self.spend_on(a, b)
@@ -144,7 +144,7 @@ class Reals:
 
     def sign(self, x: Real) -> int:
         if isinstance(x, Fraction):
-            return (x > 0) - (x < 0)
+            return (x.numerator > 0) - (x.numerator < 0)
         if x.sign is not None:
             return x.sign
         if self.bits < PRECISIONS[-1] or self._extreme or x.scale > -ZERO_PLACES * math.log2(10):
@@ -184,9 +184,10 @@ class Reals:
     def checked(self, x: Real) -> Real:
         """A new number, once it is known to be within the limits."""
         if isinstance(x, Fraction):
-            if x.denominator.bit_length() > MAX_DENOMINATOR_BITS:
+            above, below = x.as_integer_ratio()
+            if below.bit_length() > MAX_DENOMINATOR_BITS:
                 return self.checked(self._interval(x))
-            if x.numerator.bit_length() - x.denominator.bit_length() >= MAX_BITS:
+            if above.bit_length() - below.bit_length() >= MAX_BITS:
                 raise ToolError(TOO_LARGE)
             return x
         self._spend(30 + self.bits**2 / 200_000)
@@ -216,7 +217,8 @@ class Reals:
 
 
 def _length(x: Fraction) -> int:
-    return max(x.numerator.bit_length(), x.denominator.bit_length())
+    above, below = x.as_integer_ratio()
+    return (abs(above) | below).bit_length()
 
 
 def _exact_root(number: int, degree: int) -> int | None:

@@ -1,10 +1,12 @@
 """A named unit, and a unit in general: a product of named ones."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
+
+from tool_agent.frozen import frozen
 
 Powers = frozenset[tuple[str, int]]
 
@@ -38,7 +40,7 @@ class Term(NamedTuple):
     typed: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Unit:
     """The fields after `is_difference` tell how it was written, and serve to choose among its meanings."""
 

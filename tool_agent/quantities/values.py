@@ -1,17 +1,18 @@
 """The kinds of value: an amount, a day, a time of day, a moment, a period and a zone."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date, datetime, timedelta, tzinfo
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from tool_agent.frozen import frozen
 from tool_agent.quantities.reals import Real
 from tool_agent.quantities.units import PLAIN, Named, Unit
 
 Style = Literal["", "clock", "fraction", "hex", "binary", "octal", "roman"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Amount:
     """A number with its unit. A plain number, a percentage, money and a duration are all amounts.
 
@@ -44,7 +45,7 @@ class Amount:
         return self.unit.key == (("percent", 1, 1),)
 
 
-@dataclass(frozen=True)
+@frozen
 class Day:
     """`written` is kept for a day such as Friday or 1 May, which may be the one before or the one to come."""
 
@@ -52,7 +53,7 @@ class Day:
     written: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Clock:
     """A time of day with no date. Arithmetic can carry it into another day."""
 
@@ -66,7 +67,7 @@ class Zone(NamedTuple):
     note: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Moment:
     """An instant, as the clocks of the place with this label show it."""
 
@@ -74,7 +75,7 @@ class Moment:
     place: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Period:
     """Whole days, from the first to the last."""
 

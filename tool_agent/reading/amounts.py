@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from tool_agent.errors import Ambiguous, ToolError
+from tool_agent.frozen import frozen
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
@@ -41,7 +42,7 @@ _NEXT_PART = lazy_pattern(r"(?i)(?:,? (?:and |& )?|(?<=')-|(?<=ft)-|(?<=foot)-)?
 _WANTED = lazy_pattern(r"(?i) (?:to|in|into|as) ")
 
 
-@dataclass(frozen=True)
+@frozen
 class Undecided(Amount):
     """An amount as written, in the likeliest meaning of its unit. What it meets may call for another."""
 

@@ -1,11 +1,10 @@
-"""Numbers as people write them: -1,250.5, 12,34,567, 48 000, 6.02e23, 1 1/2, 2½, 0xff, twenty-five, 3
-million.
-"""
+"""Numbers as people write them: -1,250.5, 12,34,567, 48 000, 6.02e23, 1 1/2, 2½, 0xff, twenty-five."""
 
 import re
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from tool_agent.errors import Ambiguous, ToolError, Unknown
 from tool_agent.once import lazy_pattern
@@ -67,6 +66,7 @@ def read_number(text: str) -> Fraction:
     raise Unknown(f"{text.strip()[:40]!r} is not a number. Write one like 1250.5, 3e8 or 1 1/2.")
 
 
+@lru_cache(maxsize=16)  # Several readers ask about the same place.
 def scan_number(text: str, start: int) -> Found[Fraction] | None:
     """In digits or in words, with no sign or scale. A slash belongs to it only as in 1 1/2."""
     if text[start : start + 1].isalpha():
@@ -128,7 +128,7 @@ def with_points(text: str) -> str:
 
 
 def _decimal(match: re.Match[str]) -> Fraction | ToolError:
-    shown, exponent = repr(match[0][:40]), _plain(match["exponent"] or "0")
+    shown, exponent = repr(match[0][:40]), int(_plain(match["exponent"])) if match["exponent"] else 0
     if not _GROUPED.fullmatch(match["digits"]):
         if "," not in match["digits"]:
             return ToolError(f"{shown} is not a number: it has more than one point.")
@@ -139,7 +139,7 @@ def _decimal(match: re.Match[str]) -> Fraction | ToolError:
     if abs(exponent) > MAX_EXPONENT:
         return ToolError(f"The exponent in {shown} is too large: the limit is {MAX_EXPONENT} either way.")
     number = _plain(match["digits"])
-    return number * Fraction(10) ** int(exponent) if exponent else number
+    return number * Fraction(10) ** exponent if exponent else number
 
 
 def _in_words(text: str, start: int) -> Found[Fraction] | None:
@@ -180,6 +180,7 @@ def _counted(words: list[str]) -> tuple[int, int]:
 
 
 def _plain(digits: str) -> Fraction:
-    if len(digits) < 100 and digits.isdecimal():
-        return Fraction(int(digits))
+    whole, _, part = digits.partition(".")
+    if len(digits) < 100 and (whole + part).isdecimal():
+        return Fraction(int(whole + part), 10 ** len(part))
     return Fraction(Decimal(re.sub(r"[,_\s]", "", digits)))

@@ -11,6 +11,7 @@ from tool_agent.once import lazy_pattern
 T = TypeVar("T")
 
 MAX_LENGTH = 200
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # In Chinese and Japanese, each character counts as a word.
 
 _MARKS = str.maketrans(
     dict.fromkeys("º˚", "°") | dict.fromkeys("′’‘", "'") | dict.fromkeys("″”“", '"')

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from dataclasses import replace
+from itertools import islice
 
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.storage.record import to_record
@@ -16,34 +16,44 @@ BRIEF_WAIT_SECONDS = 0.25
 RETRY_SECONDS = 0.1
 # Opening and closing the store costs more than a piped line does, so it stays open while turns keep coming.
 IDLE_SECONDS = 0.1
+TURNS_A_COMMIT = 256
 
 
 class Journal:
-    """Knows which saved conversation the current one is, and what has yet to be saved."""
+    """Knows which saved conversation the current one is, and what has yet to be saved.
+
+    Whoever sets `is_batching` must call `save` before showing a turn.
+    """
 
     def __init__(self, store: Store, secrets: Secrets, *, saves: bool, trace: TraceFile | None) -> None:
-        self.store = store
+        self._store = store
         self.secrets = secrets
         self.id = new_id()
-        self.is_lone_command = False
+        self.is_lone_command = self.is_batching = False
         self._saves = saves
         self._trace = trace
         self._unsaved: deque[Entry] = deque()
+        self._added = 0  # since the last `save`
         self._fault: StoreError | None = None
         self._failing_since = 0.0
         self._retries: asyncio.Task[None] | None = None
         self._resting: asyncio.TimerHandle | None = None
 
+    @property
+    def store(self) -> Store:
+        """With every turn so far in it, if they can be saved."""
+        self._flush()
+        return self._store
+
     def begin(self) -> None:
         self.id = new_id()
 
     def resume(self, prefix: str) -> Saved:
-        self._flush()
         found = self.store.find(prefix)
-        saved = self.store.load(found)
+        saved = self._store.load(found)
         waiting = [entry.turn for entry in self._unsaved if entry.conversation == found and entry.turn]
         self.id, self.is_lone_command = found, False
-        return replace(saved, turns=saved.turns + waiting)
+        return saved._replace(turns=saved.turns + waiting)
 
     def delete(self, conversation: str) -> None:
         self.store.delete(conversation)
@@ -51,25 +61,34 @@ class Journal:
 
     def write(self, setup: Setup, turn: Turn | None = None, *, saves: bool = True) -> list[str]:
         """Record a turn, or only a change of setup. Returns what went wrong."""
-        problems = []
         if self._saves and saves:
             self._unsaved.append(Entry(self.id, setup, turn, self.is_lone_command))
-            self._flush(keep=True)
-            if self._resting:
-                self._resting.cancel()
-            self._resting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self.store.rest)
-            is_locked = isinstance(self._fault, Locked)
-            if is_locked and (self._retries is None or self._retries.done()):
-                self._retries = asyncio.create_task(self._outwait_lock())
-            # A lock that passes soon is nothing to worry the user with.
-            if self._fault and not (is_locked and time.monotonic() < self._failing_since + LOCK_WAIT_SECONDS):
-                problems.append(f"This turn is not saved yet. {self._fault}")
+            self._added += 1
+        problems = [] if self.is_batching else self.save()
         if self._trace and turn:
             try:
                 self._trace.append(self.secrets.hide(to_record(turn)))
             except OSError as error:
                 problems.append(f"This turn is not in the trace file: {error.strerror}.")
         return problems
+
+    def save(self) -> list[str]:
+        """Commit what has been written. Returns what went wrong."""
+        added, self._added = self._added, 0
+        if not added:
+            return []
+        self._flush(keep=True)
+        if self._resting:
+            self._resting.cancel()
+        self._resting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._store.rest)
+        is_locked = isinstance(self._fault, Locked)
+        if is_locked and (self._retries is None or self._retries.done()):
+            self._retries = asyncio.create_task(self._outwait_lock())
+        # A lock that passes soon is nothing to worry the user with.
+        if not self._fault or (is_locked and time.monotonic() < self._failing_since + LOCK_WAIT_SECONDS):
+            return []
+        which = "This turn is" if added == 1 else f"The last {added:,} turns are"
+        return [f"{which} not saved yet. {self._fault}"]
 
     async def wait_for_lock(self, seconds: float) -> None:
         """If a lock is keeping turns from being saved, give it so long to pass."""
@@ -78,7 +97,6 @@ class Journal:
 
     def close(self) -> list[str]:
         """Try for the last time. Returns what went wrong."""
-        self._flush()
         self.store.rest()
         lost = sum(entry.turn is not None for entry in self._unsaved)
         return [f"Leaving with {lost:,} turn{'s' * (lost != 1)} not saved. {self._fault}"] if lost else []
@@ -89,11 +107,13 @@ class Journal:
             self._flush()
 
     def _flush(self, *, keep: bool = False) -> None:
-        """Save in order, one at a time, so that a failure costs the same however many are waiting."""
+        """Save in order. After a failure one turn goes first, so that trying costs the same for many."""
         try:
             while self._unsaved:
-                self.store.save([self._unsaved[0]], wait=0 if self._fault else BRIEF_WAIT_SECONDS, keep=keep)
-                self._unsaved.popleft()
+                entries = list(islice(self._unsaved, 1 if self._fault else TURNS_A_COMMIT))
+                self._store.save(entries, wait=0 if self._fault else BRIEF_WAIT_SECONDS, keep=keep)
+                for _ in entries:
+                    self._unsaved.popleft()
             self._fault = None
         except StoreError as error:
             self._failing_since = self._failing_since if self._fault else time.monotonic()

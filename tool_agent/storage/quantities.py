@@ -44,10 +44,9 @@ def _value_json(value: Value) -> Json:
     number, unit = value.number, value.unit
     bounds = [number] if isinstance(number, Fraction) else number.bounds
     is_all_there = isinstance(number, Fraction) and decimal_string(number)[1]
+    exact = [] if is_all_there else [f"{Decimal(x.numerator)}/{Decimal(x.denominator)}" for x in bounds]
     rest = {
-        "exact": []
-        if is_all_there
-        else ["/".join(f"{Decimal(n)}" for n in x.as_integer_ratio()) for x in bounds],
+        "exact": exact,
         "terms": [] if unit.lone and unit.terms[0].per == 1 else list(map(list, unit.key)),
         "is_difference": unit.is_difference,
         "is_rough": value.is_rough,

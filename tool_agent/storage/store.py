@@ -1,4 +1,4 @@
-"""Conversations in one SQLite file. Each turn is one transaction."""
+"""Conversations in one SQLite file. A turn is saved whole or not at all."""
 
 import json
 import os
@@ -7,14 +7,16 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from tool_agent.core.addresses import is_http_url
 from tool_agent.core.conversation import Conversation, without_thinking
 from tool_agent.core.endpoint import without_credentials
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.errors import ToolError
+from tool_agent.reading.spelling import UNSPACED
 from tool_agent.storage import schema
 from tool_agent.storage.record import from_record, to_record
 from tool_agent.storage.secrets import Secrets
@@ -23,6 +25,7 @@ LOCK_WAIT_SECONDS = 10
 LISTED = 20
 RECALLED = 1000
 MAX_RECALLED_CHARACTERS = 10_000
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
 class StoreError(Exception):
@@ -33,8 +36,7 @@ class Locked(StoreError):
     """Another process is in the way, for now."""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A turn to add to a conversation, or with no turn, a change to its setup."""
 
     conversation: str
@@ -43,8 +45,7 @@ class Entry:
     is_lone_command: bool = False
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(NamedTuple):
     """A conversation as it was left. `setup` has the fields of a Setup, or none if it was not recorded."""
 
     turns: list[Turn]
@@ -52,8 +53,7 @@ class Saved:
     damaged: int
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     id: str
     saved: float
     turns: int
@@ -66,7 +66,8 @@ def new_id() -> str:
 
 def _spaced(text: str) -> str:
     """Chinese and Japanese have no spaces, so each character is indexed as a word."""
-    return text if text.isascii() else re.sub("[\u3040-\u30ff\u3400-\u9fff]", r" \g<0> ", text)
+    may_have_them = max(_NOT_ASCII.findall(text), default="") >= UNSPACED[0]  # Theirs is slow to compile.
+    return re.sub(f"[{UNSPACED}]", r" \g<0> ", text) if may_have_them else text
 
 
 def _read_turn(record: str, messages: str, summary: str) -> Turn | None:
@@ -100,15 +101,16 @@ class Store:
 
     def stored_form(self, setup: Setup) -> dict[str, str]:
         """A setup with no credential in it."""
-        plain = vars(setup) | {"base_url": setup.base_url and without_credentials(setup.base_url)}
+        plain = setup._asdict() | {"base_url": setup.base_url and without_credentials(setup.base_url)}
         return {name: self._secrets.hide(text) for name, text in plain.items()}
 
     def save(self, entries: Sequence[Entry], *, wait: float = LOCK_WAIT_SECONDS, keep: bool = False) -> None:
         """With `keep`, the file stays open for more until `rest`. A kill loses nothing either way."""
         if any(entry.turn for entry in entries) or self.path.exists():
             with self._open(write=True, wait=wait, keep=keep) as database:
+                setups = {each: json.dumps(self.stored_form(each)) for each in {e.setup for e in entries}}
                 for entry in entries:
-                    self._add(database, entry)
+                    self._add(database, entry, setups[entry.setup])
 
     def rest(self) -> None:
         """Close the file, which moves the log into it and waits for the disk."""
@@ -176,8 +178,7 @@ class Store:
             database.execute("PRAGMA busy_timeout = 0")  # A reader may hold old pages until it has finished.
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _add(self, database: sqlite3.Connection, entry: Entry) -> None:
-        setup = json.dumps(self.stored_form(entry.setup))
+    def _add(self, database: sqlite3.Connection, entry: Entry, setup: str) -> None:
         if not (turn := entry.turn):
             last = "SELECT max(id) FROM turns WHERE conversation = ?"
             database.execute(f"UPDATE turns SET setup = ? WHERE id = ({last})", (setup, entry.conversation))

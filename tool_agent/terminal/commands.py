@@ -3,8 +3,7 @@
 import json
 import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tool_agent.core.tool import Call, Json, Tool, Typing
 from tool_agent.core.turn import TurnFailed
@@ -35,8 +34,7 @@ Typing
   Ctrl-C, Ctrl-D       Stop a turn or clear the line; leave"""
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     """`act` returns the text to show, or the call to run.
 
     A command that `is_turn` joins the conversation. One that `is_sensitive` reaches the user's files, so a

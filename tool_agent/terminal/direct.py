@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from tool_agent.core.tool import Call, Tool
 from tool_agent.errors import ToolError, Unknown
@@ -36,16 +35,18 @@ def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:
                 causes.append(cause)
         return None
 
-    @cache
+    dead_ends = {len(pieces) + 1}
+
     def read_from(start: int) -> list[Call]:
         # The longest clause first: "and" is also inside "Trinidad and Tobago".
         for end in range(len(pieces), start, -2):
             clause = "".join(pieces[start:end])
             is_item = start and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)  # 15% of $240 and $300
             if not is_item and (call := read(clause)):
-                rest = read_from(end + 1)
+                rest = [] if end + 1 in dead_ends else read_from(end + 1)
                 if rest or end == len(pieces):
                     return [call, *rest]
+        dead_ends.add(start)
         return []
 
     if calls := read_from(0):

@@ -5,14 +5,15 @@ import json
 import re
 import time
 from collections.abc import Callable
-from io import BufferedReader, StringIO
+from functools import partial
+from io import BufferedReader
 from typing import TextIO
 
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.turn import Turn, TurnFailed
 from tool_agent.errors import ToolError
 from tool_agent.terminal.commands import find_command, is_command
-from tool_agent.terminal.pipe import Line, read_lines
+from tool_agent.terminal.lines import Line, read_lines
 from tool_agent.terminal.plain import PlainView
 from tool_agent.terminal.session import Session
 
@@ -27,27 +28,28 @@ _SHARED = ("/model", "/resume")
 async def answer_each(session: Session, template: str, stdin: BufferedReader, view: PlainView) -> int:
     fill = _filler(session, template)
     printer = _Printer(view.out, view.err, quiet=view.quiet)
-    session.view = view.redirected(view.out, printer.remark)
+    session.view = view.redirected(partial(print, file=view.out, flush=True), printer.remark)
     running = asyncio.Semaphore(AT_ONCE)
     begun: asyncio.Queue[asyncio.Task[tuple[str, bool]] | None] = asyncio.Queue(MAX_HELD)
 
     async def answer(number: int, line: Line) -> tuple[str, bool]:
-        out = StringIO()
-        own_view = view.redirected(out, lambda text: printer.remark(f"[{number}] {text}"))
+        out: list[str] = []
+        own_view = view.redirected(out.append, lambda text: printer.remark(f"[{number}] {text}"))
         try:
             turn = await _answer(_OneLine(session, own_view), line, template, fill)
         finally:
             running.release()
-        if turn is None:
-            print(end="" if view.as_json else "\n", file=out)
-        return out.getvalue(), bool(turn and turn.error)
+        if turn is None and not view.as_json:
+            out.append("")
+        return "".join(f"{text}\n" for text in out), bool(turn and turn.error)
 
     async def begin() -> None:
         number = 0
         try:
-            async for line in read_lines(stdin):
-                await running.acquire()
-                await begun.put(asyncio.create_task(answer(number := number + 1, line)))
+            async for lines in read_lines(stdin):
+                for line in lines:
+                    await running.acquire()
+                    await begun.put(asyncio.create_task(answer(number := number + 1, line)))
         except OSError:
             await begun.put(None)
             raise

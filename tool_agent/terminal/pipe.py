@@ -2,27 +2,23 @@
 
 import asyncio
 import re
+import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from functools import partial
 from io import BufferedReader
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
-from tool_agent.core.decoding import decode_stream, is_damaged
 from tool_agent.core.threads import in_thread
 from tool_agent.errors import ToolError
 from tool_agent.terminal import attaching
-from tool_agent.terminal.attaching import MAX_INPUT_CHARACTERS, MAX_TEXT_BYTES, PIPED, TOO_LONG
+from tool_agent.terminal.attaching import MAX_TEXT_BYTES, PIPED
 from tool_agent.terminal.commands import is_command
+from tool_agent.terminal.lines import Line, read_lines
+from tool_agent.terminal.plain import PlainView
 from tool_agent.terminal.session import Session
 
-READ_AHEAD = 64
-
-
-class Line(NamedTuple):
-    """`fault` says why it cannot be answered, if that is plain already."""
-
-    text: str
-    fault: str
+BATCH_SECONDS = 0.05
 
 
 async def answer_once(session: Session, question: str, stdin: BufferedReader) -> int:
@@ -41,60 +37,65 @@ async def answer_once(session: Session, question: str, stdin: BufferedReader) ->
     return 1 if (await session.handle(question)).error else 0
 
 
-async def answer_lines(session: Session, stdin: BufferedReader, blank: Callable[[], object]) -> int:
-    """`blank` is called for each blank line."""
-    has_failed = False
-    async for line in read_lines(stdin):
-        if line.fault:
-            session.refuse(line.text.strip(), line.fault)
-            has_failed = True
-        elif line.text.strip():
-            has_failed |= bool((await session.handle(line.text)).error)
-        else:
-            blank()
-        if session.is_over:
-            break
+async def answer_lines(session: Session, stdin: BufferedReader, view: PlainView) -> int:
+    batch, has_failed = _Batch(session, view), False
+    try:
+        async for lines in read_lines(stdin):
+            for line in lines:
+                if line.fault or line.text.strip():
+                    has_failed |= await _fails(session, line)
+                elif view.as_value:
+                    batch.hold(view.out, "")
+                if session.is_over:
+                    return int(has_failed)
+                if batch.is_due:
+                    batch.release()
+                    await asyncio.sleep(0)  # for a signal to be heard
+            batch.release()
+    finally:
+        session.view, session.journal.is_batching = view, False
+        batch.release()
     return int(has_failed)
 
 
-async def read_lines(stdin: BufferedReader) -> AsyncIterator[Line]:
-    """Each line as it arrives, with only a few read ahead."""
-    text = await in_thread(lambda: decode_stream(stdin))
-    loop, arrived, ready = asyncio.get_running_loop(), asyncio.Event(), deque[Line]()
-
-    def read_some() -> bool:
-        for _ in range(READ_AHEAD):
-            if (line := _read_line(text)) is None:
-                return False
-            ready.append(line)
-            if len(ready) == 1:
-                loop.call_soon_threadsafe(arrived.set)
-        return True
-
-    has_more = True
-    while has_more:
-        reading = asyncio.create_task(in_thread(read_some))
-        reading.add_done_callback(lambda _: arrived.set())
-        while ready or not reading.done():
-            arrived.clear()
-            if ready:
-                yield ready.popleft()
-            else:
-                await arrived.wait()
-        has_more = reading.result()
+async def _fails(session: Session, line: Line) -> bool:
+    turn = session.refuse(line.text.strip(), line.fault) if line.fault else await session.handle(line.text)
+    return bool(turn.error)
 
 
-def _read_line(text: TextIO) -> Line | None:
-    line = rest = text.readline(MAX_INPUT_CHARACTERS + 1)
-    while len(rest) > MAX_INPUT_CHARACTERS and not rest.endswith("\n"):
-        rest = text.readline(MAX_INPUT_CHARACTERS + 1)
-    if not line:
-        return None
-    line = line.removesuffix("\n")
-    if is_damaged(line):
-        cause = f"This line is not {text.encoding} text, which is how the input began."
-        return Line(line, f"{cause} Convert the input to UTF-8.")
-    return Line(line, TOO_LONG * (len(line) > MAX_INPUT_CHARACTERS))
+class _Batch:
+    """Lines that are answered without a wait share one commit. What they print is held until it is made."""
+
+    def __init__(self, session: Session, view: PlainView) -> None:
+        self._session = session
+        self._held: deque[tuple[TextIO, list[str]]] = deque()
+        self._since = 0.0
+        session.view = view.redirected(partial(self.hold, view.out), partial(self.hold, view.err))
+        session.journal.is_batching = True
+
+    @property
+    def is_due(self) -> bool:
+        return bool(self._held) and time.monotonic() > self._since + BATCH_SECONDS
+
+    def hold(self, stream: TextIO, text: str) -> None:
+        if not self._held:
+            self._since = time.monotonic()
+            asyncio.get_running_loop().call_soon(self._release_at_a_wait)
+        if not self._held or self._held[-1][0] is not stream:
+            self._held.append((stream, []))
+        self._held[-1][1].append(text)
+
+    def release(self) -> None:
+        for problem in self._session.journal.save():
+            self._session.view.warn(problem)
+        while self._held:
+            stream, texts = self._held[0]
+            print("\n".join(texts), file=stream, flush=True)
+            self._held.popleft()
+
+    def _release_at_a_wait(self) -> None:
+        with suppress(OSError):  # It comes again at the next release, where it can end the run.
+            self.release()
 
 
 def _takes_stdin(session: Session, question: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol, TextIO
 
 from tool_agent.core.events import (
@@ -19,6 +20,8 @@ from tool_agent.core.turn import Outcome, Turn
 from tool_agent.storage.record import to_record
 from tool_agent.terminal.fitting import arguments, duration, one_line, safe
 from tool_agent.terminal.remarks import caveats, remark
+
+Write = Callable[[str], object]
 
 
 class View(Protocol):
@@ -44,21 +47,22 @@ class PlainView:
         self._readable = readable
         self.out, self.err = out, err
         self.as_json, self.as_value, self.quiet = as_json, as_value, quiet
-        self._say: Callable[[str], None] = lambda text: print(text, file=err, flush=True)
+        self._answer: Write = partial(print, file=out, flush=True)
+        self._say: Write = partial(print, file=err, flush=True)
         self._turn = Turn("", "command")
 
-    def redirected(self, out: TextIO, say: Callable[[str], None]) -> "PlainView":
-        """A like view, which prints answers to `out` and hands all else to `say`."""
-        view = PlainView(out, self.err, as_json=self.as_json, quiet=self.quiet, as_value=self.as_value)
-        view._say = say
+    def redirected(self, answer: Write, say: Write) -> "PlainView":
+        """A like view, which hands each answer to `answer` and all else to `say`, with no line end."""
+        view = PlainView(self.out, self.err, as_json=self.as_json, quiet=self.quiet, as_value=self.as_value)
+        view._answer, view._say = answer, say
         return view
 
     def show(self, event: Event) -> None:
         match event:
             case TurnStarted(turn):
                 self._turn = turn
-            case CallStarted(call) if self._turn.kind != "command":
-                self._note(f"→ {one_line(call.name, 128)}({one_line(arguments(call), 200)})")
+            case CallStarted(call) if self._turn.kind != "command" and not self.quiet:
+                self.warn(f"→ {one_line(call.name, 128)}({one_line(arguments(call), 200)})")
             case CallFinished(outcome) if self._turn.kind == "model":
                 self._finish(outcome)
             case Replied(round) if round.text and round.stop_reason == "tool_use":
@@ -84,21 +88,21 @@ class PlainView:
 
     def _end(self, turn: Turn) -> None:
         if self.as_json:
-            print(json.dumps(to_record(turn)), file=self.out, flush=True)
+            self._answer(json.dumps(to_record(turn)))
         elif self.as_value:
-            print(_value(turn), file=self.out, flush=True)
+            self._answer(_value(turn))
             if turn.kind != "model":  # The text that would have said these is not printed.
                 for footnote in (line for o in turn.outcomes for line in o.result.footnote.splitlines()):
                     self._note(f"† {footnote}")
         elif turn.answer and self._readable:
             from tool_agent.terminal.layout import readable_answer
 
-            print(safe(readable_answer(turn, self.out)), file=self.out, flush=True)
+            self._answer(safe(readable_answer(turn, self.out)))
         elif turn.answer:
-            print(safe(turn.answer), file=self.out, flush=True)
+            self._answer(safe(turn.answer))
         for footnote in turn.footnotes:
             self._note(f"† {footnote}")
-        for caveat in caveats(turn):
+        for caveat in caveats(turn) if turn.kind == "model" else ():
             self.warn(caveat)
         if turn.error:
             self.warn(f"Error: {turn.error}")

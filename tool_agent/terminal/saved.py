@@ -2,7 +2,6 @@
 
 import os
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,13 +56,13 @@ def _setup(session: "Session", saved: Saved) -> Setup:
     """The conversation's own server, model and instructions, but for those that a flag gave."""
     kept = {}
     has_asked = any(turn.kind == "model" for turn in saved.turns)
-    unchosen = vars(Setup(defaults.MODEL, "", ""))
+    unchosen = Setup(defaults.MODEL, "", "")._asdict()
     for name, configured in session.journal.store.stored_form(session.configured).items():
         value = saved.setup.get(name, configured)
         # Where the two agree, the configured one still has its password.
         if name not in session.flagged and value != configured and (has_asked or value != unchosen[name]):
             kept[name] = value
-    return replace(session.configured, **kept)
+    return session.configured._replace(**kept)
 
 
 async def export(session: "Session", name: str) -> str:

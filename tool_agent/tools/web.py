@@ -4,11 +4,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from tool_agent.core.addresses import is_loopback
@@ -45,8 +44,7 @@ class WebError(ToolError):
         return self.status is None or self.status in (408, 429) or self.status >= 500
 
 
-@dataclass(frozen=True)
-class Fetched(Generic[T]):
+class Fetched(NamedTuple, Generic[T]):
     """A parsed reply. An old copy has `stale`, a label for the result: its age, then the `problem`."""
 
     value: T

@@ -3,15 +3,14 @@
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 CACHE_BYTES = 100_000_000
 CACHE_FILES = 500
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     body: bytes
     age: float
 

@@ -2,10 +2,10 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from threading import Semaphore
+from typing import NamedTuple
 from urllib.parse import quote
 
 from tool_agent.core.tool import Result, Tool, tool
@@ -22,8 +22,7 @@ AT_ONCE = 3
 ANONYMOUS_PER_MINUTE = 10
 
 
-@dataclass(frozen=True)
-class _Page:
+class _Page(NamedTuple):
     title: str
     extract: str
     link: str

@@ -6,13 +6,12 @@ from functools import cached_property
 from itertools import accumulate
 
 from tool_agent.core.privacy.everyday import EVERYDAY
-from tool_agent.reading.spelling import unaccented
+from tool_agent.reading.spelling import UNSPACED, unaccented
 
 _LONGEST_NAME = 4  # words
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # In Chinese and Japanese, each character counts as a word.
 _MOMENT = r"\d{4}-\d\d-\d\d(?:t[\d:.+-]+)?"  # kept whole, or a calendar would make its year private
-_WORD = re.compile(rf"{_MOMENT}|\d+|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
-_TELLING = re.compile(rf"\w{{3,}}|[{_UNSPACED}]")
+_WORD = re.compile(rf"{_MOMENT}|\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
+_TELLING = re.compile(rf"\w{{3,}}|[{UNSPACED}]")
 _ENDING = re.compile(r"(?<=[^\W\d]{3})(?:ies|es|[esy])$")
 
 

@@ -43,20 +43,20 @@ def in_region(reading: Unit, region: str) -> Unit | None:
 
 def at_home(meanings: Sequence[Unit], home: Region) -> list[Unit]:
     """With the pint, gallon and fluid ounce of the user's region, unless the words chose others."""
+    return [_imperial(unit, home) if _goes_by_home(unit) and home.is_imperial else unit for unit in meanings]
 
+
+def _goes_by_home(unit: Unit) -> bool:
+    return unit.has("volume") and not unit.has_region and any(t.unit.name in _BY_HOME for t in unit.terms)
+
+
+def _imperial(unit: Unit, home: Region) -> Unit:
     def local(term: Term) -> Term:
-        if term.unit.name not in _BY_HOME or not home.is_imperial:
-            return term
         twin = _twin(term, "UK").unit
         note = f"{twin.plural} are assumed, for the region {home}; say {term.unit.name} for the other."
         return term._replace(unit=twin._replace(note=note))
 
-    return [
-        unit
-        if unit.has_region or not unit.has("volume")
-        else replace(unit, terms=tuple(map(local, unit.terms)))
-        for unit in meanings
-    ]
+    return replace(unit, terms=tuple(local(t) if t.unit.name in _BY_HOME else t for t in unit.terms))
 
 
 def regions_of(reading: Unit) -> set[str]:

@@ -52,6 +52,12 @@ class Pair(NamedTuple):
 
 def choose_pair(sources: Sequence[Unit], targets: Sequence[Unit], *, to_convert: bool = True) -> Pair:
     """The meanings are likeliest first. Only a conversion may turn a rate upside down."""
+    return _choose(tuple(sources), tuple(targets), to_convert, *map(id, sources), *map(id, targets))
+
+
+@lru_cache(maxsize=1024)
+def _choose(sources: Sequence[Unit], targets: Sequence[Unit], to_convert: bool, *identities: int) -> Pair:
+    """Equal units may have been typed in ways that matter here, so the cache also goes by identity."""
     pairs = [
         pair
         for source in sources
@@ -63,9 +69,7 @@ def choose_pair(sources: Sequence[Unit], targets: Sequence[Unit], *, to_convert:
     if not pairs:
         raise _mismatch(sources[0], targets[0], to_convert)
     best = min(pairs, key=_rank)
-    if not to_convert and best.source.has(
-        "money"
-    ):  # Cents or kronor beside a currency with them are its own.
+    if not to_convert and best.source.has("money"):  # Cents beside a currency that has them are its own.
         pairs = [pair for pair in pairs if pair.source == pair.target] or pairs
         best = min(pairs, key=_rank)
     one, other = best.source.typed, best.target.typed

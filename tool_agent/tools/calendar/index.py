@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cached_property
 
+from tool_agent.frozen import frozen
 from tool_agent.tools.calendar.entries import (
     UNTITLED,
     Entry,
@@ -26,7 +27,7 @@ _ALWAYS = (date.min.toordinal(), date.max.toordinal())
 _UNREADABLE = (ValueError, OverflowError)
 
 
-@dataclass(frozen=True)
+@frozen
 class Event:
     """`start` and `end` are dates if it is all-day, otherwise times in UTC. The end is not part of it."""
 

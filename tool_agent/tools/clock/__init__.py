@@ -26,6 +26,7 @@ def clock_tools(language: Language) -> list[Tool]:
     @tool(
         command=Command("/time", "[WORDS]", "The time: Tokyo, 3pm London in Tokyo", read_time),
         tells=circumstances,
+        can_be_dropped=True,
     )
     def current_datetime(
         timezone: Annotated[str, "City, country, IANA name or UTC offset; omit for the user's own"] = "",
@@ -35,7 +36,7 @@ def clock_tools(language: Language) -> list[Tool]:
 
         return now_in(timezone)
 
-    @tool
+    @tool(can_be_dropped=True)
     def convert_time(
         time: Annotated[str, "'now', or the user's time: 3pm, 2027-04-09 15:00"],
         from_timezone: Annotated[str, "City, country, IANA name, UTC offset or 'local'"],
@@ -46,7 +47,10 @@ def clock_tools(language: Language) -> list[Tool]:
 
         return convert(time, from_timezone, to_timezone, language.around())
 
-    @tool(command=Command("/date", "[WORDS]", "Dates: today + 90 days, days until 25 Dec", read_date))
+    @tool(
+        command=Command("/date", "[WORDS]", "Dates: today + 90 days, days until 25 Dec", read_date),
+        can_be_dropped=True,
+    )
     def date_add(
         date: Annotated[str, "YYYY-MM-DD or 'today'"],
         years: int | None = None,
@@ -60,7 +64,7 @@ def clock_tools(language: Language) -> list[Tool]:
 
         return add(date, [years, months, weeks, days, business_days], language.around())
 
-    @tool
+    @tool(can_be_dropped=True)
     def date_diff(start: Annotated[str, "YYYY-MM-DD or 'today'"], end: str) -> Result:
         """Count the days, weeks, months, years and business days between two dates."""
         from tool_agent.tools.clock.days import difference

@@ -16,7 +16,7 @@ from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.dates import read_date
 from tool_agent.reading.units.vocabulary import named
-from tool_agent.tools.language import result_of
+from tool_agent.tools.answers import result_of
 
 STEPS = ("year", "month", "week", "day", "business day")
 

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
 from tool_agent.errors import ToolError
 from tool_agent.tools.facts import topic_keys
@@ -15,8 +15,7 @@ NEARBY = 5
 SHORTLIST = 100
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(NamedTuple):
     topic: str
     text: str
     path: Path

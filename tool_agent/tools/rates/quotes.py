@@ -1,10 +1,11 @@
 """The rate between two currencies: from the service if it has one, else from what is on this machine."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, timedelta
 from fractions import Fraction
 
 from tool_agent.errors import ToolError
+from tool_agent.frozen import frozen
 from tool_agent.quantities.printing import show_date
 from tool_agent.tools.rates.tables import Table, bundled_ecb, parse_frankfurter
 from tool_agent.tools.web import DAY, HOUR, Web, WebError
@@ -16,7 +17,7 @@ LONGEST_GAP = timedelta(days=14)
 COARSE = Fraction(1, 100)
 
 
-@dataclass(frozen=True)
+@frozen
 class Peg:
     anchor: str
     rate: str
@@ -40,7 +41,7 @@ PEGS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Quote:
     """`days` holds the date of each market rate used, by currency; it is empty when pegs alone decide."""
 

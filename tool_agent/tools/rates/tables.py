@@ -2,19 +2,19 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
 from tool_agent.errors import ToolError
+from tool_agent.frozen import frozen
 from tool_agent.once import once
 
 # Longer than any run of ECB holidays.
 ECB_GAP = timedelta(days=7)
 
 
-@dataclass(frozen=True)
+@frozen
 class Rate:
     """Units of a currency to one of the table's base. Each rate has a date of its own."""
 
@@ -22,7 +22,7 @@ class Rate:
     day: date
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     source: str
     base: str

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tool_agent.frozen import frozen
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.reading.spelling import unaccented
 
@@ -26,7 +27,7 @@ class Caveat(NamedTuple):
     way_out: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Column:
     """`sql` makes its values from the cells as they were saved. `notes` say how those were read.
 

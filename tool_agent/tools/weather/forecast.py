@@ -4,12 +4,12 @@ import json
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
 from tool_agent.core.tool import Json
 from tool_agent.errors import ToolError
+from tool_agent.frozen import frozen
 from tool_agent.reading.zones import load_zone
 from tool_agent.tools.weather.limits import MAX_DAYS
 from tool_agent.tools.weather.places import Place
@@ -64,7 +64,7 @@ _CONDITIONS = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
+@frozen
 class Forecast:
     """Times are in `zone`. Days start at midnight in `day_zone`, which is nearly always the same."""
 

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from threading import Semaphore
 from typing import TypeVar
 
+from tool_agent.frozen import frozen
 from tool_agent.tools.web import DAY, MINUTE, Fetched, Web, WebError
 
 T = TypeVar("T")
@@ -13,7 +14,7 @@ T = TypeVar("T")
 CREDIT = "Weather data by Open-Meteo.com (https://open-meteo.com/, CC BY 4.0); places by GeoNames."
 
 
-@dataclass(frozen=True)
+@frozen
 class OpenMeteo:
     web: Web
     forecast_url: str | None
