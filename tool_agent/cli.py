@@ -39,7 +39,7 @@ from tool_agent.terminal.plain import PlainView, View
 from tool_agent.terminal.runner import STOP_SECONDS, Runner
 from tool_agent.terminal.session import Session
 from tool_agent.toolset import Toolset
-from tool_agent.user_tools import load_user_tools
+from tool_agent.user_tools import has_loaded_any, load_user_tools
 
 
 def main() -> NoReturn:
@@ -225,13 +225,15 @@ def _complain(message: str, status: int) -> int:
 
 
 def _leave(status: int) -> NoReturn:
-    """Exit at once. Python's own way out would wait for any thread that a stuck tool has started."""
+    """Python's own way out is slow, and waits for any thread that a stuck tool has started.
+
+    It is taken only for the sake of the user's own tools, which may have left files open.
+    """
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
-    if status > 128 or any(
-        not thread.daemon for thread in threading.enumerate() if thread is not threading.main_thread()
-    ):
+    others = (thread for thread in threading.enumerate() if thread is not threading.main_thread())
+    if status > 128 or not has_loaded_any() or not all(thread.daemon for thread in others):
         os._exit(status)
     gc.freeze()  # Spares a last, pointless collection.
     sys.exit(status)

@@ -23,12 +23,14 @@ from tool_agent.errors import ToolError
 ENTRY_POINT_GROUP = "tool_agent.tools"
 
 _module_numbers = count(1)
+_loaded: list[str] = []
 
 
 def load_user_tools(files: Sequence[Path], folder: Path, taken: Collection[str]) -> list[Tool]:
     """The tools of the files, the folder's files and installed packages. A fault raises ToolError."""
     found: dict[str, tuple[str, Tool]] = {}
     for origin, source in (*_files(files, folder), *_packages()):
+        _loaded.append(origin)
         for tool in _tools_in(source, origin):
             place = _place(tool, origin)
             if fault := _fault(tool):
@@ -42,6 +44,10 @@ def load_user_tools(files: Sequence[Path], folder: Path, taken: Collection[str])
             if first is not tool:
                 raise ToolError(f"{place}: there is already a tool named {tool.name}, in {first_place}.")
     return [_kept_apart(tool) for _, tool in found.values()]
+
+
+def has_loaded_any() -> bool:
+    return bool(_loaded)
 
 
 def _files(files: Sequence[Path], folder: Path) -> Iterator[tuple[str, ModuleType]]:
@@ -97,12 +103,13 @@ def _packages() -> Iterator[tuple[str, object]]:
 
 def _group_is_mentioned() -> bool:
     """Spares nearly every start the import of importlib.metadata, which costs far more than this look."""
-    group = ENTRY_POINT_GROUP.encode()
     for folder in sys.path:
         with suppress(OSError):
-            for entry in list(os.scandir(folder or ".")):
-                with suppress(OSError):
-                    if entry.name.endswith("-info") and group in Path(entry, "entry_points.txt").read_bytes():
+            for package in [
+                entry.path for entry in os.scandir(folder or ".") if entry.name.endswith("-info")
+            ]:
+                with suppress(OSError), open(f"{package}/entry_points.txt", "rb", 0) as file:  # noqa: PTH123
+                    if ENTRY_POINT_GROUP.encode() in file.read():
                         return True
     return False
 

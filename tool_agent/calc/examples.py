@@ -9,23 +9,8 @@ from tool_agent.calc.functions import TOPICS, table_of
 from tool_agent.calc.phrases import phrases
 
 _SMALL_WORDS = {
-    "a",
-    "an",
-    "the",
-    "of",
-    "to",
-    "in",
-    "is",
-    "at",
-    "on",
-    "for",
-    "and",
-    "i",
-    "it",
-    "if",
-    "what",
-    "my",
-}
+    "a", "an", "the", "of", "to", "in", "is", "at", "on", "for", "and", "i", "it", "if", "what", "my",
+}  # fmt: skip
 
 
 class Example(NamedTuple):

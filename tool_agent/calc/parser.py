@@ -55,7 +55,7 @@ from tool_agent.reading.units.extent import scan_unit
 
 def _words(pattern: str) -> re.Pattern[str]:
     """A spelling that ends in a letter must end a word."""
-    return lazy_pattern(rf"(?i)(?:{pattern})(?!(?<=[a-z])[a-z_])")
+    return lazy_pattern(rf"(?ai)(?:{pattern})(?!(?<=[a-z])[a-z_])")
 
 
 _BITS = _words(r"&|\||xor|<<|>>")

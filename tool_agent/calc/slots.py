@@ -59,6 +59,10 @@ _TERMS: dict[str, set[str]] = {
     "compounding": {"compounded"},
 }
 
+_OPEN = {
+    "a", "b", "c", "p", "any", "when", "date", "there", "duration", "distance", "working", "food", "money",
+    "list",
+}  # fmt: skip
 Reader = Callable[[Spans, int, int], Node | None]
 
 
@@ -87,22 +91,7 @@ def read_slot(spans: Spans, slot: str, start: int, end: int, *, is_first: bool) 
 
 def is_open(slot: str) -> bool:
     """Whether it takes a whole expression, which may hold phrases of its own."""
-    return slot.rstrip("23") in (
-        "a",
-        "b",
-        "c",
-        "p",
-        "any",
-        "when",
-        "date",
-        "there",
-        "duration",
-        "distance",
-        "working",
-        "food",
-        "money",
-        "list",
-    )
+    return slot.rstrip("23") in _OPEN
 
 
 def missing(names: Iterable[str]) -> str:

@@ -79,7 +79,8 @@ class _Scanner:
         text = self._text
         if clock := _SIXTIETHS.match(text, start):
             return self._sixtieths(clock)
-        if (sign := _SIGN.match(text, start)) and (money := self._money(sign)):
+        sign = None if text[start : start + 1].isdecimal() else _SIGN.match(text, start)
+        if sign and (money := self._money(sign)):
             return money
         fraction = scan_fraction(text, start) if takes_fraction else None
         if fraction and isinstance(fraction.value, Fraction):

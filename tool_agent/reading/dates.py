@@ -40,8 +40,9 @@ _OPENERS = {
     *("start", "beginning", "final", *ORDINALS, *FIRST_WORDS),
 }
 _D, _M, _Y = r"(?:[0-2]?\d|3[01])", r"(?:0?\d|1[0-2])", r"(?:19|20|21)\d\d"
-# Digits that are a date even among sums: 1200/12/4 is not.
 _GLOSS = lazy_pattern(r"(?i) \([a-z]+\)")
+_THREE_PARTS = lazy_pattern(r"\d{1,4}[-/.]\d\d?[-/.]")
+# Digits that are a date even among sums: 1200/12/4 is not.
 _IN_DIGITS = lazy_pattern(
     rf"(?:\d{{4}}-(?:(?=\d\d-\d\d){_M}-{_D}|(?=0\d|\d\d-0)\d\d-\d\d)|{_Y}-{_M}-{_D}|{_Y}\.{_M}\.{_D}"
     rf"|{_Y}/(?=\d\d/\d\d|\d+/\d+ ?(?:[-+] ?\d+ ?[a-z]|to\b)){_M}/{_D}|{_D}(?P<mark>[-/]){_D}(?P=mark){_Y}"
@@ -53,7 +54,7 @@ _LONGEST = 14  # pieces
 
 
 def scan_date(text: str, start: int, today: date, *, past: bool = False) -> Found[Day] | None:
-    if digits := _IN_DIGITS.match(text, start):
+    if digits := _in_digits(text, start):
         if digits["short"]:
             cause = (
                 f"{digits[0]!r} looks like a date. Give its year in full, or put spaces around the operators."
@@ -73,7 +74,7 @@ def scan_date(text: str, start: int, today: date, *, past: bool = False) -> Foun
 
 def may_be_date(text: str, start: int) -> bool:
     """A quick look, which needs no today."""
-    if _IN_DIGITS.match(text, start):
+    if _in_digits(text, start):
         return True
     if not (opening := _OPENING.match(text, start)):
         return False
@@ -81,6 +82,10 @@ def may_be_date(text: str, start: int) -> bool:
     if opening["day"]:
         return position(word, MONTHS) is not None
     return not word or word in _OPENERS or position(word, (*MONTHS, *WEEKDAYS)) is not None
+
+
+def _in_digits(text: str, start: int) -> re.Match[str] | None:
+    return _THREE_PARTS.match(text, start) and _IN_DIGITS.match(text, start)  # which is slow to compile
 
 
 def read_date(text: str, today: date, *, past: bool = False) -> date:

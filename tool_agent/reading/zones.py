@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cache
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from typing import TYPE_CHECKING
 
 import tzdata
 
@@ -18,6 +18,9 @@ from tool_agent.reading.places import Place, find_places, fold
 from tool_agent.reading.spelling import Found, longest, tidy
 from tool_agent.reading.zone_names import ABBREVIATIONS, CLOCKS, KEPT_BY_NEIGHBOURS, SHARED, USUAL
 
+if TYPE_CHECKING:
+    from zoneinfo import ZoneInfo
+
 DOMINANCE = 5  # how many times a place must outweigh each namesake that keeps another time
 MAIN_SHARE = 0.94  # of a country's or region's people, for their clock to stand for all of it
 
@@ -25,66 +28,13 @@ _OWN = ("", "local", "here", "my", "mine", "me")
 _UTC = ("utc", "z", "zulu", "universal", "coordinated universal")
 _CONTINENTS = ("africa", "asia", "europe", "north america", "south america", "oceania")
 # Words of a request. Towns have these names, but in small letters they are never meant.
-_NOT_PLACES = frozenset(
-    [
-        "date",
-        "time",
-        "sunrise",
-        "sunset",
-        "christmas",
-        "lira",
-        "split",
-        "total",
-        "break",
-        "lunch",
-        "mile",
-        "day",
-        "today",
-        "tomorrow",
-        "week",
-        "money",
-        "price",
-        "sale",
-        "tip",
-        "tax",
-        "best",
-        "most",
-        "man",
-        "same",
-        "start",
-        "end",
-        "and",
-        "or",
-        "of",
-        "the",
-        "a",
-        "on",
-        "at",
-        "is",
-        "as",
-        "for",
-        "from",
-        "by",
-        "plus",
-        "minus",
-        "so",
-        "to",
-        "in",
-        "into",
-        "when",
-        "if",
-        "until",
-        "till",
-        "til",
-        "less",
-        "with",
-        "times",
-        "over",
-        "per",
-        "x",
-        "be",
-    ]
-)
+_NOT_PLACES = {
+    "date", "time", "sunrise", "sunset", "christmas", "lira", "split", "total", "break", "lunch", "mile",
+    "day", "today", "tomorrow", "week", "money", "price", "sale", "tip", "tax", "best", "most", "man", "same",
+    "start", "end", "and", "or", "of", "the", "a", "on", "at", "is", "as", "for", "from", "by", "plus",
+    "minus", "so", "to", "in", "into", "when", "if", "until", "till", "til", "less", "with", "times", "over",
+    "per", "x", "be",
+}  # fmt: skip
 _PIECE = lazy_pattern(
     r"(?i)(?:utc|gmt) ?[-+] ?\d\d?(?:[:.]?\d\d|\.5)?(?![\w:.]| ?(?:h|hrs?|hours?|min\w*|days?)\b)"
     r"|[^\W\d][\w']*(?:/[^\W\d][\w-]*(?:\+\d+)?)*"
@@ -126,7 +76,7 @@ def scan_zone(text: str, start: int, *, is_whole: bool = False) -> Found[Zone] |
     return longest(text, start, [end for end in ends if end == len(text) or not is_whole], find_zone)
 
 
-def load_zone(key: str) -> ZoneInfo:
+def load_zone(key: str) -> "ZoneInfo":
     """The rules for an IANA name in any letter case. `ZoneInfo(key)` would prefer the system's older ones."""
     if key.lower() not in _keys():
         raise Unknown(f"{key[:60]!r} is not an IANA time zone. Send one like Europe/London.")
@@ -156,6 +106,8 @@ def own_zone() -> Zone:
     # tzlocal remembers its first answer, and passes over a TZ that holds a rule such as JST-9.
     key = os.environ.get("TZ", "").removeprefix(":")
     if not key or key.startswith("/"):
+        from zoneinfo import ZoneInfoNotFoundError
+
         from tzlocal import get_localzone_name
 
         try:
@@ -259,6 +211,8 @@ def _keys() -> dict[str, str]:
 
 
 @cache
-def _load(key: str) -> ZoneInfo:
+def _load(key: str) -> "ZoneInfo":
+    from zoneinfo import ZoneInfo
+
     with (FOLDER / "zoneinfo" / key).open("rb") as file:
         return ZoneInfo.from_file(file, key)

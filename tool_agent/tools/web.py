@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from http import HTTPStatus
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
@@ -226,6 +225,8 @@ def _explain(service: str, error: Exception) -> WebError:
 
 
 def _status_error(service: str, status: int, body: bytes) -> WebError:
+    from http import HTTPStatus
+
     if status == 429:
         return WebError(f"{service} is limiting requests (HTTP 429). Try again later.", status, body)
     if status >= 500:

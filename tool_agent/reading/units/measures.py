@@ -20,7 +20,7 @@ _REGIONS = {
 
 def take_region(text: str) -> tuple[str, str]:
     """The region that a phrase names, or "", and the phrase without it. A second region stays in."""
-    for region, words in () if text.isalpha() else _REGIONS.items():
+    for region, words in _REGIONS.items() if " " in text or "(" in text else ():
         # A word must stand beside it: "us" alone is microseconds.
         pattern = rf"(?i)\( *(?:{words}) *\)|\b(?:{words}) +(?=\w)(?!per\b)|(?<=\w)(?<!\bper) +(?:{words})\b"
         rest, found = re.subn(pattern, " ", text)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -221,5 +221,10 @@ def _items(cell: str) -> list[str]:
 
 def _name_key(name: str) -> str:
     """The same for every case, number, spacing and national spelling of a name."""
-    name = _RESPELLED.sub(lambda match: _RESPELLINGS[match[0]], name.lower().replace("-", " "))
-    return "".join(word.removesuffix("s") if len(word) > 2 else word for word in name.split())
+    return "".join(map(_word_key, name.lower().replace("-", " ").split()))
+
+
+@lru_cache(maxsize=2048)
+def _word_key(word: str) -> str:
+    word = _RESPELLED.sub(lambda match: _RESPELLINGS[match[0]], word)
+    return word.removesuffix("s") if len(word) > 2 else word
