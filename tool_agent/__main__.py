@@ -15,6 +15,7 @@ def main() -> None:
     if sys.version_info >= (3, 15):
         sys.set_lazy_imports_filter(lambda importer, name, names: (importer or "").startswith("anthropic"))
         sys.set_lazy_imports("all")
+    gc.freeze()
     cli.main()
 
 

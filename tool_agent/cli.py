@@ -1,24 +1,24 @@
 """From arguments to settings to one front end. The only place that wires the parts together."""
 
 import argparse
-import asyncio
 import gc
 import os
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import NoReturn, TextIO
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
 from tool_agent.agent import Agent
 from tool_agent.core.endpoint import keys
 from tool_agent.core.events import Notice
 from tool_agent.core.tool import Command
 from tool_agent.core.toolbox import Toolbox
+from tool_agent.core.turn import Turn
 from tool_agent.errors import ToolError
 from tool_agent.settings import (
     Settings,
@@ -32,14 +32,16 @@ from tool_agent.storage.journal import Journal
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Store, StoreError
 from tool_agent.storage.trace_file import TraceFile
-from tool_agent.terminal import attaching, pipe, saved
+from tool_agent.terminal import attaching, saved
 from tool_agent.terminal.commands import all_commands, is_command
 from tool_agent.terminal.fitting import safe
 from tool_agent.terminal.plain import PlainView, View
-from tool_agent.terminal.runner import STOP_SECONDS, Runner
 from tool_agent.terminal.session import Session
 from tool_agent.toolset import Toolset
 from tool_agent.user_tools import has_loaded_any, load_user_tools
+
+if TYPE_CHECKING:
+    from tool_agent.terminal.runner import Runner
 
 
 def main() -> NoReturn:
@@ -52,7 +54,7 @@ def main() -> NoReturn:
         status = _serve(settings, flags) if flags.serve_mcp else _converse(settings, flags)
     except (SettingsError, StoreError, ToolError) as error:
         status = _complain(str(error), 2)
-    except (KeyboardInterrupt, asyncio.CancelledError):
+    except KeyboardInterrupt:
         status = 130
     except SystemExit as ending:  # --help, or a signal
         status = int(ending.code or 0)
@@ -64,6 +66,8 @@ def main() -> NoReturn:
 
 
 def _serve(settings: Settings, flags: argparse.Namespace) -> int:
+    import asyncio
+
     from tool_agent.mcp.config import require_mcp
 
     require_mcp()
@@ -98,30 +102,66 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
     session.flagged = {name for name, value in vars(flags).items() if value is not None}
     session.is_piped = not (is_chat or question)
     session.journal.is_lone_command = is_command(question) and not flags.each
+    is_fresh = not (settings.mcp_config or settings.attach or flags.latest or flags.resume is not None)
+    try:
+        if session.journal.is_lone_command and is_fresh and _never_waits(toolset, question):
+            return _answer_at_once(session, question)
+        from tool_agent.terminal import each, pipe
+
+        with _started(session, settings, flags) as runner:
+            if is_chat:
+                from tool_agent.terminal.chat import chat
+
+                return chat(session, runner, out if out.isatty() and not settings.json else sys.stderr)
+            if flags.each:
+                return runner.run(each.answer_each(session, question, stdin, _plain(settings, out)))
+            if question:
+                return runner.run(pipe.answer_once(session, question, stdin))
+            return runner.run(pipe.answer_lines(session, stdin, _plain(settings, out)))
+    finally:
+        for problem in session.journal.close():
+            _warn(problem)
+
+
+def _never_waits(toolset: Toolset, command: str) -> bool:
+    """Whether it leads to one of the exact tools. One of the user's own may have taken such a name."""
+    names = (tool.command.name for tool in toolset.tools if tool.command and tool.can_be_dropped)
+    return command.split()[0].lower() in names and not has_loaded_any()
+
+
+def _answer_at_once(session: Session, command: str) -> int:
+    """With no event loop, which takes longer to import than the command does to answer."""
+    session.agent.toolbox.has_loop = False
+    try:
+        session.handle(command).send(None)
+    except StopIteration as done:
+        turn: Turn = done.value
+    if session.journal.is_locked:
+        from tool_agent.terminal.runner import Runner
+
+        Runner().run(session.journal.wait_for_lock(LOCK_WAIT_SECONDS))
+    return 1 if turn.error else 0
+
+
+@contextmanager
+def _started(session: Session, settings: Settings, flags: argparse.Namespace) -> Iterator["Runner"]:
+    """The event loop, with the session's servers, conversation and files ready."""
+    import asyncio
+
+    from tool_agent.terminal.runner import STOP_SECONDS, Runner
+
     runner = Runner()
     patience: float = LOCK_WAIT_SECONDS
     try:
         runner.run(_start(session, settings, flags))
-        if is_chat:
-            from tool_agent.terminal.chat import chat
-
-            return chat(session, runner, out if out.isatty() and not settings.json else sys.stderr)
-        if flags.each:
-            from tool_agent.terminal.each import answer_each
-
-            return runner.run(answer_each(session, question, stdin, _plain(settings, out)))
-        if question:
-            return runner.run(pipe.answer_once(session, question, stdin))
-        return runner.run(pipe.answer_lines(session, stdin, _plain(settings, out)))
+        yield runner
     except (SystemExit, KeyboardInterrupt):
         patience = STOP_SECONDS
         raise
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
     finally:
-        try:
-            runner.run(_wind_down(session, patience))
-        finally:
-            for problem in session.journal.close():
-                _warn(problem)
+        runner.run(_wind_down(session, patience))
 
 
 def _claim_streams() -> tuple[BufferedReader, TextIO]:
@@ -207,6 +247,8 @@ def _start_servers(session: Session, config: Path, *, offline: bool) -> None:
 
 
 async def _wind_down(session: Session, patience: float) -> None:
+    import asyncio
+
     if session.servers:
         await session.servers.close()
     await session.journal.wait_for_lock(patience)

@@ -1,24 +1,25 @@
 """Loads the user's own tools, from files and from installed packages."""
 
-import asyncio
 import copy
 import inspect
 import os
 import re
 import sys
 import threading
-import traceback
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, wraps
 from itertools import count
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tool_agent.core.definitions import MAX_NAME_LENGTH, schema_fault
 from tool_agent.core.tool import Tool
 from tool_agent.errors import ToolError
+
+if TYPE_CHECKING:
+    import asyncio
 
 ENTRY_POINT_GROUP = "tool_agent.tools"
 
@@ -76,6 +77,8 @@ def _run(path: Path) -> ModuleType:
 def _failing_line(error: BaseException, filename: str) -> int | None:
     if isinstance(error, SyntaxError) and error.filename == filename:
         return error.lineno
+    import traceback
+
     frames = reversed(traceback.extract_tb(error.__traceback__))
     return next((frame.lineno for frame in frames if frame.filename == filename), None)
 
@@ -163,6 +166,8 @@ def _kept_apart(tool: Tool) -> Tool:
 
     @wraps(tool.function)
     async def run(**arguments: Any) -> Any:
+        import asyncio
+
         future = asyncio.run_coroutine_threadsafe(tool.function(**arguments), _background_loop())
         return await asyncio.wrap_future(future)
 
@@ -172,7 +177,9 @@ def _kept_apart(tool: Tool) -> Tool:
 
 
 @cache
-def _background_loop() -> asyncio.AbstractEventLoop:
+def _background_loop() -> "asyncio.AbstractEventLoop":
+    import asyncio
+
     loop = asyncio.new_event_loop()
 
     def run() -> None:

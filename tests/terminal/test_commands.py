@@ -89,3 +89,22 @@ def test_usage_has_a_cost_only_for_models_with_a_known_price(world, monkeypatch)
     assert priced["answer"].startswith("1 request: 50,000 tokens in (0 cached), 10 out, $0.0")
     assert unpriced["answer"] == "2 requests: 50,100 tokens in (0 cached), 20 out."
     assert world.requests[1]["model"] == "homemade"
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("/calc 2^10", "1024"),
+        ("/convert 2 km to m", "2000 metres"),
+        ("/time Tokyo", "JST"),
+        ("/date 2027-04-09 + 90 days", "2027-07-08"),
+        ("/fact speed of light", "299,792,458"),
+    ],
+)
+def test_a_lone_exact_command_is_answered_and_saved_without_the_slow_imports(command, answer, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    done = run(command)
+    imported = {line.rpartition(" ")[2] for line in done.stderr.splitlines()}
+    assert answer in done.stdout and "sqlite3" in imported
+    assert imported.isdisjoint(("asyncio", "pydantic", "anthropic", "rich"))
+    assert command in run("/history").stdout

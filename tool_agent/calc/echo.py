@@ -42,11 +42,9 @@ def echo(tree: Node, work: Work) -> str:
         return _Echo(node.name if isinstance(node, Name) else "?")
 
     while is_applied(tree, "rates of", "holidays"):
-        tree = tree.operands[0]  # type: ignore[union-attr]
+        tree = tree.operands[0]
     # The result names its own unit or place.
-    return fold(
-        tree.operands[0] if isinstance(tree, Apply) and tree.name in ("in", "at rate") else tree, combine
-    ).text
+    return fold(tree.operands[0] if is_applied(tree, "in", "at rate") else tree, combine).text
 
 
 def _literal(node: Literal, work: Work) -> _Echo:

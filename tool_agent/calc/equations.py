@@ -1,7 +1,6 @@
-"""Equations in one unknown: exactly where they are linear or quadratic, and otherwise by a verified
-search.
-"""
+"""Equations in one unknown: exactly where they are linear or quadratic, and otherwise by a search."""
 
+from collections import ChainMap
 from fractions import Fraction
 from itertools import zip_longest
 from typing import NamedTuple
@@ -163,8 +162,9 @@ def _exact_roots(reals: Reals, polynomial: Polynomial) -> list[Real]:
 
 def _sides(work: Work, equation: Equation, x: Amount, reals: Reals) -> tuple[Fraction, Fraction] | None:
     """Both sides for one value of the unknown, or None where they have no meaning."""
-    trial = Work(work.around._replace(names={**work.around.names, equation.unknown: Quantity("", x)}), reals)
-    trial.evaluate, trial.quotes = work.evaluate, work.quotes
+    names = ChainMap({equation.unknown: Quantity("", x)}, work.around.names)  # type: ignore[arg-type]
+    trial = Work(work.around._replace(names=names), reals, work.quotes)
+    trial.evaluate = work.evaluate
     try:
         sides = [trial.amount(work.evaluate(side, trial)) for side in (equation.left, equation.right)]
         if any(side.is_percentage for side in sides):

@@ -37,17 +37,13 @@ def answers(tree: Node, work: Work) -> list[Value]:
     """The line's value, or its several, each with digits that are certain and in the unit to show."""
     work.evaluate = evaluate
     for node in walk(tree):
-        match node:
-            case Apply("holidays", (_, Literal(str(code)))):
-                if work.holidays not in (None, code):
-                    raise Mistake("a line can use only one country's holidays", node.place)
-                work.holidays = code
-            case Apply("rates of", (_, Literal(Day(day, written)))):
-                work.rates_day = read_date(written, work.around.today, past=True) if written else day
+        if is_applied(node, "holidays", "rates of"):
+            _set_for_line(work, node)
     result = evaluate(tree, work)
-    is_converted = any(
-        is_applied(node, "in", "round", "nearest", "floor", "ceil") for node in _outermost(tree)
-    )
+    outermost = tree
+    while is_applied(outermost, "()", "holidays", "rates of"):
+        outermost = outermost.operands[0]
+    is_converted = is_applied(outermost, "in", "round", "nearest", "floor", "ceil")
     try:
         values = result.values if isinstance(result, Several) else (result,)
         work.also = [each._replace(value=_final(work, each.value, None)) for each in work.also]
@@ -94,9 +90,9 @@ def _literal(work: Work, value: Operand | WrittenTime) -> Operand:
     if isinstance(value, Amount) and isinstance(value.number, Fraction):
         work.reals.spend_on(value.number, weight=1 / 6)
     if isinstance(value, Undecided):
-        return replace(value, meanings=list(value.meanings))
+        return Undecided(value.number, value.unit, substance=value.substance, meanings=list(value.meanings))
     if isinstance(value, Target):
-        return value._replace(meanings=list(value.meanings))
+        return Target(list(value.meanings), *value[1:])
     if isinstance(value, Holiday):
         from tool_agent.calc.days import find_holiday
 
@@ -104,11 +100,14 @@ def _literal(work: Work, value: Operand | WrittenTime) -> Operand:
     return timekeeping.resolve(work, value) if isinstance(value, WrittenTime) else value
 
 
-def _outermost(tree: Node) -> list[Node]:
-    nodes = [tree]
-    while is_applied(nodes[-1], "()", "holidays", "rates of"):
-        nodes.append(nodes[-1].operands[0])  # type: ignore[union-attr]
-    return nodes
+def _set_for_line(work: Work, node: Apply) -> None:
+    match node:
+        case Apply("holidays", (_, Literal(str(code)))):
+            if work.holidays not in (None, code):
+                raise Mistake("a line can use only one country's holidays", node.place)
+            work.holidays = code
+        case Apply("rates of", (_, Literal(Day(day, written)))):
+            work.quotes.day = read_date(written, work.around.today, past=True) if written else day
 
 
 def _final(work: Work, value: Operand, tree: Node | None) -> Value:
@@ -126,4 +125,5 @@ def _final(work: Work, value: Operand, tree: Node | None) -> Value:
         amount = expected(work, amount, written)
     number = work.reals.settled(amount.number)
     is_rough = amount.is_rough or (work.reals.assumed_zero and isinstance(number, Fraction))
-    return replace(amount, number=number, is_rough=is_rough)
+    is_as_it_was = number is amount.number and is_rough == amount.is_rough
+    return amount if is_as_it_was else replace(amount, number=number, is_rough=is_rough)

@@ -48,6 +48,7 @@ _STRAY = lazy_pattern(r"(?i)(?:(?:in|to|into|as) )?(\w+|\S)")
 _BEFORE_TIME = lazy_pattern(r",? (?:at |on )?")
 _TIME_UNIT = lazy_pattern(r"(?i)(?:hours?|hrs?|h|min\w*|sec\w*|days?|decimal)\b")
 _NO_UNIT = lazy_pattern(r"(?i)c\d|n[cp]r ?\d|pi(?! rad)\b")
+_SPACED_DIGITS = lazy_pattern(r"[1-9]\d*(?: [1-9]\d\d)+")
 _BAR = lazy_pattern(r"\|")
 _OVER_LOG = lazy_pattern(r"(?i) ?/ ?log(?=\()")
 _AFTER_LOG = lazy_pattern(r" ?(?:$|[-+*/,)])")
@@ -236,7 +237,7 @@ class Operands(Cursor, ABC):
             )
             if is_bare:
                 return Found(Amount(number.value), number.end)
-            if re.fullmatch(r"[1-9]\d*(?: [1-9]\d\d)+", text[place:]) and not text[:place].strip():
+            if place < 2 and not text[:place].strip() and _SPACED_DIGITS.fullmatch(text, place):
                 return Found(ToolError("an operator is missing, or the digits need no spaces"), number.end)
         found = scan_amount(text, place, spans.home, spans.names, takes_fraction=takes_fraction)
         if found and number and (name := self.name_at(number.end)) and found.end == name[1]:
@@ -283,9 +284,7 @@ class Operands(Cursor, ABC):
             return None
         module = _MODULE.match(text, place)
         found = scan_function(text, module.end() if module else place)
-        if (
-            found and module and found[0].name == "log"
-        ):  # Natural in Python and JavaScript, so the base is not in doubt.
+        if found and module and found[0].name == "log":  # It is natural in Python and JavaScript.
             return found[0]._replace(arguments=ONE_OR_TWO), found[1]
         return found if found and (found[0].example or self.spans.is_template) else None
 

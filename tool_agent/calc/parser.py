@@ -235,12 +235,12 @@ class Parser(Operands):
         check_in()
         start = self.next
         node = self.operand()
-        if re.fullmatch(r"[1-9]/[1-9] ?(?:%|[a-z].*)", self.text[max(start - 2, 0) : self.at]):
-            amount = written_amount(node)
+        amount, written = written_amount(node), self.text[max(start - 2, 0) : self.at]
+        if "/" in written and re.fullmatch(r"[1-9]/[1-9] ?(?:%|[a-z].*)", written):
             is_scaled = scan_scale(self.text, start + 1) or (amount and amount.is_percentage)
             if is_scaled and not self.text[start - 3 : start - 2].isdigit():
                 self.refuse("it is unclear how much this applies to. Add brackets", start + 2)
-        if (amount := written_amount(node)) and amount.unit.above.kind in _LABELS:
+        if amount and amount.unit.above.kind in _LABELS:
             self.take(_LABELS[amount.unit.above.kind])
         while suffixed := self._suffix(node) or self._unit(node):
             node = suffixed

@@ -113,9 +113,9 @@ def _as_weight(node: Node, target: Node) -> list[Node]:
     amount, wanted = written_amount(node), target.value if isinstance(target, Literal) else None
     if not (amount and isinstance(node, Literal) and isinstance(wanted, Target) and wanted.meanings):
         return [node, target]
-    if (amount.unit.name(), wanted.meanings[0].kind) == ("kilograms", "force"):
+    if wanted.meanings[0].kind == "force" and amount.unit.name() == "kilograms":
         return [node._replace(value=Amount(amount.number, read_unit("kgf")[0])), target]
-    if (amount.unit.kind, wanted.meanings[0].name()) == ("force", "kilograms"):
+    if amount.unit.kind == "force" and wanted.meanings[0].name() == "kilograms":
         return [node, Literal(Target([read_unit("kgf")[0]]), target.place, "kgf")]
     return [node, target]
 

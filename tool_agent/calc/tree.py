@@ -1,7 +1,7 @@
 """A line as it was read: what the result echoes, what errors point into, and what it was worked out from."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeGuard, TypeVar
 
 from tool_agent.errors import ToolError
 from tool_agent.quantities.units import Named, Unit
@@ -101,9 +101,9 @@ class Tangled(Mistake):
 def what_is(value: Operand | WrittenTime) -> str:
     if isinstance(value, Amount):
         return EITHER if may_be_time(value) else AMOUNT
-    if isinstance(value, Day | Period | Holiday):
+    if isinstance(value, (Day, Period, Holiday)):
         return DAY
-    return AMOUNT if isinstance(value, Several | Target | Equation | str) else TIME
+    return AMOUNT if isinstance(value, (Several, Target, Equation, str)) else TIME
 
 
 def walk(tree: Node) -> list[Node]:
@@ -128,7 +128,7 @@ def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
     return made[0]
 
 
-def is_applied(node: Node, *names: str) -> bool:
+def is_applied(node: Node, *names: str) -> TypeGuard[Apply]:
     return isinstance(node, Apply) and node.name in names
 
 
@@ -138,12 +138,12 @@ def written_amount(node: Node) -> Amount | None:
 
 def applied(name: str, *operands: "Node | Operand") -> Apply:
     """For a tree that a tool builds from its parameters."""
-    return apply(name, [x if isinstance(x, Apply | Literal) else Literal(x, 0, "") for x in operands], 0)  # type: ignore[arg-type]
+    return apply(name, [x if isinstance(x, (Apply, Literal)) else Literal(x, 0, "") for x in operands], 0)  # type: ignore[arg-type]
 
 
 def apply(name: str, operands: Sequence[Node], place: int, gives: str = AMOUNT) -> Apply:
     """`gives` is for a function. What an operator gives follows from its operands."""
-    kinds = [operand.gives for operand in operands]
+    kinds = [operand.gives for operand in (operands[:1] if name == "in" else operands)]
     if name in ("()", "holidays", "rates of"):
         gives = kinds[0]
     elif name in ("+", "-"):

@@ -26,9 +26,7 @@ if TYPE_CHECKING:
 
 
 class Rate(NamedTuple):
-    """An exchange rate, the lines that say where it is from, and what of them a model's answer must not
-    drop.
-    """
+    """An exchange rate, the lines on where it is from, and the footnote that an answer must carry."""
 
     exchange: Exchange
     lines: Sequence[str] = ()
@@ -57,19 +55,32 @@ class Surroundings(NamedTuple):
         return datetime.now(self.here.tz).date()
 
 
+class Quotes(dict[tuple[str, str], Rate]):
+    """The rates that a line has used, each asked for once."""
+
+    day: date | None = None
+
+    def __init__(self, around: Surroundings) -> None:
+        self._ask = around.rates
+
+    def exchange(self, source: str, target: str) -> Exchange:
+        if (source, target) not in self:
+            self[source, target] = self._ask(source, target, self.day)
+        return self[source, target].exchange
+
+
 class Work:
     """The state of one line. Remarks follow its result in brackets, and notes stand on lines of their own."""
 
-    def __init__(self, around: Surroundings, reals: Reals | None = None) -> None:
+    def __init__(self, around: Surroundings, reals: Reals, quotes: Quotes | None = None) -> None:
         self.around = around
-        self.reals = reals or Reals()
-        self.arithmetic = Arithmetic(self.reals, self._exchange)
+        self.reals = reals
+        self.quotes = Quotes(around) if quotes is None else quotes
+        self.arithmetic = Arithmetic(reals, self.quotes.exchange)
         self.remarks: list[str] = []
         self.notes: list[str] = []
         self.also: list[Quantity] = []  # Figures that the result gives beside its own.
-        self.quotes: dict[tuple[str, str], Rate] = {}
         self.read: dict[int, Operand] = {}  # What each literal turned out to mean, by the node's identity.
-        self.rates_day: date | None = None
         self.holidays: str | None = None  # A region's code, if the line names one.
         self.evaluate: Callable[[Node, Work], Operand]
 
@@ -137,17 +148,14 @@ class Work:
         """The conventions behind units that are being turned into one another."""
         if units[0] == units[-1] and units[1:]:
             return
+        if not any(term.unit.note or term.unit.kind == "temperature" for u in units for term in u.terms):
+            return
         is_exchange = len({t.unit.name for unit in units for t in unit.terms if t.unit.kind == "money"}) > 1
         sides = [[t.unit.note for t in unit.terms if is_exchange or t.unit.kind != "money"] for unit in units]
         is_exact = all(side.count(CALENDAR) == 1 for side in sides)  # A year of any length has 12 months.
         self.notes += (note for side in sides for note in side if not (note == CALENDAR and is_exact))
         if any(unit.has("temperature") and not unit.lone for unit in units):
             self.notes.append("A temperature inside a compound unit is a difference.")
-
-    def _exchange(self, source: str, target: str) -> Exchange:
-        if (source, target) not in self.quotes:
-            self.quotes[source, target] = self.around.rates(source, target, self.rates_day)
-        return self.quotes[source, target].exchange
 
 
 def meanings_of(amount: Amount) -> Sequence[Unit]:

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from tool_agent.calc.work import Surroundings, Work, meanings_of
 from tool_agent.errors import ToolError
+from tool_agent.quantities.reals import Reals
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.units.currencies import currency, meanings
@@ -72,7 +73,7 @@ def _measure_of(unit: Unit, is_difference: bool) -> Measure:
 @lru_cache(1024)
 def converted(number: Fraction, source: Unit, target: Unit) -> Fraction | None:
     try:
-        return Work(Surroundings()).arithmetic.convert(Amount(number, source), target).figure
+        return Work(Surroundings(), Reals()).arithmetic.convert(Amount(number, source), target).figure
     except ToolError:
         return None
 

@@ -162,8 +162,8 @@ class Conversation:
     def _gather(self) -> None:
         """Take in the names and files of the turns since the last time, so that a turn's cost stays flat."""
         for turn in self.turns[self._turns_gathered :]:
-            quantities = (q for outcome in turn.outcomes for q in outcome.result.quantities)
-            self._names.update((name, quantity) for quantity in quantities for name in quantity.names)
+            for outcome in turn.outcomes:
+                self._names.update({name: q for q in outcome.result.quantities for name in q.names})
             if turn.attachments:
                 self._attachments = latest([*self._attachments, *turn.attachments])
         self._turns_gathered = max(len(self.turns) - 1, 0)  # The newest may still grow.

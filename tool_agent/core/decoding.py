@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import logging
 from typing import Any, TextIO
 
 NOT_TEXT = "it is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark"
@@ -50,6 +49,8 @@ def _find_encoding(data: bytes) -> tuple[str, int]:
     """The encoding, and the length of its byte-order mark."""
     if data.isascii():
         return "utf-8", 0
+    import logging
+
     from bs4.dammit import UnicodeDammit
 
     logging.getLogger("bs4.dammit").disabled = True  # It warns of damage, which is an error here.

@@ -1,8 +1,6 @@
 """Requests to the Messages API."""
 
-import asyncio
 import os
-import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -32,6 +30,8 @@ from tool_agent.core.turn import Round, Turn, TurnFailed, Usage
 from tool_agent.core.window import Window
 
 if TYPE_CHECKING:
+    import asyncio
+
     from anthropic import AsyncAnthropic
     from httpx2 import Response
 
@@ -61,7 +61,7 @@ class Model:
         self._is_billed = self.endpoint.is_anthropic
         self._window = Window()
         self._pace = Pace()
-        self._connecting = asyncio.Lock()
+        self._connecting: asyncio.Lock
         self._client: AsyncAnthropic | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -90,6 +90,9 @@ class Model:
 
     async def request(self, kind: Literal["step", "summary"], body: Json, turn: Turn, emit: Emit) -> Reply:
         """Stream one reply and add its round to the turn, trying again a few times if the fault may pass."""
+        import asyncio
+        import random
+
         request = {"model": self.name, "max_tokens": self._max_tokens, **body}
         waits, has_stalled, since = iter(BACKOFF_SECONDS), False, time.monotonic()
         while True:
@@ -146,6 +149,8 @@ class Model:
     async def _stream(
         self, client: "AsyncAnthropic", request: Json, builder: ReplyBuilder, emit: Emit
     ) -> None:
+        import asyncio
+
         from tool_agent.core.client import open_stream
 
         async with await open_stream(client, request) as stream:
@@ -188,6 +193,8 @@ class Model:
             raise Transient(_BROKEN if builder.has_begun else _NOT_A_STREAM) from None
 
     async def _connect(self) -> "AsyncAnthropic":
+        import asyncio
+
         # Connections belong to the event loop that opened them.
         if self._loop is not asyncio.get_running_loop():
             self._loop, self._client, self._connecting = asyncio.get_running_loop(), None, asyncio.Lock()

@@ -1,9 +1,7 @@
 """Blocking work that can be walked away from."""
 
-import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -18,6 +16,9 @@ _idle = threading.Semaphore(0)
 
 async def in_thread(work: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, but work that is stuck neither fills a pool nor holds up the exit."""
+    import asyncio
+    from concurrent.futures import Future
+
     future: Future[T] = Future()
 
     def run() -> None:

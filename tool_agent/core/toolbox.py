@@ -1,10 +1,10 @@
 """Runs calls side by side. Whatever goes wrong in one becomes its error result."""
 
-import asyncio
 import inspect
 import json
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
@@ -31,6 +31,7 @@ class Toolbox:
     """A call needs consent if its tool is sensitive, or if it would send out private words.
 
     It has consent if a pattern in `allow` fits the tool's name, or `approve` says yes.
+    Without an event loop, it can run one call at a time, to a tool that is not async, and with no timeout.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Toolbox:
         self.tools: dict[str, Tool] = {}
         self.allowed = set(allow)
         self.approve = approve
+        self.has_loop = True
         self.add(tools)
 
     def add(self, tools: Iterable[Tool]) -> None:
@@ -70,6 +72,8 @@ class Toolbox:
         if len(calls) == 1:
             await self._finish(pending[0], prepared[0], names, attachments, emit, is_alone=True)
         else:
+            import asyncio
+
             pairs = zip(pending, prepared, strict=True)
             await asyncio.gather(*(self._finish(*pair, names, attachments, emit) for pair in pairs))
 
@@ -119,12 +123,20 @@ class Toolbox:
             given: Json = {"names": names} if tool.takes_names else {}
             if tool.opens:
                 given["attachments"] = [each for each in attachments if each.tool == tool.name]
-            at_once = _in_place(tool, prepared | given) if is_alone and tool.can_be_dropped else None
-            result = at_once or await _execute(tool, prepared | given)
+            result = await self._result(tool, prepared | given, is_alone)
         text = _fit(result.text)
         outcome.result = result if text == result.text else replace(result, text=text)
         outcome.seconds = time.perf_counter() - started
         emit(CallFinished(outcome))
+
+    async def _result(self, tool: Tool, arguments: Json, is_alone: bool) -> Result:
+        if not self.has_loop:
+            return _in_place(tool, arguments)
+        if is_alone and tool.can_be_dropped:  # Handing it to a thread takes longer than most sums do.
+            deadline = time.perf_counter() + IN_PLACE_SECONDS
+            with suppress(Dropped), only_while(lambda: time.perf_counter() < deadline):
+                return _in_place(tool, arguments)
+        return await _execute(tool, arguments)
 
 
 def purpose(call: Call) -> str:
@@ -132,19 +144,18 @@ def purpose(call: Call) -> str:
     return f" to send out private words ({', '.join(call.private_words)})" if call.private_words else ""
 
 
-def _in_place(tool: Tool, arguments: Json) -> Result | None:
-    """Handing a call to a thread takes longer than most sums do. None if this one needs it after all."""
-    deadline = time.perf_counter() + IN_PLACE_SECONDS
+def _in_place(tool: Tool, arguments: Json) -> Result:
     try:
-        with only_while(lambda: time.perf_counter() < deadline):
-            return _as_result(tool(**arguments))
+        return _as_result(tool(**arguments))
     except Dropped:
-        return None
+        raise
     except Exception as error:
         return _failure(error)
 
 
 async def _execute(tool: Tool, arguments: Json) -> Result:
+    import asyncio
+
     # A task of its own, so that a tool that ignores cancellation is left behind and not waited for.
     task = asyncio.create_task(_invoke(tool, arguments))
     try:

@@ -150,7 +150,8 @@ def _time_of(clock: Clock) -> time:
 def _digits(amount: Amount, readable: bool) -> tuple[str, bool]:
     """The digits to show, and whether they are exact."""
     figure = amount.figure
-    digits, ends = decimal_string(figure) if isinstance(amount.number, Fraction) else ("", False)
+    whole, ends = decimal_string(figure) if isinstance(amount.number, Fraction) else ("", False)
+    digits = whole
     longest = MAX_READABLE_DECIMAL if readable else MAX_DECIMAL_SHOWN
     first = amount.unit.terms[0] if amount.unit else None
     places = first.unit.places if first and first.unit.kind == "money" and first.power == 1 else None
@@ -165,7 +166,7 @@ def _digits(amount: Amount, readable: bool) -> tuple[str, bool]:
         # Plain digits would need zeros that are not true digits, or more than anyone can count.
         if abs(Decimal(digits).adjusted()) >= SIGNIFICANT_DIGITS:
             digits = _scientific(digits)
-    is_exact = amount.is_exact and ends and Fraction(Decimal(digits)) == figure
+    is_exact = amount.is_exact and ends and (digits == whole or Decimal(digits) == Decimal(whole))
     return grouped(digits) if readable else digits, is_exact
 
 
@@ -215,7 +216,8 @@ def _in_notation(amount: Amount) -> str:
 def _spoken(amount: Amount) -> str:
     """The way people say it: 5 feet 11 inches, 8:15 h:min, or for a pace 5:30 min:sec."""
     first, figure = amount.unit.terms[0].unit if amount.unit else None, amount.figure
-    if first is None or abs(figure) > 10**SIGNIFICANT_DIGITS:
+    has_a_way = first and (first.name == "minute" or amount.style == "clock" or amount.steps)
+    if not (first and has_a_way) or abs(figure) > 10**SIGNIFICANT_DIGITS:
         return ""
     is_pace = amount.unit.key[0] == ("minute", 1, 1) and amount.unit.below.kind == "length"
     if is_pace or (amount.style == "clock" and amount.unit.lone):

@@ -198,7 +198,7 @@ class Reals:
 
     def spend_on(self, *numbers: Fraction, weight: float = 1) -> None:
         """Count the work of an exact operation, which grows as the square of the numbers' length."""
-        self._spend(10 + weight * max(map(_length, numbers)) ** 2 / 500_000)
+        self._spend(10 + weight * _length(*numbers) ** 2 / 500_000)
 
     def _spend(self, work: float) -> None:
         check_in(work)
@@ -216,9 +216,13 @@ class Reals:
         return Interval.around(x, self.bits)
 
 
-def _length(x: Fraction) -> int:
-    above, below = x.as_integer_ratio()
-    return (abs(above) | below).bit_length()
+def _length(*numbers: Fraction) -> int:
+    """Of the longest numerator or denominator, in bits."""
+    longest = 0
+    for number in numbers:
+        above, below = number.as_integer_ratio()
+        longest |= abs(above) | below
+    return longest.bit_length()
 
 
 def _exact_root(number: int, degree: int) -> int | None:

@@ -73,7 +73,7 @@ class Unit:
         """The named unit, if it is just one."""
         return self.terms[0].unit if len(self.terms) == 1 and self.terms[0].power == 1 else None
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """The kind of a lone unit, or "" for a compound."""
         return self.lone.kind if self.lone else ""

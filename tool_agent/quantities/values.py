@@ -31,9 +31,7 @@ class Amount:
 
     @property
     def figure(self) -> Fraction:
-        """The number, or if it has no exact form, a fraction that agrees to far more digits than are
-        shown.
-        """
+        """The number, or if it has no exact form, a fraction that agrees to far more digits than show."""
         return self.number if isinstance(self.number, Fraction) else self.number.bounds[0]
 
     @property

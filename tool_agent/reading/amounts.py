@@ -101,7 +101,7 @@ class _Scanner:
             return _Read(Amount(number), end)
         if lettered := self._lettered(number, end):
             return lettered
-        is_share = number.denominator > 1 and (text[end - 1].isalpha() or "/" in text[end - 3 : end])
+        is_share = (text[end - 1].isalpha() or "/" in text[end - 3 : end]) and number.denominator > 1
         if (joint := _BEFORE_UNIT.match(text, end)) and (is_share or joint[0] == "-"):
             after = joint.end()
             if self._unit(after) or scan_scale(text, after):
@@ -147,15 +147,15 @@ class _Scanner:
         units, end = unit.sure(), unit.end
         if share := scan_added_share(self._text, end):
             number, end = number + share.sure(), share.end
-        if any(each.kind == "money" for each in units) and (cents := _AND_CENTS.match(self._text, end)):
+        kinds = [each.kind for each in units]
+        if "money" in kinds and (cents := _AND_CENTS.match(self._text, end)):
             number, end = number + Fraction(int(cents[1]), 100), cents.end()
-            units = [each for each in units if each.kind == "money"]
+            units, kinds = [each for each in units if each.kind == "money"], ["money"]
         amount = undecided(number, units)
         kind = "area" if units[0].dimension == named("acre").dimension else units[0].kind
-        takes_any = (
-            kind in ("volume", "area", "length", "mass") and units[0].name() != "ounces"
-        )  # Gold's are troy.
-        is_food = takes_any or any(each.kind in ("volume", "mass") for each in units)
+        # An ounce of gold is a troy ounce.
+        takes_any = kind in ("volume", "area", "length", "mass") and units[0].name() != "ounces"
+        is_food = takes_any or "volume" in kinds or "mass" in kinds
         if is_food and (ingredient := scan_ingredient(self._text, end, takes_any=takes_any)):
             return _Read(replace(amount, substance=ingredient.sure()), ingredient.end)
         return _Read(amount, end)
@@ -225,7 +225,7 @@ class _Scanner:
         """The total, in the smallest unit named."""
         text = self._text
         spelling, end = text[start : first.end].strip(" ."), first.end
-        if re.fullmatch("ft[23]", spelling) and self._wanted_kind(end) == "length":  # The height 5ft2.
+        if spelling in ("ft2", "ft3") and self._wanted_kind(end) == "length":  # The height 5ft2.
             spelling, end = "ft", end - 1
         numbers, spellings = [number], [spelling]
         steps: Steps = ()

@@ -101,8 +101,10 @@ def scan_ingredient(text: str, start: int, *, takes_any: bool) -> Found[str] | N
     ends = [joint.end()]
     while len(ends) < 5 and (word := _WORD.match(text, ends[-1])):
         ends.append(word.end())
+    if not ends[1:]:
+        return None
     known = longest(text, joint.end(), ends[1:], _find)
-    if takes_any and joint[1] and ends[1:] and not (known and known.end == ends[-1]):
+    if takes_any and joint[1] and not (known and known.end == ends[-1]):
         return Found(text[joint.end() : ends[-1]].lower(), ends[-1])
     return known
 

@@ -100,8 +100,9 @@ def scan_scale(text: str, start: int) -> Found[int] | None:
     """What follows a number to multiply it: k, million, hundred thousand."""
     scale, end = 1, start
     for _ in range(3):
-        if (match := _SCALE.match(text, end)) and match[0] != " K":  # 300 K is a temperature.
-            scale, end = scale * SCALES[match[1].lower()], match.end()
+        if not (match := _SCALE.match(text, end)) or match[0] == " K":  # 300 K is a temperature.
+            break
+        scale, end = scale * SCALES[match[1].lower()], match.end()
     return Found(scale, end) if end > start else None
 
 

@@ -1,6 +1,4 @@
-"""Weeks, months, quarters and years, and a day picked out of one: the second Tuesday of March, the end
-of Q3.
-"""
+"""Weeks, months, quarters and years, and a day picked out of one: the second Tuesday of March."""
 
 import re
 from datetime import date, timedelta

@@ -38,11 +38,11 @@ class Region:
     def part(self) -> str:
         return self.code.partition("-")[2]
 
-    @property
+    @cached_property
     def is_imperial(self) -> bool:
         return self.country in _IMPERIAL
 
-    @property
+    @cached_property
     def has_decimal_comma(self) -> bool:
         return self.country in _decimal_commas()
 
@@ -81,6 +81,5 @@ def _rows(name: str) -> list[list[str]]:
     return [line.split() for line in lines if line and not line.startswith("#")]
 
 
-@cache
 def _decimal_commas() -> list[str]:
     return (Path(__file__).parent / "decimal_commas.txt").read_text("utf-8").splitlines()[-1].split()

@@ -1,15 +1,19 @@
 """Writes each finished turn to the store and the trace file."""
 
-import asyncio
 import time
 from collections import deque
+from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.storage.record import to_record
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Entry, Locked, Saved, Store, StoreError, new_id
 from tool_agent.storage.trace_file import TraceFile
+
+if TYPE_CHECKING:
+    import asyncio
 
 # How long an answer waits for another process's write. After that it is shown first and saved later.
 BRIEF_WAIT_SECONDS = 0.25
@@ -45,6 +49,10 @@ class Journal:
         self._flush()
         return self._store
 
+    @property
+    def is_locked(self) -> bool:
+        return isinstance(self._fault, Locked)
+
     def begin(self) -> None:
         self.id = new_id()
 
@@ -78,22 +86,20 @@ class Journal:
         if not added:
             return []
         self._flush(keep=True)
-        if self._resting:
-            self._resting.cancel()
-        self._resting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._store.rest)
-        is_locked = isinstance(self._fault, Locked)
-        if is_locked and (self._retries is None or self._retries.done()):
-            self._retries = asyncio.create_task(self._outwait_lock())
+        if not self.is_lone_command:  # after which the program ends
+            self._follow_up()
         # A lock that passes soon is nothing to worry the user with.
-        if not self._fault or (is_locked and time.monotonic() < self._failing_since + LOCK_WAIT_SECONDS):
+        if not self._fault or (self.is_locked and time.monotonic() < self._failing_since + LOCK_WAIT_SECONDS):
             return []
         which = "This turn is" if added == 1 else f"The last {added:,} turns are"
         return [f"{which} not saved yet. {self._fault}"]
 
     async def wait_for_lock(self, seconds: float) -> None:
         """If a lock is keeping turns from being saved, give it so long to pass."""
-        if self._retries:
-            await asyncio.wait([self._retries], timeout=seconds)
+        import asyncio
+
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._outwait_lock(), seconds)
 
     def close(self) -> list[str]:
         """Try for the last time. Returns what went wrong."""
@@ -101,8 +107,19 @@ class Journal:
         lost = sum(entry.turn is not None for entry in self._unsaved)
         return [f"Leaving with {lost:,} turn{'s' * (lost != 1)} not saved. {self._fault}"] if lost else []
 
+    def _follow_up(self) -> None:
+        import asyncio
+
+        if self._resting:
+            self._resting.cancel()
+        self._resting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._store.rest)
+        if self.is_locked and (self._retries is None or self._retries.done()):
+            self._retries = asyncio.create_task(self._outwait_lock())
+
     async def _outwait_lock(self) -> None:
-        while isinstance(self._fault, Locked):
+        import asyncio
+
+        while self.is_locked:
             await asyncio.sleep(RETRY_SECONDS)
             self._flush()
 

@@ -7,6 +7,7 @@ from typing import Any
 
 # Placeholder keys for local servers are shorter than this, and often ordinary words.
 MIN_SECRET_LENGTH = 12
+_encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 class Secrets:
@@ -24,8 +25,8 @@ class Secrets:
 
     def dump(self, value: Any) -> str:
         """A JSON value as text, with the secrets replaced."""
-        text = json.dumps(value)
-        return json.dumps(self.hide(value)) if self._shows_one(text) else text
+        text = _encode(value)
+        return _encode(self.hide(value)) if self._shows_one(text) else text
 
     def hide(self, value: Any) -> Any:
         """A copy of a JSON value with the secrets replaced."""

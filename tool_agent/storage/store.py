@@ -66,8 +66,9 @@ def new_id() -> str:
 
 def _spaced(text: str) -> str:
     """Chinese and Japanese have no spaces, so each character is indexed as a word."""
-    may_have_them = max(_NOT_ASCII.findall(text), default="") >= UNSPACED[0]  # Theirs is slow to compile.
-    return re.sub(f"[{UNSPACED}]", r" \g<0> ", text) if may_have_them else text
+    if text.isascii() or max(_NOT_ASCII.findall(text)) < UNSPACED[0]:  # Their pattern is slow to compile.
+        return text
+    return re.sub(f"[{UNSPACED}]", r" \g<0> ", text)
 
 
 def _read_turn(record: str, messages: str, summary: str) -> Turn | None:
@@ -185,10 +186,11 @@ class Store:
             return
         hide, dump = self._secrets.hide, self._secrets.dump
         texts = [turn.question, turn.answer, *(outcome.result.text for outcome in turn.outcomes)]
-        texts += (f"{attachment.name}\n{attachment.text}" for attachment in turn.attachments)
+        texts += [f"{attachment.name}\n{attachment.text}" for attachment in turn.attachments]
+        messages = without_thinking(turn.messages) if turn.kind == "model" else turn.messages
         row = (
             *(entry.conversation, time.time(), hide(turn.question), dump(to_record(turn))),
-            *(dump(without_thinking(turn.messages)), hide(turn.summary), setup, entry.is_lone_command),
+            *(dump(messages), hide(turn.summary), setup, entry.is_lone_command),
         )
         rowid = database.execute("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
         words = _spaced(hide("\n".join(dict.fromkeys(texts))))

@@ -63,7 +63,7 @@ class Command(NamedTuple):
 
 def is_command(line: str) -> bool:
     """A path such as /usr/bin begins a question, and "/ 4" divides the last result."""
-    return bool(re.match(r"\s*/(?!\s*[\d.(])[^\s/]*(\s|$)", line))
+    return "/" in line and bool(re.match(r"\s*/(?!\s*[\d.(])[^\s/]*(\s|$)", line))
 
 
 def all_commands(tools: Iterable[Tool], absent: Mapping[str, str]) -> dict[str, Command]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from tool_agent.core.tool import Call, Tool
 from tool_agent.errors import ToolError, Unknown
+from tool_agent.once import lazy_pattern
 from tool_agent.quantities.quantity import Names
 from tool_agent.reading.spelling import plain_marks, without_courtesies
 
@@ -15,44 +16,51 @@ NEEDS_MODEL = (
     "and stored facts; /help lists the commands."
 )
 
-_JOINT = r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))"
+_JOINT = lazy_pattern(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
 
 
 def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:
     """The calls that a line wholly asks for. If any of its words are left over, ToolError says which."""
-    readers = [tool.recognise for tool in tools if tool.recognise]
     is_one = "\n" in line or len(line) > MAX_SPLIT_CHARACTERS
-    pieces = [line] if is_one else re.split(_JOINT, " ".join(plain_marks(line).split()))
-    pieces = pieces if len(pieces) < 2 * MAX_CLAUSES else ["".join(pieces)]
-    causes: list[ToolError] = []
-
-    def read(clause: str) -> Call | None:
-        for recognise in readers:
-            try:
-                if call := recognise(clause, names):
-                    return call
-            except ToolError as cause:
-                causes.append(cause)
-        return None
-
-    dead_ends = {len(pieces) + 1}
-
-    def read_from(start: int) -> list[Call]:
-        # The longest clause first: "and" is also inside "Trinidad and Tobago".
-        for end in range(len(pieces), start, -2):
-            clause = "".join(pieces[start:end])
-            is_item = start and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)  # 15% of $240 and $300
-            if not is_item and (call := read(clause)):
-                rest = [] if end + 1 in dead_ends else read_from(end + 1)
-                if rest or end == len(pieces):
-                    return [call, *rest]
-        dead_ends.add(start)
-        return []
-
-    if calls := read_from(0):
+    pieces = [line] if is_one else _JOINT.split(" ".join(plain_marks(line).split()))
+    clauses = _Clauses(pieces if len(pieces) < 2 * MAX_CLAUSES else ["".join(pieces)], tools, names)
+    if calls := clauses.read_from(0):
         return calls
+    causes = clauses.causes
     if refusal := next((cause for cause in causes if not isinstance(cause, Unknown)), None):
         raise refusal
     # Why the language could not read it is of use only if it was meant as a sum.
     is_sum = causes and re.search(r"[\d=*/+]", line[slice(*without_courtesies(line))])
     raise Unknown(f"{NEEDS_MODEL}\n{causes[0]}" if is_sum else NEEDS_MODEL)
+
+
+class _Clauses:
+    """Every other piece is a joint, at which a clause may end. `causes` says why those tried were refused."""
+
+    def __init__(self, pieces: list[str], tools: Iterable[Tool], names: Names) -> None:
+        self._pieces, self._names = pieces, names
+        self._readers = [tool.recognise for tool in tools if tool.recognise]
+        self._dead_ends: set[int] = set()
+        self.causes: list[ToolError] = []
+
+    def read_from(self, start: int) -> list[Call]:
+        """The longest clause goes first: "and" is also inside "Trinidad and Tobago"."""
+        for end in range(len(self._pieces), start, -2) if start not in self._dead_ends else ():
+            clause = "".join(self._pieces[start:end])
+            is_item = start and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)  # 15% of $240 and $300
+            if not is_item and (call := self._read(clause)):
+                if end == len(self._pieces):
+                    return [call]
+                if rest := self.read_from(end + 1):
+                    return [call, *rest]
+        self._dead_ends.add(start)
+        return []
+
+    def _read(self, clause: str) -> Call | None:
+        for recognise in self._readers:
+            try:
+                if call := recognise(clause, self._names):
+                    return call
+            except ToolError as cause:
+                self.causes.append(cause)
+        return None

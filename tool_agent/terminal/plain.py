@@ -59,8 +59,10 @@ class PlainView:
 
     def show(self, event: Event) -> None:
         match event:
-            case TurnStarted(turn):
-                self._turn = turn
+            case TurnStarted():
+                self._turn = event.turn
+            case TurnEnded():
+                self._end(event.turn)
             case CallStarted(call) if self._turn.kind != "command" and not self.quiet:
                 self.warn(f"→ {one_line(call.name, 128)}({one_line(arguments(call), 200)})")
             case CallFinished(outcome) if self._turn.kind == "model":
@@ -69,8 +71,6 @@ class PlainView:
                 self._note(round.text)
             case Retrying() | Correcting() | Notice():
                 self._note(remark(event))
-            case TurnEnded(turn):
-                self._end(turn)
 
     def warn(self, text: str) -> None:
         self._say(safe(text))

@@ -1,6 +1,5 @@
 """Sends each line where it belongs: to a slash command, straight to the tools, or to the model."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
@@ -25,6 +24,8 @@ from tool_agent.terminal.trace import trace_call, trace_round
 from tool_agent.terminal.warm_up import warm_up
 
 if TYPE_CHECKING:
+    import asyncio
+
     from tool_agent.mcp.client import Servers
 
 PATIENCE_SECONDS = 1
@@ -52,7 +53,7 @@ class Session:
         self.is_tracing = self.is_over = self.is_piped = False
         self.commands = commands
         self._make_view = make_view
-        self._settling = asyncio.Lock()
+        self._settling: asyncio.Lock | None = None
         self._has_server_tools = False
 
     @cached_property
@@ -94,17 +95,24 @@ class Session:
             warm_up(sdk=True)
 
     async def has_model(self) -> bool:
+        if self.is_direct:
+            return False
         self.expect_question()
         # Lines that run side by side may all be waiting for this answer, and one notice is enough.
-        if not (self.is_direct or await self.agent.model.is_available() or self.is_direct):
+        if not (await self.agent.model.is_available() or self.is_direct):
             self.is_direct = True
             self.emit(Notice(NO_MODEL))
         return not self.is_direct
 
     async def settle_tools(self) -> None:
         """Wait for the MCP servers: the tool list must not change once the model has seen it."""
+        import asyncio
+
+        if not self.servers:
+            return
+        self._settling = self._settling or asyncio.Lock()
         async with self._settling:
-            if self.servers and not self._has_server_tools:
+            if not self._has_server_tools:
                 with self.waiting("Waiting for the MCP servers."):
                     self.agent.toolbox.add(await self.servers.tools(list(self.agent.toolbox.tools)))
                 self._has_server_tools = True
@@ -112,6 +120,8 @@ class Session:
     @contextmanager
     def waiting(self, notice: str) -> Iterator[None]:
         """Say what is being waited for, if it takes long."""
+        import asyncio
+
         timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self.emit, Waiting(notice))
         try:
             yield
@@ -134,10 +144,10 @@ class Session:
         self.view.show(event)
         for problem in problems:
             self.view.warn(problem)
-        match event:
-            case Replied(round) if self.is_tracing:
+        match event if self.is_tracing else None:
+            case Replied(round):
                 self.view.show(Notice(trace_round(round, len(self.agent.conversation.turns[-1].rounds))))
-            case CallFinished(outcome) if self.is_tracing:
+            case CallFinished(outcome):
                 self.view.show(Notice(trace_call(outcome)))
 
     def record(self, turn: Turn) -> list[str]:

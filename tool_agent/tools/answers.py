@@ -1,8 +1,10 @@
 """The answers of the language as a tool's result."""
 
 from tool_agent.calc.sheet import Answer
+from tool_agent.calc.work import Rate
 from tool_agent.core.tool import Layout, Result, Row
 from tool_agent.quantities.printing import equals, script_value
+from tool_agent.quantities.quantity import Quantity
 from tool_agent.reading.zones import RULES
 
 
@@ -19,18 +21,25 @@ def result_of(
 
     `value` is the last answer's unless it is given. `lines` stand for the rows in the text.
     """
-    quotes = [quote for answer in answers for quote in answer.work.quotes.values()]
-    notes = [
-        *(note for answer in answers for note in answer.work.notes),
-        *(x for q in quotes for x in q.lines),
-    ]
-    notes = sorted(dict.fromkeys(filter(None, notes)), key=lambda note: note == RULES)
-    beside = [quantity for answer in answers for quantity in answer.work.also]
-    beside += {q.label: q for quote in quotes for q in quote.quantities}.values()
+    quantities: list[Quantity] = []
+    beside: list[Quantity] = []
+    notes: list[str] = []
+    quotes: list[Rate] = []
+    for answer in answers:
+        quantities += answer.quantities
+        beside += answer.work.also
+        notes += answer.work.notes
+        quotes += answer.work.quotes.values()
+    footnote = ""
+    if quotes:
+        notes += (line for quote in quotes for line in quote.lines)
+        beside += {q.label: q for quote in quotes for q in quote.quantities}.values()
+        footnote = "\n".join(dict.fromkeys(quote.footnote for quote in quotes if quote.footnote))
+    notes = sorted(dict.fromkeys(filter(None, notes)), key=RULES.__eq__)
     return Result(
         "\n".join([*(lines or map(line_of, rows)), *notes]),
         script_value(answers[-1].quantities[-1].value) if value is None else value,
-        footnote="\n".join(dict.fromkeys(quote.footnote for quote in quotes if quote.footnote)),
-        quantities=(*(quantity for answer in answers for quantity in answer.quantities), *beside),
+        footnote=footnote,
+        quantities=(*quantities, *beside),
         layout=Layout(tuple(rows), tuple(notes)),
     )

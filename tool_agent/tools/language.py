@@ -1,11 +1,11 @@
 """The language of quantities as the tools use it: in the user's region, and with exchange rates."""
 
 import math
-import re
 from datetime import date
 from typing import TYPE_CHECKING
 
 from tool_agent.effort import check_in
+from tool_agent.once import lazy_pattern
 from tool_agent.quantities.quantity import NO_NAMES, Names
 from tool_agent.reading.regions import Region
 from tool_agent.tools.web import Web
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tool_agent.calc.work import Rate, Surroundings
 
 FRANKFURTER = "https://api.frankfurter.dev"
+_MARKED = lazy_pattern(r"\d[.,]\d")
 
 
 class Language:
@@ -37,7 +38,7 @@ class Language:
 
     def with_points(self, words: str) -> str:
         """A person's words as a call must have them. Where 12,50 is a decimal, it becomes 12.50."""
-        if not (re.search(r"\d[.,]\d", words) and self.region.has_decimal_comma):
+        if not (_MARKED.search(words) and self.region.has_decimal_comma):
             return words
         from tool_agent.reading.numbers import with_points
 

@@ -24,6 +24,7 @@ from tool_agent.calc.tree import (
 from tool_agent.calc.work import meanings_of
 from tool_agent.core.tool import Call, Json
 from tool_agent.errors import Ambiguous, ToolError, Unknown
+from tool_agent.once import lazy_pattern
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.quantity import Names
@@ -44,6 +45,7 @@ _PARAMETERS = {
     "business day": "business_days",
 }
 _MAX_DIGITS = 30
+_BARE = lazy_pattern(r"-?[\d,. ]+\??")
 _Call = partial(Call, is_ready=True)
 _TODAY = Literal(Day(date.min), 0, "today")  # Only its words are used.
 
@@ -62,9 +64,7 @@ def recognise(language: Language, words: str, names: Names) -> Call | None:
     line = _read(language, first, names)
     if others:
         return _Call("calculator", {"expression": words})
-    return (
-        None if re.fullmatch(r"-?[\d,. ]+\??", words) and line.tree.gives == "amount" else _call(line, words)
-    )
+    return None if _BARE.fullmatch(words) and line.tree.gives == "amount" else _call(line, words)
 
 
 def read_conversion(language: Language, words: str, names: Names) -> Call:
@@ -126,22 +126,18 @@ def _call(line: Line, words: str) -> Call:
 
 def _as_conversion(tree: Node) -> Call | None:
     dated: Json = {}
-    match tree:
-        case Apply("rates of", (tree, Literal(Day(), _, when))):
-            dated = {"date": when}
-    match tree:
-        case Apply("in", (Literal(Amount() as amount), Literal(Target([_, *_] as targets, steps, "", "")))):
-            sign = ""
-        case Apply(
-            "in",
-            (
-                Apply("negate", (Literal(Amount() as amount),)),
-                Literal(Target([_, *_] as targets, steps, "", "")),
-            ),
-        ):
-            sign = "-"
-        case _:
-            return None
+    if is_applied(tree, "rates of") and isinstance(day := tree.operands[1], Literal):
+        tree, dated = tree.operands[0], {"date": day.text}
+    if not is_applied(tree, "in") or len(tree.operands) != 2:
+        return None
+    given, wanted = tree.operands
+    sign, given = ("-", given.operands[0]) if is_applied(given, "negate") else ("", given)
+    amount = written_amount(given)
+    if not (amount and isinstance(wanted, Literal) and isinstance(wanted.value, Target)):
+        return None
+    targets, steps, notation, zone = wanted.value
+    if not targets or notation or zone:
+        return None
     digits, ends = decimal_string(amount.figure)
     is_whole = (
         amount.unit.above and targets[0].above and not (amount.substance or amount.style or amount.parts[2:])
@@ -183,9 +179,7 @@ def _as_time(tree: Node) -> Call | None:
 
 
 def _as_date(tree: Node) -> Call | None:
-    """`date_add` takes its steps from the largest down, so a sum in another order is left to the
-    calculator.
-    """
+    """`date_add` takes its steps from the largest down, so another order is left to the calculator."""
     steps: list[tuple[str, int]] = []
     match tree:
         case Apply("date_of", (day,)):

@@ -4,7 +4,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 
 class Flights:
@@ -14,6 +17,8 @@ class Flights:
         self._under_way: dict[str, Future[bytes]] = {}
 
     def share(self, key: str, fetch: Callable[[], bytes]) -> bytes:
+        from concurrent.futures import Future
+
         mine: Future[bytes] = Future()
         flight = self._under_way.setdefault(key, mine)  # atomic, so that one caller alone leads
         if flight is mine:

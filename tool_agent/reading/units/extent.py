@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from functools import lru_cache
 
-from tool_agent.errors import Ambiguous, Unknown
+from tool_agent.errors import Ambiguous, ToolError, Unknown
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.units import Unit
 from tool_agent.reading.regions import NOWHERE, Region
@@ -15,6 +15,7 @@ from tool_agent.reading.units.vocabulary import LISTED
 
 MAX_PIECES = 12
 MAX_REACH = 100
+_LOOK_AHEAD = 20
 
 CURRENCY_SIGNS = "$¢-¥฿\u20a0-\u20c0円"
 LETTER = r"[^\W\d_⁰¹²³⁴-⁹¼-¾⅐-⅞]"
@@ -25,6 +26,7 @@ _PIECE = lazy_pattern(
     r"(?P<power>(?:\^|\*\*)(?:\(-?\d\)|-?\d)(?![\d.])|⁻?[¹²³⁴-⁶]"
     r"|(?:[023]|(?<=[shm])-[12])(?=$|[/*)]| (?!\d)))?"
 )
+_OPERATED = lazy_pattern(rf"[/*-] ?(?:100 ?)?({LETTER}+)")
 # These begin what comes after a unit, and no unit's name has them.
 _ENDINGS = {"to", "into", "as", "at", "x", "by", "plus", "minus", "times", "from", "for", "and", "is", "mod"}
 # After "in", these show that it is inches.
@@ -40,18 +42,27 @@ def scan_unit(
     text: str, start: int, home: Region = NOWHERE, names: Container[str] = (), *, is_target: bool = False
 ) -> Found[list[Unit]] | None:
     """Every meaning of the unit. A word among `names` stands for its value after an operator."""
+    words = text[start : start + MAX_REACH + _LOOK_AHEAD]
+    clashes = () if is_target else tuple(word for word in _OPERATED.findall(words) if word.lower() in names)
+    if not (found := _scan(words, home, clashes, is_target)):
+        return None
+    return Found(found.value if isinstance(found.value, ToolError) else found.value.copy(), start + found.end)
+
+
+@lru_cache(maxsize=1024)  # Lines that come in numbers mostly differ in their numbers.
+def _scan(text: str, home: Region, names: tuple[str, ...], is_target: bool) -> Found[list[Unit]] | None:
     ends: list[int] = []
-    clash, end = None, start
+    clash, end = None, 0
     for _ in range(MAX_PIECES):
-        piece = _PIECE.match(text, end, start + MAX_REACH)
+        piece = _PIECE.match(text, end, MAX_REACH)
         if not piece or _is_over(piece, is_first=not ends, is_target=is_target):
             break
-        if piece["word"].lower() in names and piece["joint"].strip() in ("/", "*", "-") and not is_target:
+        if piece["word"] in names and piece["joint"].strip() in ("/", "*", "-"):
             if piece["joint"] != "/":
                 break
             clash = clash or piece
         ends += [piece.end("word"), end := piece.end()]
-    found = longest(text, start, set(ends), lambda words: at_home(_meanings(words, is_target), home))
+    found = longest(text, 0, set(ends), lambda words: at_home(_meanings(words, is_target), home))
     if found and clash and found.end > clash.start("word"):
         word = clash["word"]
         cause = (

@@ -43,14 +43,13 @@ def in_region(reading: Unit, region: str) -> Unit | None:
 
 def at_home(meanings: Sequence[Unit], home: Region) -> list[Unit]:
     """With the pint, gallon and fluid ounce of the user's region, unless the words chose others."""
-    return [_imperial(unit, home) if _goes_by_home(unit) and home.is_imperial else unit for unit in meanings]
+    return [_local(unit, home) if unit.has("volume") and not unit.has_region else unit for unit in meanings]
 
 
-def _goes_by_home(unit: Unit) -> bool:
-    return unit.has("volume") and not unit.has_region and any(t.unit.name in _BY_HOME for t in unit.terms)
+def _local(unit: Unit, home: Region) -> Unit:
+    if not (any(term.unit.name in _BY_HOME for term in unit.terms) and home.is_imperial):
+        return unit
 
-
-def _imperial(unit: Unit, home: Region) -> Unit:
     def local(term: Term) -> Term:
         twin = _twin(term, "UK").unit
         note = f"{twin.plural} are assumed, for the region {home}; say {term.unit.name} for the other."

@@ -109,7 +109,7 @@ def fact_tools(facts: Facts) -> list[Tool]:
 
     command = Command("/fact", "TOPIC", "A stored fact: speed of light", read)
 
-    @tool(private=_is_own, secrets=facts.own_texts, command=command, recognise=recognise)
+    @tool(private=_is_own, secrets=facts.own_texts, command=command, recognise=recognise, can_be_dropped=True)
     def lookup_fact(topic: Annotated[str, "e.g. speed of light"]) -> Result:
         """Look up a stored fact: a scientific constant, or something the user saved."""
         return facts.look_up(topic)
