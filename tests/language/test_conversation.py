@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.exact import Tools
 from tests.fake_api import call, reply
 from tests.program import run, turns
 from tool_agent import Agent, builtin_tools
@@ -76,6 +77,21 @@ def test_the_region_is_the_zones_unless_it_is_given(monkeypatch):
     assert "UK pints are assumed, for the region GB-SCT" in records[0]["answer"]
     assert "Tuesday 2027-11-30 (Saint Andrew's Day)" in records[-1]["answer"]
     assert values(turns("1,500 + 1", flags=[*DIRECT, "--region", "none"])) == ["1501"]
+
+
+@pytest.mark.parametrize(
+    ("region", "price", "litres"),
+    [
+        ("none", "£1", "4.54609"),
+        ("DE", "1 GBP", "4.54609"),
+        ("US", "£1", "3.785411784"),
+        ("none", "$1", "3.785411784"),
+    ],
+)
+def test_beside_pounds_a_gallon_is_british_outside_the_us(region, price, litres):
+    result = Tools(region=region).ask(f"/calc fuel = 40 miles / 40 mpg\nfuel * {price}/L")
+    assert result.value == litres
+    assert ("as the money is in pounds" in result.text) == (litres == "4.54609")
 
 
 @pytest.mark.parametrize(("region", "cause"), [("Narnia", "not a region"), ("GB-XX", "Its parts are ENG")])

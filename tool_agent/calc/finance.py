@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial
 
 from tool_agent.calc import operators
-from tool_agent.calc.function import HOW_OFTEN, MANY, ONE_OR_TWO, THREE_ARGUMENTS, Function
+from tool_agent.calc.function import HOW_OFTEN, MANY, ONCE_A, ONE_OR_TWO, THREE_ARGUMENTS, UNIT_OF, Function
 from tool_agent.calc.percentages import as_percentage, share_in
 from tool_agent.calc.roots import find_roots
 from tool_agent.calc.tree import Operand, Several
@@ -22,25 +22,17 @@ from tool_agent.reading.units.vocabulary import named
 
 MAX_FLOWS = 600
 
-_BY_UNIT = {
-    "year": "annually",
-    "month": "monthly",
-    "fortnight": "fortnightly",
-    "week": "weekly",
-    "day": "daily",
-}
-
 
 def _yearly(work: Work, value: Operand) -> Real:
     """The nominal rate for a year."""
     rate = work.amount(value)
-    if rate.unit.above.name() == "percent" and (often := _BY_UNIT.get(rate.unit.below.name(plural=False))):
+    if rate.unit.above.name() == "percent" and (often := ONCE_A.get(rate.unit.below.name(plural=False))):
         return work.reals.multiply(rate.number, Fraction(HOW_OFTEN[often], 100))
     return share_in(work, rate)
 
 
 def _period_of(work: Work, rate: Operand, default: str) -> str:
-    return _BY_UNIT.get(work.amount(rate).unit.below.name(plural=False), default)
+    return ONCE_A.get(work.amount(rate).unit.below.name(plural=False), default)
 
 
 def _years(work: Work, value: Operand) -> Real:
@@ -48,7 +40,7 @@ def _years(work: Work, value: Operand) -> Real:
     term = work.amount(value)
     if term.unit.kind != "time" or work.reals.sign(term.number) <= 0:
         raise ToolError("a length of time belongs here, such as 30 years")
-    if often := _BY_UNIT.get(term.unit.name(plural=False)):
+    if often := ONCE_A.get(term.unit.name(plural=False)):
         work.remarks += [f"a year is taken as {HOW_OFTEN[often]} {term.unit.name()}"] * (
             HOW_OFTEN[often] > 12
         )
@@ -66,7 +58,7 @@ def _money(work: Work, value: Operand) -> Amount:
 def _regular(work: Work, value: Operand, often: Operand | None) -> tuple[Amount, str]:
     """A sum that is paid again and again, and how often."""
     amount = work.amount(value)
-    own = _BY_UNIT.get(amount.unit.below.name(plural=False))
+    own = ONCE_A.get(amount.unit.below.name(plural=False))
     if not (own or often) or (own and often and own != often) or (amount.unit.below and not own):
         raise ToolError("say once how often this is paid, as in $200 per month")
     return _money(work, Amount(amount.number, amount.unit.above, amount.is_rough)), own or str(often)
@@ -150,7 +142,7 @@ def _payoff_time(
         count = reals.divide(-reals.apply("log", left), reals.apply("log", reals.add(ONE, each)))
     work.remarks.append(f"paid and compounded {often}, at the end of each period")
     work.give_too("number of payments, the last one smaller", Amount(-reals.floor(-count)))
-    unit = next((name for name, word in _BY_UNIT.items() if word == often), "")
+    unit = UNIT_OF.get(often)
     return Amount(count, named(unit)) if unit else Amount(reals.divide(count, _times(often)), named("year"))
 
 

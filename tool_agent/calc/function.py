@@ -13,6 +13,14 @@ HOW_OFTEN = {
     "annually": 1, "semiannually": 2, "quarterly": 4, "monthly": 12, "fortnightly": 26, "weekly": 52,
     "daily": 365, "continuously": 0,
 }  # fmt: skip
+ONCE_A = {
+    "year": "annually",
+    "month": "monthly",
+    "fortnight": "fortnightly",
+    "week": "weekly",
+    "day": "daily",
+}
+UNIT_OF = {often: unit for unit, often in ONCE_A.items()}
 
 
 class Function(NamedTuple):

@@ -8,7 +8,7 @@ from functools import cmp_to_key, partial, reduce
 
 from tool_agent.calc import operators
 from tool_agent.calc.function import MANY, TWO_ARGUMENTS, Function
-from tool_agent.calc.tree import Operand, Several
+from tool_agent.calc.tree import Operand, Several, opened
 from tool_agent.calc.work import Work
 from tool_agent.errors import ToolError
 from tool_agent.quantities.arithmetic import is_reading
@@ -115,8 +115,7 @@ def _weighted_mean(work: Work, values: Operand, weights: Operand) -> Amount:
 
 
 def _product(work: Work, *values: Operand) -> Operand:
-    items = [each for x in values for each in (x.values if isinstance(x, Several) else [x])]
-    return reduce(partial(operators.multiply, work), items)
+    return reduce(partial(operators.multiply, work), opened(values))
 
 
 def _sum_from(work: Work, first: Operand, last: Operand) -> Amount:

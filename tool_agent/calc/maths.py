@@ -9,8 +9,8 @@ from functools import partial, reduce
 
 from tool_agent.calc import angles, operators
 from tool_agent.calc.function import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
-from tool_agent.calc.tree import Operand, Several
-from tool_agent.calc.work import Work
+from tool_agent.calc.tree import Operand, opened
+from tool_agent.calc.work import Work, whole
 from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
 from tool_agent.quantities.digits import magnitude
@@ -80,16 +80,9 @@ def _to_nearest(reals: Reals, x: Real, step: Real) -> Real:
     return reals.multiply(steps * reals.sign(x), step)
 
 
-def _whole(reals: Reals, x: Real) -> int:
-    number = reals.whole(x)
-    if number is None:
-        raise ToolError("this is defined only for whole numbers")
-    return number
-
-
 def _count(reals: Reals, things: Real, chosen: Real, ordered: bool) -> Real:
     """The ways to choose some things."""
-    n, k = _whole(reals, things), _whole(reals, chosen)
+    n, k = whole(reals, things), whole(reals, chosen)
     if n < 0 or k < 0:
         raise ToolError("this is undefined for negative numbers")
     if k > n:
@@ -104,7 +97,7 @@ def _count(reals: Reals, things: Real, chosen: Real, ordered: bool) -> Real:
 
 
 def _common(reals: Reals, combine: Callable[[int, int], int], numbers: tuple[Real, ...]) -> Real:
-    result, *others = (Fraction(_whole(reals, x)) for x in numbers)
+    result, *others = (Fraction(whole(reals, x)) for x in numbers)
     for other in others:
         reals.spend_on(result, other)
         result = Fraction(combine(int(result), int(other)))
@@ -116,9 +109,7 @@ def _plain(compute: Callable[..., Real], remark: str = "") -> Callable[..., Amou
     """A function of plain numbers."""
 
     def apply(work: Work, *values: Operand) -> Amount:
-        amounts = [
-            work.amount(x) for each in values for x in (each.values if isinstance(each, Several) else [each])
-        ]
+        amounts = [work.amount(value) for value in opened(values)]
         work.remarks.append(remark)
         number = compute(work.reals, *map(work.number, amounts))
         return Amount(number, is_rough=any(amount.is_rough for amount in amounts))

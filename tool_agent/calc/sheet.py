@@ -126,10 +126,10 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True) -> list[A
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.partition("#")[0].strip()]
     if len(lines) > MAX_LINES:
         raise ToolError(f"A worksheet can have at most {MAX_LINES} lines.")
-    reals, is_sheet = Reals(), len(lines) > 1
+    reals, is_sheet, measures = Reals(), len(lines) > 1, around.region.beside(text)
     for reals.bits in PRECISIONS:
         given: dict[str, Quantity] = {}
-        here = around._replace(names=ChainMap(given, around.names))  # type: ignore[arg-type]
+        here = around._replace(names=ChainMap(given, around.names), measures=measures)  # type: ignore[arg-type]
         done: list[Answer] = []
         try:
             for number, written in lines or [(1, "")]:

@@ -2,6 +2,7 @@
 
 import re
 
+from tool_agent.calc.function import UNIT_OF
 from tool_agent.calc.operands import Spans
 from tool_agent.calc.parser import Parser
 from tool_agent.calc.tree import Literal, Node, Unread, apply, written_amount
@@ -31,13 +32,6 @@ _HOW_OFTEN = {
     "weekly": r"weekly|(?:a|per|each|every) week",
     "daily": r"daily|(?:a|per|each|every) day",
     "continuously": r"continuous(?:ly)?",
-}
-_UNITS = {
-    "annually": "year",
-    "monthly": "month",
-    "fortnightly": "fortnight",
-    "weekly": "week",
-    "daily": "day",
 }
 _OFTEN = "(?:" + "|".join(f"(?P<{word}>{pattern})" for word, pattern in _HOW_OFTEN.items()) + ")"
 _FREQUENCY = lazy_pattern(rf"(?i)(?:compound(?:ed|ing|s)? )?{_OFTEN}(?: compound(?:ing|ed)(?! [a-z]+ly))?\b")
@@ -138,7 +132,7 @@ def _by_role(
     found: dict[str, list[Node]], often: dict[str, Node], paid: list[Node]
 ) -> dict[str, Node] | None:
     money, frequency = found.pop("money"), often.get("often")
-    if isinstance(frequency, Literal) and frequency.value in _UNITS and not found["regular"] and money:
+    if isinstance(frequency, Literal) and frequency.value in UNIT_OF and not found["regular"] and money:
         # "saving $200 monthly", "monthly deposits of $200"
         near = [
             node
@@ -146,7 +140,7 @@ def _by_role(
             if isinstance(node, Literal) and node.place + len(node.text) + 1 == frequency.place
         ]
         if (node := next(iter(near or paid), None)) and (amount := written_amount(node)):
-            per = named(_UNITS[str(frequency.value)]).inverse
+            per = named(UNIT_OF[str(frequency.value)]).inverse
             units = [unit.times(per) for unit in meanings_of(amount)]
             found["regular"].append(Literal(undecided(amount.figure, units), node.place, ""))
             money.remove(node)

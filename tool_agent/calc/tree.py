@@ -128,6 +128,11 @@ def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
     return made[0]
 
 
+def opened(values: Sequence[Operand]) -> list[Operand]:
+    """With the items of each list in its place."""
+    return [each for value in values for each in (value.values if isinstance(value, Several) else [value])]
+
+
 def is_applied(node: Node, *names: str) -> TypeGuard[Apply]:
     return isinstance(node, Apply) and node.name in names
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from tool_agent.calc.tree import Node, Operand, Several
+from tool_agent.calc.tree import Node, Operand, Several, opened
 from tool_agent.errors import ToolError
 from tool_agent.quantities.arithmetic import Arithmetic, Exchange
 from tool_agent.quantities.printing import show
@@ -39,12 +39,13 @@ def no_rates(source: str, target: str, day: date | None) -> Rate:
 
 
 class Surroundings(NamedTuple):
-    """`zone` stands in for the user's own. `rates` is asked with no day for today's."""
+    """`zone` and `measures` stand in for the user's own. `rates` is asked with no day for today's."""
 
     names: Names = NO_NAMES
     region: Region = NOWHERE
     rates: Callable[[str, str, date | None], Rate] = no_rates
     zone: Zone | None = None
+    measures: Region | None = None
 
     @property
     def here(self) -> Zone:
@@ -118,9 +119,7 @@ class Work:
         return self.arithmetic.rescale(amount, PLAIN).number if amount.unit else amount.number
 
     def whole(self, value: Operand) -> int:
-        if (number := self.reals.whole(self.number(value))) is None:
-            raise ToolError("this is defined only for whole numbers")
-        return number
+        return whole(self.reals, self.number(value))
 
     def paired(self, one: Operand, other: Operand) -> tuple[Amount, Amount]:
         """Two amounts that can be added or compared. A plain number beside money or things is of those."""
@@ -136,7 +135,7 @@ class Work:
 
     def alike(self, values: Sequence[Operand]) -> list[Amount]:
         """The amounts, all in the unit of the first that has one. Lists among them are opened."""
-        flat = [each for x in values for each in (x.values if isinstance(x, Several) else [x])]
+        flat = opened(values)
         lead = next((x for x in flat if isinstance(x, Amount) and x.unit), flat[0])
         amounts = []
         for value in flat:
@@ -173,6 +172,12 @@ def decide(amount: Amount, unit: Unit) -> Amount:
 def exact(number: Real) -> Fraction:
     """For what a calendar or a count needs."""
     return number if isinstance(number, Fraction) else number.bounds[0]
+
+
+def whole(reals: Reals, number: Real) -> int:
+    if (found := reals.whole(number)) is None:
+        raise ToolError("this is defined only for whole numbers")
+    return found
 
 
 def describe(value: Operand) -> str:

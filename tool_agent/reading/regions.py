@@ -16,7 +16,8 @@ _IMPERIAL = {
 class Region:
     """A code such as GB or US-CA, "none", or "" for the country of the user's zone, found when it matters."""
 
-    def __init__(self, code: str = "") -> None:
+    def __init__(self, code: str = "", reason: str = "") -> None:
+        self._reason = reason
         self._given = code.strip().upper().replace("_", "-")
 
     def __str__(self) -> str:
@@ -29,6 +30,16 @@ class Region:
         from tool_agent.reading.zones import own_zone
 
         return _country_of(str(own_zone().tz))
+
+    @property
+    def reason(self) -> str:
+        """Why its measures were assumed."""
+        return self._reason or f"for the region {self}"
+
+    def beside(self, text: str) -> "Region":
+        """Whose measures a text means. Beside pounds sterling, a gallon is British outside the US."""
+        in_pounds = ("£" in text or "GBP" in text) and not self.is_imperial and self.country != "US"
+        return _BY_STERLING if in_pounds else self
 
     @property
     def country(self) -> str:
@@ -61,6 +72,7 @@ class Region:
 
 
 NOWHERE = Region("none")
+_BY_STERLING = Region("GB", "as the money is in pounds")
 
 
 @cache

@@ -52,7 +52,7 @@ def _local(unit: Unit, home: Region) -> Unit:
 
     def local(term: Term) -> Term:
         twin = _twin(term, "UK").unit
-        note = f"{twin.plural} are assumed, for the region {home}; say {term.unit.name} for the other."
+        note = f"{twin.plural} are assumed, {home.reason}; say {term.unit.name} for the other."
         return term._replace(unit=twin._replace(note=note))
 
     return replace(unit, terms=tuple(local(t) if t.unit.name in _BY_HOME else t for t in unit.terms))

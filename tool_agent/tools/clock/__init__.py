@@ -1,9 +1,12 @@
 """The time in any place, and arithmetic on dates. The workings are imported on first use."""
 
+from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from tool_agent.core.tool import Call, Command, Result, Tool, tool
 from tool_agent.quantities.quantity import Names
+from tool_agent.reading.regions import Region
 from tool_agent.tools.language import Language
 
 
@@ -18,14 +21,9 @@ def clock_tools(language: Language) -> list[Tool]:
 
         return read_date_request(language, words, names)
 
-    def circumstances() -> str:
-        from tool_agent.tools.clock.moments import circumstances
-
-        return circumstances(language.region)
-
     @tool(
         command=Command("/time", "[WORDS]", "The time: Tokyo, 3pm London in Tokyo", read_time),
-        tells=circumstances,
+        tells=partial(_circumstances, language.region),
         can_be_dropped=True,
     )
     def current_datetime(
@@ -72,3 +70,13 @@ def clock_tools(language: Language) -> list[Tool]:
         return difference(start, end, language.around())
 
     return [current_datetime, convert_time, date_add, date_diff]
+
+
+def _circumstances(region: Region) -> str:
+    from tool_agent.quantities.printing import show_date, show_offset
+    from tool_agent.reading.zones import own_zone
+
+    zone = own_zone()
+    now = datetime.now(zone.tz)
+    place = f"{getattr(zone.tz, 'key', '')} ({show_offset(now.utcoffset())})".lstrip()
+    return f"Today is {show_date(now.date())}. The user's time zone is {place}, and their region is {region}."

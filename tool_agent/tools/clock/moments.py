@@ -8,20 +8,12 @@ from tool_agent.calc.work import Surroundings
 from tool_agent.core.tool import Layout, Result, Row
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.calendar import OUT_OF_RANGE, seconds_in
-from tool_agent.quantities.printing import counted, show, show_date, show_offset
+from tool_agent.quantities.printing import counted, show
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.values import Amount, Moment, Zone
-from tool_agent.reading.regions import Region
 from tool_agent.reading.times import WrittenTime, moments, read_time
 from tool_agent.reading.units.vocabulary import named
-from tool_agent.reading.zones import RULES, find_zone, own_zone
-
-
-def circumstances(region: Region) -> str:
-    zone = own_zone()
-    now = datetime.now(zone.tz)
-    place = f"{getattr(zone.tz, 'key', '')} ({show_offset(now.utcoffset())})".lstrip()
-    return f"Today is {show_date(now.date())}. The user's time zone is {place}, and their region is {region}."
+from tool_agent.reading.zones import RULES, find_zone
 
 
 def now_in(place: str) -> Result:
