@@ -1,6 +1,9 @@
 """Scores the figure check on its corpus, and times it.
 
 Name corpus files to score only those. Every miss and false alarm is listed.
+
+Each line of one has a `question`, its `calls` with their results as text, any `earlier` turns, `right`
+answers, and `wrong` ones with the `planted` figure and its `kind`. All labels are model-labelled.
 """
 
 import gc

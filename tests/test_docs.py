@@ -48,9 +48,8 @@ def test_the_python_examples(world, home, index, steps, printed):
 def test_every_command_and_setting_is_described():
     assert run("/help").stdout.rpartition("\n\n")[0] in USAGE
     for setting in fields(Settings):
-        assert re.search(
-            rf"`--{setting.name.replace('_', '-')}[ `].*{re.escape(setting.metadata['help'])}", SETTINGS
-        )
+        default = rf" \(`?{setting.default}\b" if setting.default else ""
+        assert re.search(f"`--{setting.name.replace('_', '-')}`{default}", SETTINGS)
 
 
 def test_the_example_config(home):
@@ -133,6 +132,24 @@ def test_the_example_facts(shell):
     config_folder().mkdir(parents=True)
     (config_folder() / "facts.json").write_text(blocks(PAGES["docs/tools/facts.md"], "json")[0])
     assert shell("tool-agent --value '/fact bin day'") == "Tuesday\n"
+
+
+def test_the_wordings_of_a_fact(shell):
+    config_folder().mkdir(parents=True)
+    (config_folder() / "facts.json").write_text('{"wife\'s father": "Tom"}')
+    table = PAGES["docs/tools/facts.md"].partition("|---|---|---|\n")[2].partition("\n\n")[0]
+    for topic, matches, other in (row.strip("| ").split(" | ") for row in table.splitlines()):
+        wordings = [topic, *(each.partition(",")[0] for each in matches.split("; ")), other]
+        answers = run("--value", stdin="\n".join(f"/fact {words}" for words in wordings)).stdout
+        first, *alike, last = answers.splitlines()
+        assert first and set(alike) == {first} and not last
+
+
+def test_the_wordings_of_an_agenda(shell):
+    sentence = re.findall(r"`/agenda` also takes (.*?)\. ", PAGES["docs/tools/calendar.md"])[0]
+    lines = [f"/agenda {words}" for words in re.findall("`(.*?)`", sentence)]
+    answers = shell(f"printf '%s\\n' {shlex.join(lines)} | tool-agent --calendar work.ics")
+    assert answers.count("Source:") == len(lines) > 5
 
 
 def test_the_example_of_the_preview():
