@@ -32,7 +32,7 @@ from tool_agent.storage.journal import Journal
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Store, StoreError
 from tool_agent.storage.trace_file import TraceFile
-from tool_agent.terminal import attaching, saved
+from tool_agent.terminal import attaching, conversation_commands
 from tool_agent.terminal.commands import all_commands, is_command
 from tool_agent.terminal.fitting import safe
 from tool_agent.terminal.plain import PlainView, View
@@ -229,7 +229,7 @@ async def _start(session: Session, settings: Settings, flags: argparse.Namespace
         _start_servers(session, settings.mcp_config, offline=settings.offline)
     chosen = session.journal.store.latest() if flags.latest else flags.resume
     if chosen is not None:
-        session.emit(Notice(await saved.resume(session, chosen)))
+        session.emit(Notice(await conversation_commands.resume(session, chosen)))
     elif flags.latest:
         session.emit(Notice("There is no saved conversation, so this is a new one."))
     for path in settings.attach:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from tool_agent.calc import timekeeping
-from tool_agent.calc.function import ONE_OR_TWO, TWO_ARGUMENTS, Function
+from tool_agent.calc.function_row import ONE_OR_TWO, TWO_ARGUMENTS, Function
 from tool_agent.calc.timekeeping import day_of
 from tool_agent.calc.tree import DAY, EITHER, TIME, Holiday, Operand
 from tool_agent.calc.work import Work

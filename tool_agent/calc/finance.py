@@ -9,7 +9,15 @@ from fractions import Fraction
 from functools import partial
 
 from tool_agent.calc import operators
-from tool_agent.calc.function import HOW_OFTEN, MANY, ONCE_A, ONE_OR_TWO, THREE_ARGUMENTS, UNIT_OF, Function
+from tool_agent.calc.function_row import (
+    HOW_OFTEN,
+    MANY,
+    ONCE_A,
+    ONE_OR_TWO,
+    THREE_ARGUMENTS,
+    UNIT_OF,
+    Function,
+)
 from tool_agent.calc.percentages import as_percentage, share_in
 from tool_agent.calc.roots import find_roots
 from tool_agent.calc.tree import Operand, Several

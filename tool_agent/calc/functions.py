@@ -7,7 +7,7 @@ from functools import cache, partial
 from importlib import import_module
 
 from tool_agent.calc import conversion, operators, timekeeping
-from tool_agent.calc.function import Function
+from tool_agent.calc.function_row import Function
 from tool_agent.calc.tree import Operand, Several
 from tool_agent.calc.work import Work
 from tool_agent.errors import ToolError

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cmp_to_key, partial, reduce
 
 from tool_agent.calc import operators
-from tool_agent.calc.function import MANY, TWO_ARGUMENTS, Function
+from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand, Several, opened
 from tool_agent.calc.work import Work
 from tool_agent.errors import ToolError

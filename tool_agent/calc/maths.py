@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from tool_agent.calc import angles, operators
-from tool_agent.calc.function import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
+from tool_agent.calc.function_row import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand, opened
 from tool_agent.calc.work import Work, whole
 from tool_agent.effort import check_in

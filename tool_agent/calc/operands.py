@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, Protocol
 
 from tool_agent.calc.cursor import BRACKETS, Cursor, argument_commas
-from tool_agent.calc.function import HOW_OFTEN, MANY, ONE_ARGUMENT, ONE_OR_TWO, TWO_ARGUMENTS, Function
+from tool_agent.calc.function_row import HOW_OFTEN, MANY, ONE_ARGUMENT, ONE_OR_TWO, TWO_ARGUMENTS, Function
 from tool_agent.calc.functions import CONSTANTS, scan_function
 from tool_agent.calc.tree import Literal, Name, Node, Refused, Unread, apply, is_applied
 from tool_agent.calc.work import Surroundings

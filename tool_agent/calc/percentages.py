@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from tool_agent.calc import operators
-from tool_agent.calc.function import TWO_ARGUMENTS, Function
+from tool_agent.calc.function_row import TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
 from tool_agent.errors import ToolError

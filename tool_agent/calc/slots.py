@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from tool_agent.calc import journeys
 from tool_agent.calc.cursor import is_number, outside_brackets
-from tool_agent.calc.function import MANY
+from tool_agent.calc.function_row import MANY
 from tool_agent.calc.functions import CONSTANTS, functions
 from tool_agent.calc.operands import WORD, Spans
 from tool_agent.calc.targets import scan_target

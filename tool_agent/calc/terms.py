@@ -2,7 +2,7 @@
 
 import re
 
-from tool_agent.calc.function import UNIT_OF
+from tool_agent.calc.function_row import UNIT_OF
 from tool_agent.calc.operands import Spans
 from tool_agent.calc.parser import Parser
 from tool_agent.calc.tree import Literal, Node, Unread, apply, written_amount

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 
 from tool_agent.calc.tree import Operand
-from tool_agent.calc.work import Work, decide, describe, exact, meanings_of
+from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, ToolError
 from tool_agent.quantities.calendar import add_months, elapsed, later, seconds_in
 from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall, show_written
@@ -128,7 +128,7 @@ def shift(work: Work, start: Day | Clock | Moment, duration: Amount) -> Day | Cl
 
 def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | Clock | Moment:
     [(unit, *_)] = part.unit.terms
-    seconds = exact(part.number) * unit.size.factor
+    seconds = part.figure * unit.size.factor
     if isinstance(start, Clock):
         if unit.size.factor >= _DAY or unit.kind != "time":
             return _shift_once(work, moment_of(work, start), part)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -167,11 +166,6 @@ def decide(amount: Amount, unit: Unit) -> Amount:
         return amount
     amount.meanings[:] = [unit]
     return Amount(amount.number, unit, amount.is_rough, substance=amount.substance)
-
-
-def exact(number: Real) -> Fraction:
-    """For what a calendar or a count needs."""
-    return number if isinstance(number, Fraction) else number.bounds[0]
 
 
 def whole(reals: Reals, number: Real) -> int:

@@ -11,8 +11,8 @@ from tool_agent.core import defaults, prompts
 from tool_agent.core.attachments import with_attached
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.definitions import definitions
-from tool_agent.core.errors import SchemasRejected, StaleThinking, TooLong
 from tool_agent.core.events import Correcting, Emit, Event, Notice, Retrying, ignore
+from tool_agent.core.failures import SchemasRejected, StaleThinking, TooLong
 from tool_agent.core.model import Model
 from tool_agent.core.reply import Reply
 from tool_agent.core.summary import summarise
@@ -21,6 +21,7 @@ from tool_agent.core.toolbox import Approve, Toolbox
 from tool_agent.core.turn import Figure, Setup, Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
+from tool_agent.plurals import count
 
 
 class Check(Protocol):
@@ -164,7 +165,7 @@ class Agent:
             has_corrected = True
             emit(Correcting(doubted))
             self.conversation.add_words(prompts.correction(doubted))
-        limit = f"{self._max_steps} step{'s' * (self._max_steps > 1)}"
+        limit = count(self._max_steps, "step")
         raise TurnFailed(f'Stopped at the limit of {limit}; say "continue", or raise --max-steps.')
 
     async def _request(self, turn: Turn, emit: Emit) -> Reply:

@@ -8,7 +8,7 @@ import httpx2
 
 from tool_agent.core.addresses import is_http_url, is_loopback
 from tool_agent.core.endpoint import ANTHROPIC_PREFIX, Endpoint, keys
-from tool_agent.core.errors import NoCredentials
+from tool_agent.core.failures import NoCredentials
 from tool_agent.core.tool import Json
 from tool_agent.core.turn import TurnFailed
 

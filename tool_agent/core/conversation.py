@@ -6,8 +6,8 @@ from itertools import pairwise, takewhile
 
 from tool_agent.core import prompts
 from tool_agent.core.attachments import Attachment, latest
-from tool_agent.core.errors import Rejected
 from tool_agent.core.events import Emit, TurnEnded, TurnStarted
+from tool_agent.core.failures import Rejected
 from tool_agent.core.tool import Call, Json
 from tool_agent.core.turn import Outcome, Turn, TurnFailed
 from tool_agent.quantities.quantity import Names, Quantity

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Literal
 
 from tool_agent.core import defaults
 from tool_agent.core.endpoint import Endpoint
-from tool_agent.core.errors import (
+from tool_agent.core.events import Emit, Replied, Retrying, Text
+from tool_agent.core.failures import (
     Complaint,
     NoCredentials,
     Stalled,
@@ -21,7 +22,6 @@ from tool_agent.core.errors import (
     Unreachable,
     from_error,
 )
-from tool_agent.core.events import Emit, Replied, Retrying, Text
 from tool_agent.core.pace import Pace
 from tool_agent.core.reply import Reply, ReplyBuilder
 from tool_agent.core.threads import in_thread

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import fields
 from typing import NamedTuple
 
-from tool_agent.core.errors import Rejected
+from tool_agent.core.failures import Rejected
 from tool_agent.core.thoughts import ThoughtFilter
 from tool_agent.core.tool import Json
 from tool_agent.core.turn import TurnFailed, Usage

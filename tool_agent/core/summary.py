@@ -3,8 +3,8 @@
 from tool_agent.core import prompts
 from tool_agent.core.attachments import with_attached
 from tool_agent.core.conversation import Conversation
-from tool_agent.core.errors import TooLong
 from tool_agent.core.events import Emit, Text, Waiting
+from tool_agent.core.failures import TooLong
 from tool_agent.core.model import Model
 from tool_agent.core.turn import Turn, TurnFailed
 

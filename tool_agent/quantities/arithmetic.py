@@ -11,10 +11,9 @@ from typing import NamedTuple
 from tool_agent.errors import ToolError
 from tool_agent.quantities.printing import show, show_written
 from tool_agent.quantities.reals import ONE, ZERO, Real, Reals
-from tool_agent.quantities.units import PLAIN, Term, Unit
+from tool_agent.quantities.units import MAX_TERMS, PLAIN, Term, Unit
 from tool_agent.quantities.values import Amount
 
-MAX_TERMS = 8
 MAX_POWER = 12
 MAX_PARTS = 16
 

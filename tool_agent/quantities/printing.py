@@ -4,6 +4,7 @@ from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
 
+from tool_agent.plurals import count
 from tool_agent.quantities.digits import (
     SIGNIFICANT_DIGITS,
     decimal_string,
@@ -128,11 +129,8 @@ def show_offset(offset: timedelta | None) -> str:
 
 def counted(**counts: int) -> str:
     """`counted(week=2, business_day=1, day=0)` is "2 weeks 1 business day"."""
-    return " ".join(
-        f"{count} {unit.replace('_', ' ')}{'' if abs(count) == 1 else 's'}"
-        for unit, count in counts.items()
-        if count
-    )
+    parts = (count(number, unit.replace("_", " ")) for unit, number in counts.items() if number)
+    return " ".join(parts).replace(",", "")  # A result's text has plain digits.
 
 
 def _show_moment(at: datetime, place: str) -> str:
@@ -161,8 +159,8 @@ def _digits(amount: Amount, readable: bool) -> tuple[str, bool]:
         ends and not amount.is_rough and len(digits) <= (longest if "." in digits else MAX_WHOLE_SHOWN)
     ):
         is_measure = amount.unit and not amount.is_percentage
-        count = READABLE_DIGITS if readable else MEASURE_DIGITS if is_measure else SIGNIFICANT_DIGITS
-        digits = significant(figure, 4 if amount.is_rough and amount.substance else count)
+        kept = READABLE_DIGITS if readable else MEASURE_DIGITS if is_measure else SIGNIFICANT_DIGITS
+        digits = significant(figure, 4 if amount.is_rough and amount.substance else kept)
         # Plain digits would need zeros that are not true digits, or more than anyone can count.
         if abs(Decimal(digits).adjusted()) >= SIGNIFICANT_DIGITS:
             digits = _scientific(digits)
@@ -208,8 +206,8 @@ def _in_notation(amount: Amount) -> str:
         return format(number, {"hex": "#X", "binary": "#b", "octal": "#o"}[amount.style]).replace("X", "x")
     numeral = ""
     for letters, size in ROMAN.items():
-        count, number = divmod(number, size)
-        numeral += letters * count
+        times, number = divmod(number, size)
+        numeral += letters * times
     return numeral
 
 
@@ -230,11 +228,11 @@ def _spoken(amount: Amount) -> str:
     return _in_steps(amount, first) if amount.steps and amount.unit.lone else ""
 
 
-def _sixtieths(count: Fraction) -> str:
+def _sixtieths(number: Fraction) -> str:
     """So many sixtieths as 8:15, and with sixtieths of those as 8:15:30."""
-    whole, rest = divmod(abs(count), 60)
+    whole, rest = divmod(abs(number), 60)
     seconds = f":{int(rest % 1 * 60):02}" if rest % 1 else ""
-    return f"{'-' if count < 0 else ''}{whole}:{int(rest):02}{seconds}"
+    return f"{'-' if number < 0 else ''}{whole}:{int(rest):02}{seconds}"
 
 
 def _in_steps(amount: Amount, unit: Named) -> str:

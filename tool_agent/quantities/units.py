@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tool_agent.frozen import frozen
 
 Powers = frozenset[tuple[str, int]]
+MAX_TERMS = 8
 
 
 class Size(NamedTuple):

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from tool_agent.core.turn import Setup, Turn
+from tool_agent.plurals import count
 from tool_agent.storage.record import to_record
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Entry, Locked, Saved, Store, StoreError, new_id
@@ -105,7 +106,7 @@ class Journal:
         """Try for the last time. Returns what went wrong."""
         self.store.rest()
         lost = sum(entry.turn is not None for entry in self._unsaved)
-        return [f"Leaving with {lost:,} turn{'s' * (lost != 1)} not saved. {self._fault}"] if lost else []
+        return [f"Leaving with {count(lost, 'turn')} not saved. {self._fault}"] if lost else []
 
     def _follow_up(self) -> None:
         import asyncio

@@ -12,7 +12,7 @@ from tool_agent.core.events import Notice
 from tool_agent.core.threads import in_thread
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
-from tool_agent.terminal.fitting import count
+from tool_agent.plurals import count
 
 if TYPE_CHECKING:
     from tool_agent.terminal.session import Session

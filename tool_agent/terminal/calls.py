@@ -4,7 +4,8 @@ from rich.text import Text
 
 from tool_agent.core.tool import Call
 from tool_agent.core.turn import Outcome
-from tool_agent.terminal.fitting import arguments, count, duration, one_line
+from tool_agent.plurals import count
+from tool_agent.terminal.fitting import arguments, duration, one_line
 from tool_agent.terminal.layout import gist, lay_out, rows_of
 
 # Beside a result, a call keeps at least this much of its input, and a text at least this much of itself.

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from tool_agent.core.tool import Call, Json, Tool, Typing
 from tool_agent.core.turn import TurnFailed
 from tool_agent.core.well_formed import read_arguments
-from tool_agent.terminal import attaching, saved
+from tool_agent.plurals import count
+from tool_agent.terminal.attaching import attach
 from tool_agent.terminal.clipboard import copy
+from tool_agent.terminal.conversation_commands import clear, delete, export, history, resume
 from tool_agent.terminal.costs import total_cost, total_usage
-from tool_agent.terminal.fitting import count
 from tool_agent.terminal.trace import trace_turn
 
 if TYPE_CHECKING:
@@ -223,32 +224,25 @@ async def _exit(session: "Session", words: str) -> str:
 
 
 _COMMANDS = (
-    Command(
-        "/attach",
-        "FILE",
-        "Add a table or a text: spend.csv",
-        attaching.attach,
-        is_turn=True,
-        is_sensitive=True,
-    ),
+    Command("/attach", "FILE", "Add a table or a text: spend.csv", attach, is_turn=True, is_sensitive=True),
     Command("/call", "NAME JSON", 'Any tool: date_add {"date": "today"}', _call, is_turn=True),
     Command(
         "/retry", "", "Ask again, in place of the last answer", _retry, gives_question=True, group=ANSWERS
     ),
     Command("/copy", "", "Copy the last answer", copy, is_sensitive=True, group=ANSWERS),
     Command("/trace", "[all|on|off]", "The last turn in detail, all, or live", _trace, group=ANSWERS),
-    Command("/clear", "", "Begin a new conversation", saved.clear, group=CONVERSATIONS),
-    Command("/history", "[WORDS]", "List saved ones, or search: rent", saved.history, group=CONVERSATIONS),
-    Command("/resume", "ID", "Take up a saved one", saved.resume, group=CONVERSATIONS),
+    Command("/clear", "", "Begin a new conversation", clear, group=CONVERSATIONS),
+    Command("/history", "[WORDS]", "List saved ones, or search: rent", history, group=CONVERSATIONS),
+    Command("/resume", "ID", "Take up a saved one", resume, group=CONVERSATIONS),
     Command(
         "/export",
         "FILE",
         "Write this one: trip.md, trip.json",
-        saved.export,
+        export,
         is_sensitive=True,
         group=CONVERSATIONS,
     ),
-    Command("/delete", "ID", "Delete a saved one", saved.delete, is_sensitive=True, group=CONVERSATIONS),
+    Command("/delete", "ID", "Delete a saved one", delete, is_sensitive=True, group=CONVERSATIONS),
     Command(
         "/compact", "", "Summarise earlier turns for the model", _compact, is_turn=True, group=CONVERSATIONS
     ),

@@ -2,7 +2,8 @@
 
 from tool_agent.core.events import Correcting, Notice, Retrying
 from tool_agent.core.turn import Figure, Turn
-from tool_agent.terminal.fitting import count, one_line
+from tool_agent.plurals import count
+from tool_agent.terminal.fitting import one_line
 
 _MOST_NAMED = 3
 _PROMPT_CUT = (

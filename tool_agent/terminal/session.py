@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from tool_agent.core import prompts
 from tool_agent.core.agent import Agent
 from tool_agent.core.conversation import Conversation
-from tool_agent.core.errors import HOW_TO_ADD_A_MODEL
 from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded, Waiting, WaitOver
+from tool_agent.core.failures import HOW_TO_ADD_A_MODEL
 from tool_agent.core.tool import Call
 from tool_agent.core.turn import Round, Setup, Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed

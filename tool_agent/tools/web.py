@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from tool_agent.core.addresses import is_loopback
 from tool_agent.errors import ToolError
+from tool_agent.plurals import count
 from tool_agent.tools.web_cache import Cache
 from tool_agent.tools.web_manners import Allowance, Flights
 
@@ -241,5 +242,4 @@ def _show_age(seconds: float) -> str:
         return "an unknown time"
     units = ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"))
     size, name = next((unit for unit in units if seconds >= 2 * unit[0]), (1, "second"))
-    count = int(seconds // size)
-    return f"{count} {name}{'' if count == 1 else 's'}"
+    return count(int(seconds // size), name)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tool_agent.effort import check_in
 from tool_agent.errors import ToolError, Unknown
-from tool_agent.quantities.units import PLAIN, Unit
+from tool_agent.quantities.units import MAX_TERMS, PLAIN, Unit
 from tool_agent.reading.spelling import plain_marks
 from tool_agent.reading.units.conventions import NO_FIXED_SIZE
 from tool_agent.reading.units.currencies import ALSO_UNITS, NEEDS_OTHER_MONEY, as_units, name_key
@@ -15,7 +15,6 @@ from tool_agent.reading.units.measures import in_region, take_region
 from tool_agent.reading.units.vocabulary import LISTED, vocabulary
 
 MAX_LENGTH = 100
-MAX_TERMS = 8
 MAX_POWER = 6
 MAX_READINGS = 32
 _LONGEST_NAME = 5  # In words.

@@ -8,6 +8,7 @@ from tool_agent.calc.sheet import read_day
 from tool_agent.calc.work import Surroundings
 from tool_agent.core.tool import Json, Result
 from tool_agent.errors import ToolError
+from tool_agent.plurals import count
 from tool_agent.quantities.printing import show_date
 from tool_agent.reading.zones import caveats, find_zone
 from tool_agent.tools.calendar.index import Event, Index
@@ -110,8 +111,8 @@ def _skipped(causes: list[str], source: str) -> str:
     return f"This may be incomplete: skipped {_count(len(causes))} in {source} ({listed})."
 
 
-def _count(count: int) -> str:
-    return f"{count or 'No'} event{'' if count == 1 else 's'}"
+def _count(events: int) -> str:
+    return count(events, "event") if events else "No events"
 
 
 def _local(moment: date, zone: tzinfo) -> date:

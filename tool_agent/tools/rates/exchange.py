@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from tool_agent.calc import work
 from tool_agent.errors import ToolError
+from tool_agent.plurals import count
 from tool_agent.quantities.arithmetic import Exchange
 from tool_agent.quantities.digits import magnitude, round_to_string
 from tool_agent.quantities.printing import show_date
@@ -79,5 +80,5 @@ def _explain_day(quote: Quote, day: date, today: date) -> str:
     if age == 0:
         return ""
     if day == today:
-        return f"This is not today's rate: the latest available is {age} day{'s' * (age > 1)} old."
+        return f"This is not today's rate: the latest available is {count(age, 'day')} old."
     return f"No rate is available for {show_date(day)}, so the last earlier one is used."

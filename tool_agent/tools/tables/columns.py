@@ -7,7 +7,7 @@ from tool_agent.quantities.units import Unit
 from tool_agent.reading.spelling import unaccented
 from tool_agent.tools.tables.cells import find_money, find_unit, has_no_value, is_date, is_number
 from tool_agent.tools.tables.date_columns import Dates
-from tool_agent.tools.tables.layout import Layout
+from tool_agent.tools.tables.header import Layout
 from tool_agent.tools.tables.number_columns import Numbers, of_mixed_money
 from tool_agent.tools.tables.saved_cells import Raw
 from tool_agent.tools.tables.table import Caveat, Column, Hints, excerpt

@@ -12,7 +12,7 @@ from tool_agent.core.decoding import NOT_TEXT, is_damaged
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.cells import is_number
 from tool_agent.tools.tables.even_rows import Body, evened
-from tool_agent.tools.tables.layout import HEAD_ROWS, Row
+from tool_agent.tools.tables.header import HEAD_ROWS, Row
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 MAX_CELL_CHARACTERS = 1_000_000

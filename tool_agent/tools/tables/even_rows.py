@@ -7,8 +7,9 @@ from array import array
 from typing import TextIO
 
 from tool_agent.errors import ToolError
+from tool_agent.plurals import count
 from tool_agent.tools.tables.cells import SUMMARY_LABEL, is_figure
-from tool_agent.tools.tables.layout import Layout, Row
+from tool_agent.tools.tables.header import Layout, Row
 from tool_agent.tools.tables.table import excerpt
 
 
@@ -41,11 +42,11 @@ class Body:
         else:
             raise self._ragged(row)
 
-    def add_even(self, text: str, first: int, count: int) -> None:
+    def add_even(self, text: str, first: int, lines: int) -> None:
         """Lines that are each one whole row already."""
         self._require_no_note()
         self._out.write(text)
-        self.lines.extend(range(first, first + count))
+        self.lines.extend(range(first, first + lines))
 
     def _is_apart(self, row: Row) -> bool:
         """A lone word straight after the rows may be a row that was cut short."""
@@ -58,14 +59,14 @@ class Body:
             raise self._ragged(self._note)
 
     def _ragged(self, row: Row) -> ToolError:
-        count, shown = len(row.cells), excerpt(self.separator.join(row.cells))
+        cells, shown = len(row.cells), excerpt(self.separator.join(row.cells))
         advice = (
             f"Put quotes around a cell that has {self.separator!r} in it"
-            if count > self._width
+            if cells > self._width
             else "Add the missing cells, or delete the line"
         )
         return ToolError(
-            f"line {row.line} ({shown}) has {count} cell{'s' * (count != 1)}, "
+            f"line {row.line} ({shown}) has {count(cells, 'cell')}, "
             f"but the table has {self._width} columns. {advice}."
         )
 

@@ -10,7 +10,7 @@ from tool_agent.core.threads import in_thread
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables import delimited
 from tool_agent.tools.tables.even_rows import Body
-from tool_agent.tools.tables.layout import HEAD_ROWS, Layout, Row, find_layout
+from tool_agent.tools.tables.header import HEAD_ROWS, Layout, Row, find_layout
 from tool_agent.tools.tables.sniffing import looks_like_table
 from tool_agent.tools.tables.table import Hints, Table, sql_name
 

@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from tool_agent.errors import ToolError
+from tool_agent.plurals import count
 from tool_agent.tools.tables.columns import find_columns
 from tool_agent.tools.tables.engine import engine
 from tool_agent.tools.tables.even_rows import Body
-from tool_agent.tools.tables.layout import Layout, Row
+from tool_agent.tools.tables.header import Layout, Row
 from tool_agent.tools.tables.saved_cells import Raw
 from tool_agent.tools.tables.table import Caveat, Column, Hints, Table, excerpt, quoted
 from tool_agent.tools.tables.totals import find_non_data
@@ -60,7 +61,7 @@ def _left_out(raw: Raw, layout: Layout, rows: list[tuple[Row, str]], empty: int)
         rest = f" and {len(more) - MAX_ROWS_NAMED:,} more" * (len(more) > MAX_ROWS_NAMED)
         place = raw.place(first.line).replace(" ", "s " if more else " ")
         parts.append(f"{place}{lines}{rest} ({kind}: {excerpt(first.filled[0])})")
-    return ", ".join(parts + [f"{empty:,} empty row{'s' * (empty > 1)}"] * bool(empty))
+    return ", ".join(parts + [count(empty, "empty row")] * bool(empty))
 
 
 def _require_every_cell(raw: Raw, table: Table, layout: Layout) -> None:

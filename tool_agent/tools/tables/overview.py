@@ -1,6 +1,7 @@
 """What the model and the user are told of a file's tables."""
 
 from tool_agent.core.attachments import Opened
+from tool_agent.plurals import count
 from tool_agent.tools.tables.engine import engine
 from tool_agent.tools.tables.grid import cell_text, grid
 from tool_agent.tools.tables.table import Column, Table
@@ -15,7 +16,7 @@ def described(name: str, tables: list[Table]) -> Opened:
     note = f"Read {name} as {'; and as '.join(map(_how_read, tables))}."
     text = "\n\n".join(_shown(table, MAX_CHARACTERS // len(tables)) for table in tables)
     warnings = tuple(f"{table.name}: {caveat.text}" for table in tables for caveat in table.caveats)
-    outline = " ".join(f"The attached table {outlined(table)} has {_rows(table.rows)}." for table in tables)
+    outline = " ".join(f"The attached table {outlined(t)} has {count(t.rows, 'row')}." for t in tables)
     return Opened("\n".join([note, *warnings, text]), outline, note, warnings, tables)
 
 
@@ -29,7 +30,7 @@ def _declared(column: Column) -> str:
 
 
 def _how_read(table: Table) -> str:
-    size = f"{_rows(table.rows)}, {len(table.columns)} column{'s' * (len(table.columns) > 1)}"
+    size = f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}"
     return f"the table {engine().written(table.name)}: {'; '.join([size, *table.notes])}"
 
 
@@ -45,9 +46,5 @@ def _shown(table: Table, room: int) -> str:
         rows = rows[:SAMPLE_ROWS]
         while rows and len(grid(names, rows)) > room:
             rows.pop()
-        lead = f"Only the start of {table.name}, which has {_rows(table.rows)}:"
+        lead = f"Only the start of {table.name}, which has {count(table.rows, 'row')}:"
     return "\n".join([*(f"Above the rows: {line}" for line in table.above[:10]), lead, grid(names, rows)])
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"

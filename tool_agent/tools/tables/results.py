@@ -12,7 +12,7 @@ from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.units import PLAIN
 from tool_agent.quantities.values import Amount, Clock, Day, Value
 from tool_agent.tools.tables.grid import ROUGH_DIGITS, cell_text, grid, plain
-from tool_agent.tools.tables.layout import unique_names
+from tool_agent.tools.tables.header import unique_names
 from tool_agent.tools.tables.statement import Source
 
 MAX_ROWS = 10_000

@@ -4,7 +4,7 @@ import re
 
 from tool_agent.tools.tables.cells import is_figure, is_number
 from tool_agent.tools.tables.delimited import find_separator, head_rows
-from tool_agent.tools.tables.layout import find_layout
+from tool_agent.tools.tables.header import find_layout
 
 MOST = 0.6
 MAX_HEADING_WORDS = 6

@@ -20,21 +20,11 @@ MAX_REPEATS = 1000
 _SERIES = {"range", "generate_series", "unnest"}
 # What these make is as big as a number says, and DuckDB's limit on memory does not see it.
 _GROWING = {"repeat", "lpad", "rpad", "list_resize", "array_resize", "bitstring", "range", "generate_series"}
+_SIZES = {"repeat": slice(-1, None), "range": slice(None), "generate_series": slice(None)}  # Else the second.
 _KEEPING_UNIT = {
     *("sum", "min", "max", "avg", "mean", "median", "quantile_cont", "quantile_disc", "first", "last"),
-    *(
-        "any_value",
-        "abs",
-        "round",
-        "floor",
-        "ceil",
-        "lag",
-        "lead",
-        "first_value",
-        "last_value",
-        "arg_max",
-        "arg_min",
-    ),
+    *("any_value", "abs", "round", "floor", "ceil", "lag", "lead", "first_value", "last_value"),
+    *("arg_max", "arg_min"),
 }
 _AMONG_ALIKE = {"+", "-", "greatest", "least", "ifnull"}
 _ESTIMATING = re.compile(
@@ -58,7 +48,7 @@ class Statement:
             raise ToolError(f"A query may have at most {MAX_CHARACTERS:,} characters, and no NUL.")
         self._cursor, self.sql = cursor, sql
         kinds = [statement.type for statement in cursor.extract_statements(sql)]
-        self._tree = json.loads(cursor.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()[0][0])
+        self._tree = self._parsed(sql)
         if kinds != [duckdb.StatementType.SELECT] or self._tree["error"]:
             raise ToolError("Only one SELECT can run, and it can only read the attached tables.")
         self._nodes = list(_walk(self._tree))
@@ -103,6 +93,9 @@ class Statement:
         )
         return [source._replace(unit=PLAIN) if is_renamed else source for source in found]
 
+    def _parsed(self, sql: str) -> Any:
+        return json.loads(self._cursor.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()[0][0])
+
     def _of(self, kind: str) -> list[Json]:
         return [node for node in self._nodes if node.get("type") == kind]
 
@@ -110,14 +103,8 @@ class Statement:
         streamed = {id(node["function"]) for node in self._of("TABLE_FUNCTION")}
         for node in self._nodes:
             if (name := _function(node)) in _GROWING and id(node) not in streamed:
-                sizes = (
-                    _arguments(node)
-                    if name in _SERIES
-                    else _arguments(node)[-1:]
-                    if name == "repeat"
-                    else _arguments(node)[1:2]
-                )
-                numbers = list(map(_constant, sizes))
+                sizes = _SIZES.get(name, slice(1, 2))
+                numbers = list(map(_constant, _arguments(node)[sizes]))
                 is_nested = any(_function(each) in _GROWING for each in _walk(node["arguments"]))
                 if is_nested or not all(n is not None and abs(n) <= MAX_REPEATS for n in numbers):
                     advice = f" For a long series, write FROM {name}(…)." * (name in _SERIES)
@@ -127,14 +114,9 @@ class Statement:
 
     def _with_factor(self, holder: Json, factor: str) -> str:
         """Multiplies an expression in the tree and gives the new query, unless that is not a number."""
-        parsed = self._cursor.execute("SELECT json_serialize_sql(?)", [f"SELECT x * {factor}"]).fetchall()[0][
-            0
-        ]
-        product = json.loads(parsed)["statements"][0]["node"]["select_list"][0]
-        product["arguments"][0]["expression"], holder["expression"] = (
-            (original := holder["expression"]),
-            product,
-        )
+        product = self._parsed(f"SELECT x * {factor}")["statements"][0]["node"]["select_list"][0]
+        original = product["arguments"][0]["expression"] = holder["expression"]
+        holder["expression"] = product
         with suppress(duckdb.Error):
             [(sql,)] = self._cursor.execute(
                 "SELECT json_deserialize_sql(?)", [json.dumps(self._tree)]

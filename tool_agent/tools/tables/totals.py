@@ -16,7 +16,7 @@ from tool_agent.tools.tables.cells import (
     is_figure,
     is_number,
 )
-from tool_agent.tools.tables.layout import Layout, Row
+from tool_agent.tools.tables.header import Layout, Row
 from tool_agent.tools.tables.saved_cells import Raw
 from tool_agent.tools.tables.table import Caveat, Column, excerpt, literal
 

@@ -18,7 +18,7 @@ from python_calamine import (
 
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.even_rows import evened
-from tool_agent.tools.tables.layout import Row
+from tool_agent.tools.tables.header import Row
 
 MAX_UNPACKED_BYTES = 10**9
 MAX_CELLS = 50_000_000

@@ -5,11 +5,14 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone, tzinfo
+from functools import cache
 from typing import Any
 
+from tool_agent.check.measures import Measure, measure_of
 from tool_agent.core.tool import Json
 from tool_agent.errors import ToolError
 from tool_agent.frozen import frozen
+from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.zones import load_zone
 from tool_agent.tools.weather.limits import MAX_DAYS
 from tool_agent.tools.weather.places import Place
@@ -44,12 +47,6 @@ _FIELDS = {
         ("sunrise", "sunrise", "time"),
         ("sunset", "sunset", "time"),
     ],
-}
-# The size of each unit, and where its zero lies, in the metric unit of its kind.
-_SCALES: dict[str, dict[str, tuple[float, float]]] = {
-    "temperature": {"°C": (1, 0), "°F": (5 / 9, -160 / 9)},
-    "wind": {"km/h": (1, 0), "m/s": (3.6, 0), "mph": (1.609344, 0), "mp/h": (1.609344, 0), "kn": (1.852, 0)},
-    "precipitation": {"mm": (1, 0), "in": (25.4, 0), "inch": (25.4, 0)},
 }
 _CONDITIONS = {
     0: "clear", 1: "mostly clear", 2: "partly cloudy", 3: "overcast", 45: "fog", 48: "rime fog",
@@ -136,12 +133,20 @@ class _Reply:
             return _CONDITIONS.get(value, f"weather code {value}")
         if kind == "percent":
             return round(value)
-        size, zero = _SCALES[kind][unit or METRIC[kind]]
-        new_size, new_zero = _SCALES[kind][self._units[kind]]
+        given, wanted = _measure(unit or METRIC[kind]), _measure(self._units[kind])
+        if given.kind != wanted.kind:
+            raise ValueError(f"{unit} is no unit of {kind}")
+        if not given.is_same(wanted):
+            value = (value * given.size + given.zero - wanted.zero) / wanted.size
         # A tenth of a millimetre must not become no rain at all.
         places = 3 if self._units[kind] == "in" else 1
-        return round((value * size + zero - new_zero) / new_size, places) + 0.0
+        return round(value, places) + 0.0
 
     def _time(self, label: str) -> datetime:
         """Every label carries the offset in force when the reply was made, even after a clock change."""
         return datetime.fromisoformat(label).replace(tzinfo=self._offset).astimezone(self._zone)
+
+
+@cache
+def _measure(symbol: str) -> Measure:
+    return measure_of(read_unit("mph" if symbol == "mp/h" else symbol)[0])  # as the service spells it

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from tool_agent.core import defaults
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.turn import Setup, TurnFailed
+from tool_agent.plurals import count
 from tool_agent.storage.export import as_json, as_markdown, write_new
 from tool_agent.storage.record import to_record
 from tool_agent.storage.store import LISTED, Saved
-from tool_agent.terminal.fitting import count, one_line, safe
+from tool_agent.terminal.fitting import one_line, safe
 
 if TYPE_CHECKING:
     from tool_agent.terminal.session import Session
