@@ -190,7 +190,7 @@ def test_refusal_gives_the_place_and_the_cause(expression, character, cause):
         ("1+" * 5000 + "1", "too long"),
         ("(" * 1000 + "1" + ")" * 1000, "nested too deeply"),
         ("+".join(["9999!"] * 100), "too much work"),
-        pytest.param("solve x^7 + x = 3\n" * 200, "solve fewer equations at once", id="200 searches"),
+        pytest.param("solve x^7 + x = 3\n" * 200, "at most 40 equations", id="200 searches"),
     ],
     ids=lambda text: text[:12],
 )

@@ -83,15 +83,40 @@ def test_the_region_is_the_zones_unless_it_is_given(monkeypatch):
     ("region", "price", "litres"),
     [
         ("none", "£1", "4.54609"),
-        ("DE", "1 GBP", "4.54609"),
+        ("none", "100p", "4.54609"),
+        ("DE", "1 gbp", "4.54609"),
         ("US", "£1", "3.785411784"),
         ("none", "$1", "3.785411784"),
     ],
 )
-def test_beside_pounds_a_gallon_is_british_outside_the_us(region, price, litres):
+def test_beside_a_price_in_pounds_a_gallon_is_british_outside_the_us(region, price, litres):
     result = Tools(region=region).ask(f"/calc fuel = 40 miles / 40 mpg\nfuel * {price}/L")
     assert result.value == litres
-    assert ("as the money is in pounds" in result.text) == (litres == "4.54609")
+    assert ("as the price is in pounds" in result.text) == (litres == "4.54609")
+
+
+@pytest.mark.parametrize(
+    ("lines", "litres"),
+    [
+        (["fee = £3\n1 gallon in L"], "3.785411784"),
+        (["1 gallon in L # at £3/L"], "3.785411784"),
+        (["here = £1/L\nthere = $3/gallon\n1 gallon in L"], "3.785411784"),
+        (["1 gallon * E£1/L"], "3.785411784"),
+        (["price = £1/L", "1 gallon * price"], "4.54609"),
+    ],
+)
+def test_only_prices_by_volume_in_pounds_make_a_gallon_british(lines, litres):
+    piped = [f"/calc {line}" for line in lines]
+    found = (
+        turns(*piped, flags=DIRECT)[-1]["tool_calls"][0]["value"]
+        if lines[1:]
+        else Tools().ask(piped[0]).value
+    )
+    assert found == litres
+
+
+def test_a_worksheet_has_room_for_many_searches():
+    assert Tools().ask("/calc " + "solve x^x = 30\n" * 7 + "solve x^x = 27").value == "3"
 
 
 @pytest.mark.parametrize(("region", "cause"), [("Narnia", "not a region"), ("GB-XX", "Its parts are ENG")])

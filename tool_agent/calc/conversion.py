@@ -5,6 +5,7 @@ from datetime import timedelta
 from fractions import Fraction
 
 from tool_agent.calc import timekeeping
+from tool_agent.calc.second_readings import check_hours
 from tool_agent.calc.tree import Operand, Several, Target
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, ToolError
@@ -77,6 +78,7 @@ def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
     pair = choose_pair(sources, targets)
     meanings[:] = [pair.target]
     amount = decide(amount, pair.source)
+    check_hours(work, amount, pair.target.below)
     work.note_units(pair.source, pair.target)
     _in_other_measures(work, amount, pair.target)
     return work.arithmetic.convert(amount, pair.target)
@@ -102,7 +104,8 @@ def _by_calendar(work: Work, days: Amount, unit: Unit) -> Amount | None:
     end = days.start + timedelta(int(days.figure))
     if unit.kind == "working time":
         walk = work.calendar.count(days.start, end)
-        work.notes += ["The end is counted and the start is not.", walk.note]
+        first = days.start + timedelta(1 if end >= days.start else -1)
+        work.notes += [f"The days from {first} to {end} are counted." * bool(days.figure), walk.note]
         return Amount(Fraction(walk.days), unit)
     if not unit.lone or unit.lone.note != CALENDAR:
         return None

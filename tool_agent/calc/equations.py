@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tool_agent.calc.roots import find_roots
 from tool_agent.calc.tree import Apply, Equation, Mistake, Name, Node, Operand, Several, fold, walk
-from tool_agent.calc.work import Work
+from tool_agent.calc.work import SEARCHED, Work
 from tool_agent.errors import ToolError
 from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.quantity import Quantity
@@ -18,8 +18,7 @@ from tool_agent.quantities.values import Amount
 MAX_DEGREE = 6
 MAX_NODES = 80
 MAX_UNITS = 4
-SEARCHED = "Found by a search from -1e12 to 1e12, which can miss two roots that are close together."
-MAX_SEARCH_WORK = 500_000  # for a whole worksheet
+MAX_SEARCH_WORK = 500_000
 _STEPS = [Fraction(n, 10) * Fraction(10) ** p for p in range(-2, 3) for n in (10, 15, 20, 30, 40, 50, 60, 80)]
 _POSITIVE = sorted({*_STEPS, *(Fraction(10) ** power for power in (-12, -8, -5, -3, 3, 4, 5, 6, 7, 9, 12))})
 _GRID = [*(-x for x in reversed(_POSITIVE)), ZERO, *_POSITIVE]
@@ -176,12 +175,15 @@ def _sides(work: Work, equation: Equation, x: Amount, reals: Reals) -> tuple[Fra
 
 
 def _search(work: Work, equation: Equation, unit: Unit) -> list[Real]:
+    spent = 0.0
+
     def gap(x: Fraction) -> Fraction | None:
+        nonlocal spent
         reals = Reals(longest_exact=2000)
         sides = _sides(work, equation, Amount(x, unit), reals)
-        work.reals.searched += reals.work + 100
-        if work.reals.searched > MAX_SEARCH_WORK:
-            raise ToolError("this is too much work to search. Simplify it, or solve fewer equations at once")
+        spent += reals.work + 100
+        if spent > MAX_SEARCH_WORK:
+            raise ToolError("this equation is too much work to search. Simplify it")
         if sides is None or max(map(abs, sides)) > 10**300:
             return None
         return sides[0] - sides[1] if not (0 < max(map(abs, sides)) < Fraction(1, 10**300)) else None

@@ -6,7 +6,8 @@ from fractions import Fraction
 from tool_agent.calc import timekeeping
 from tool_agent.calc.conversion import expected
 from tool_agent.calc.functions import CONSTANTS, OPERATORS, functions
-from tool_agent.calc.operators import Growth, check_price
+from tool_agent.calc.operators import Growth, check_price, multiply
+from tool_agent.calc.second_readings import as_added
 from tool_agent.calc.tree import (
     Apply,
     Holiday,
@@ -76,6 +77,12 @@ def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
     if isinstance(node, Literal):
         work.read[id(node)] = value = _literal(work, node.value)
         return value
+    match node.name, operands:
+        case "+" | "-", [Amount() as whole, Amount() as share]:
+            operands = [whole, as_added(node.operands[1], share, whole)]
+        case "/", [_, ways] if is_applied(node.operands[0], "tip", "tax"):
+            total = work.also.pop()
+            work.give_too(f"each, {total.label}", multiply(work, total.value, ways, divide=True))
     if node.name in OPERATORS:
         return OPERATORS[node.name](work, *operands)
     if node.name in CONSTANTS:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from tool_agent.calc import timekeeping
+from tool_agent.calc.second_readings import check_hours
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Ambiguous, ToolError
@@ -13,6 +14,10 @@ from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import Undecided, is_bare_clock, may_be_time
 from tool_agent.reading.units.doubts import check_reading
+from tool_agent.reading.units.vocabulary import named
+
+# A price after so many of these is for one of them. After 500 g, it may be for the kilogram.
+_PRICED_BY = ("litre", "US gallon", "UK gallon", "kilowatt-hour", "hour")
 
 
 class Growth(Amount):
@@ -86,6 +91,8 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) 
     for clock, partner in (a, b), (b, a):
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
+    for price, period in ((a, b.unit), (b, a.unit)) if not divide else ():
+        check_hours(work, price, period)
     if a.is_percentage and divide:
         return work.arithmetic.divide(a, b)
     result = work.arithmetic.divide(a, b) if divide else work.arithmetic.multiply(a, b)
@@ -137,6 +144,8 @@ def _sensible(work: Work, amount: Amount) -> Amount:
 def check_price(amount: Amount) -> None:
     """A product may pass through money times hours, as in $5 * 3 h / 2 h, but must not end there."""
     above = amount.unit.above
+    if above.kind == "money" and ("second", -2) in amount.unit.dimension and amount.unit.below.has("time"):
+        raise Ambiguous("this is per time twice. To change a price's period, write it like: to per month")
     if above.has("money") and len(above.terms) > 1 and not amount.unit.below:
         other = Unit(tuple(term for term in above.terms if term.unit.kind != "money")).name(plural=False)
         raise Ambiguous(f"say what the price is for, as in 'per {other}'")
@@ -149,6 +158,9 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     a, b = _decided(work, one, other)
     if (not a.unit or a.unit.kind == "thing") and b.unit.lone:
         return multiply(work, a, b)
+    if b.unit.kind == "money" and a.unit.name(plural=False) in _PRICED_BY:
+        work.remarks.append(f"the price is taken as per {a.unit.name(plural=False)}")
+        return multiply(work, a, replace(b, unit=b.unit.times(a.unit.inverse)))
     if _shares(a.unit.above, b.unit.below) or _shares(a.unit.below, b.unit.above):
         return multiply(work, a, b)
     if a.unit.below.kind == "thing" and b.unit.kind == "time":
@@ -208,8 +220,6 @@ def power(work: Work, base: Operand, exponent: Operand) -> Amount:
     if not isinstance(times, Fraction) or a.unit.has("money"):
         raise ToolError(f"{a.unit.name()} have no such root or power")
     if a.unit.kind in ("area", "volume") and times.denominator > 1:
-        from tool_agent.reading.units.vocabulary import named
-
         a = work.arithmetic.rescale(a, named("metre").raised(2 if a.unit.kind == "area" else 3))
     return work.arithmetic.power(a, times)
 

@@ -31,6 +31,7 @@ from fractions import Fraction
 
 from tool_agent.calc.cursor import MAX_DEPTH, too_deep
 from tool_agent.calc.operands import Operands
+from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE, may_be_span
 from tool_agent.calc.targets import conversion
 from tool_agent.calc.tree import (
     AMOUNT,
@@ -47,6 +48,7 @@ from tool_agent.calc.tree import (
 )
 from tool_agent.effort import check_in
 from tool_agent.once import lazy_pattern
+from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import undecided
 from tool_agent.reading.numbers import scan_fraction, scan_number, scan_scale
@@ -112,7 +114,10 @@ class Parser(Operands):
         while operator := self.take(_SUM):
             if self.text.startswith("+", self.next):
                 raise Unread("a number is missing here", self.next)
-            node = apply(_name(operator), [node, self._share()], operator.start())
+            other = self._share()
+            if operator[0] == "-" and node.gives != AMOUNT and may_be_span(node, other, self.spans.today):
+                self.refuse(SPAN_OR_DIFFERENCE, operator.start())
+            node = apply(_name(operator), [node, other], operator.start())
         return node
 
     def _share(self) -> Node:
@@ -276,6 +281,8 @@ class Parser(Operands):
             found := scan_unit(text, self.at, self.spans.home, self.spans.names)
         ):
             return None
+        if isinstance(found.value, list) and _is_twice_per_time(self.spans.amount_in(node), found.value[0]):
+            return None  # "salary per month" is a conversion.
         self.at = found.end
         if not isinstance(found.value, list):
             return self.refuse(found.value, place)
@@ -284,6 +291,11 @@ class Parser(Operands):
         ):
             self.refuse("put the unit on the angle, as in sin(30 deg), or use degrees(asin(1))", place)
         return apply("unit", [node, Literal(undecided(Fraction(1), found.value), place, "")], place)
+
+
+def _is_twice_per_time(price: Amount | None, unit: Unit) -> bool:
+    is_for_a_time = price and price.unit.above.kind == "money" and price.unit.below.kind == "time"
+    return bool(is_for_a_time and not unit.above and unit.below.kind == "time")
 
 
 def _is_fraction(node: Node) -> bool:

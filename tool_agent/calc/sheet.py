@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tool_agent.calc.echo import echo
 from tool_agent.calc.evaluate import answers
 from tool_agent.calc.operands import NAME
+from tool_agent.calc.second_readings import BY_STERLING, is_sold_in_britain
 from tool_agent.calc.spans import Spans
 from tool_agent.calc.timekeeping import day_of
 from tool_agent.calc.tree import (
@@ -23,7 +24,7 @@ from tool_agent.calc.tree import (
     walk,
     what_is,
 )
-from tool_agent.calc.work import Surroundings, Work
+from tool_agent.calc.work import SEARCHED, Surroundings, Work
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.quantity import LAST, Names, Quantity
@@ -37,6 +38,7 @@ from tool_agent.reading.units.vocabulary import named
 
 MAX_LENGTH = 10_000
 MAX_LINES = 200
+MAX_SEARCHES = 40
 UNSETTLED = "The digits cannot be made certain. Simplify it, or use less extreme numbers."
 
 _NAMING = lazy_pattern(rf"(?i)(?:let )?({NAME}) ?:?= ?(?![=>?]|how many)")
@@ -51,6 +53,7 @@ _GOING_ON = (
         r"(?i)^(divide|multiply|increase|decrease|reduce|round|split) (?=by |to |between |\w+ ways)",
         rf"\1 {LAST} ",
     ),
+    (r"(?i)^round (up|down)$", rf"round \1 {LAST}"),
     (r"(?i)^add (?!up|.*(?: to | on | onto | and |, )).+", rf"\g<0> to {LAST}"),
     (r"(?i)^(?:subtract|deduct|remove) (?!.* (?:from|off|out of) ).+", rf"\g<0> from {LAST}"),
 )
@@ -98,11 +101,9 @@ def read_line(written: str, around: Surroundings, *, has_loose_times: bool = Fal
     text = " ".join(plain_marks(written.partition("#")[0]).split()).removeprefix("=").lstrip()
     name = _name_in(text)
     start = name.end() if name else 0
-    for pattern, whole in _GOING_ON if LAST in around.names and not (name or text[:1].isdigit()) else ():
-        text = re.sub(pattern, whole, text)
     try:
-        if LAST in around.names and text.startswith("- "):
-            raise Unread("write ans - 5 to take it from the last result, or -5 for a negative number", 0)
+        if LAST in around.names and not (name or text[:1].isdigit()):
+            text = _gone_on(text)
         spans = Spans(text, around, _Kinds(around.names), has_loose_times=has_loose_times)
         first, end = without_courtesies(text[start:])
         try:
@@ -126,15 +127,28 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True) -> list[A
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.partition("#")[0].strip()]
     if len(lines) > MAX_LINES:
         raise ToolError(f"A worksheet can have at most {MAX_LINES} lines.")
-    reals, is_sheet, measures = Reals(), len(lines) > 1, around.region.beside(text)
+    done = _settled(lines, around, advises)
+    written = (value for answer in done for value in answer.quantities[-1].inputs)
+    used = (name for answer in done for name in answer.quantities[-1].uses if name in around.names)
+    if is_sold_in_britain([*written, *(around.names[name].value for name in used)], around.region):
+        return _settled(lines, around._replace(measures=BY_STERLING), advises)
+    return done
+
+
+def _settled(lines: list[tuple[int, str]], around: Surroundings, advises: bool) -> list[Answer]:
+    reals, is_sheet = Reals(), len(lines) > 1
     for reals.bits in PRECISIONS:
         given: dict[str, Quantity] = {}
-        here = around._replace(names=ChainMap(given, around.names), measures=measures)  # type: ignore[arg-type]
+        here = around._replace(names=ChainMap(given, around.names))  # type: ignore[arg-type]
         done: list[Answer] = []
         try:
             for number, written in lines or [(1, "")]:
                 done.append(_answer(written, here, reals, number if is_sheet else 0, advises))
                 given |= dict.fromkeys(done[-1].quantities[-1].names, done[-1].quantities[-1])
+                if sum(SEARCHED in answer.work.notes for answer in done) > MAX_SEARCHES:
+                    raise ToolError(
+                        f"A worksheet can have at most {MAX_SEARCHES} equations that need a search."
+                    )
         except Unsettled:
             continue
         return done
@@ -255,6 +269,20 @@ def _plain(value: Value) -> Value:
     if isinstance(value, Undecided):
         return Amount(value.number, value.meanings[0])
     return Day(value.date) if isinstance(value, Day) else value
+
+
+def _gone_on(text: str) -> str:
+    """A negative number alone asks nothing, so "minus 5" takes it away. "minus 5 °C in °F" does not."""
+    for pattern, whole in _GOING_ON:
+        text = re.sub(pattern, whole, text)
+    sign = re.match(r"(?i)(minus|less|-) ", text)
+    amount = scan_amount(text, sign.end()) if sign and sign[1] != "-" else None
+    rest = text[amount.end :].lower() if amount else text
+    if not sign or re.match(" (?:to|in|into|as) ", rest):
+        return text
+    if sign[1].lower() == "less" or re.fullmatch(r"(?: (?!squared|cubed)[a-z]+)?\??", rest):
+        return f"{LAST} {text}"
+    raise Unread("write ans - 5 to take it from the last result, or -5 for a negative number", 0)
 
 
 def _name_in(text: str) -> re.Match[str] | None:

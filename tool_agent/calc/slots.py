@@ -191,6 +191,19 @@ def _target(*, of_time: bool) -> Reader:
     return _whole(read)
 
 
+def _per(spans: Spans, words: str) -> Operand | None:
+    """What a price is wanted for: "per month"."""
+    found = scan_target(words, 0, AMOUNT, spans.home)
+    target = found.sure() if found and found.end == len(words) else None
+    return target if target and target.meanings and not target.meanings[0].above else None
+
+
+def _price(spans: Spans, start: int, end: int) -> Node | None:
+    node = spans.plain(start, end)
+    amount = spans.amount_in(node)
+    return node if amount and amount.unit.above.kind == "money" and amount.unit.below else None
+
+
 def _one(spans: Spans, words: str) -> Operand | None:
     """A unit with no number, as in "km to miles"."""
     found = None if words.lower() in spans.names else scan_unit(words, 0, spans.home, is_target=True)
@@ -396,6 +409,8 @@ _READERS: dict[str, Reader] = {
     "unit": _target(of_time=False),
     "timeunit": _target(of_time=True),
     "one": _whole(_one),
+    "wanted": _whole(_per),
+    "priced": _price,
     "money": _money,
     "food": _food,
     "weekday": _whole(

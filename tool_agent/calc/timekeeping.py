@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 
+from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, ToolError
@@ -103,7 +104,7 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool) -> Operand:
         return on(work, one, other)
     is_dated = isinstance(one, Day | Moment)
     if isinstance(other, Clock) and not is_dated and clock_of(one).since_midnight < other.since_midnight:
-        raise Ambiguous("this could be a subtraction or a span of time. For the span, write 'to'")
+        raise Ambiguous(SPAN_OR_DIFFERENCE)
     return between(work, other, one)
 
 

@@ -23,6 +23,8 @@ from tool_agent.reading.zones import own_zone
 if TYPE_CHECKING:
     from tool_agent.reading.public_holidays import Calendar
 
+SEARCHED = "Found by a search from -1e12 to 1e12, which can miss two roots that are close together."
+
 
 class Rate(NamedTuple):
     """An exchange rate, the lines on where it is from, and the footnote that an answer must carry."""

@@ -123,13 +123,15 @@ class Arithmetic:
             self.reals.multiply(a.number, b.number), a.unit.times(b.unit), a.is_rough or b.is_rough
         )
         ours, theirs = ([term._replace(per=1) for term in side.unit.terms] for side in (a, b))
-        for is_alike in (_is_same, _cancels, _is_of_a_kind):
+        is_pattern = _is_time_in_time(a.unit) and _is_time_in_time(b.unit)  # 8 hours a day, 5 days a week
+        for is_alike in (_is_same,) if is_pattern else (_is_same, _cancels, _is_of_a_kind):
             for term in list(theirs):
                 index = next((i for i, own in enumerate(ours) if own.power and is_alike(own, term)), None)
                 if index is not None:
                     ours[index] = ours[index]._replace(power=ours[index].power + term.power)
                     theirs.remove(term)
-        return self.rescale(whole, _checked(_without_idle([term for term in ours if term.power], theirs)))
+        ours = [term for term in ours if term.power]
+        return self.rescale(whole, _checked(ours + theirs if is_pattern else _without_idle(ours, theirs)))
 
     def invert(self, amount: Amount) -> Amount:
         return Amount(self.reals.divide(ONE, amount.number), amount.unit.inverse, amount.is_rough)
@@ -154,20 +156,24 @@ class Arithmetic:
 
 
 @lru_cache(maxsize=1024)
-def _between(source: Unit, target: Unit) -> tuple[Fraction, bool, list[tuple[str, str]]]:
+def _between(source: Unit, target: Unit) -> tuple[Fraction, bool, tuple[tuple[str, str], ...]]:
     """The ratio of their sizes, whether a measured unit is left in it, and the currencies to exchange."""
     left: Counter[str] = Counter()
     for term in (*source.terms, *target.inverse.terms):
         if term.unit.kind == "money" or term.unit.is_measured:
             left[term.unit.name if term.unit.kind == "money" else ""] += term.power
     is_measured = bool(left.pop("", 0))
-    currencies = list(zip(left.elements(), (-left).elements(), strict=True))
+    currencies = tuple(zip(left.elements(), (-left).elements(), strict=True))
     return source.size.factor / target.size.factor, is_measured, currencies
 
 
 def is_reading(unit: Unit) -> bool:
     """Whether it is a place on a scale of temperature, as against a difference."""
     return unit.kind == "temperature" and not unit.is_difference
+
+
+def _is_time_in_time(unit: Unit) -> bool:
+    return unit.above.kind == unit.below.kind == "time"
 
 
 def _is_same(one: Term, other: Term) -> bool:

@@ -45,7 +45,7 @@ class Reals:
         self._longest_exact = longest_exact
         self.bits = bits
         self.assumed_zero = False
-        self.work = self.searched = 0.0  # The second is what trying out values for an unknown has taken.
+        self.work = 0.0
         self._extreme = False
 
     def add(self, a: Real, b: Real) -> Real:

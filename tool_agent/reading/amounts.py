@@ -88,11 +88,22 @@ class _Scanner:
             if read.amount.unit.above and read.amount.unit.above.kind not in ("proportion", "thing"):
                 return read
         if number := scan_number(text, start):
-            return self._measure(number)
+            return self._and_a_part(number) or self._measure(number)
         if (article := _ARTICLE.match(text, start)) and len(text[article.end() :].split(" ")[0]) > 2:
             read = self._measure(Found(Fraction(1), article.end() - 1))
             return read if read.amount.unit.above else None
         return None
+
+    def _and_a_part(self, whole: Found[Fraction]) -> _Read | None:
+        """2 and a half hours, or 5 and 3/4 inches. With no unit, they may be two items of a list."""
+        text = self._text
+        if not text.startswith(" and ", whole.end) or not isinstance(whole.value, Fraction):
+            return None
+        part = scan_added_share(text, whole.end) or scan_fraction(text, whole.end + len(" and "))
+        if not (part and isinstance(part.value, Fraction)) or part.value >= 1 or whole.value.denominator > 1:
+            return None
+        read = self._measure(Found(whole.value + part.value, part.end))
+        return read if read.end > part.end else None
 
     def _measure(self, found: Found[Fraction]) -> _Read:
         text, self.end = self._text, found.end

@@ -36,11 +36,6 @@ class Region:
         """Why its measures were assumed."""
         return self._reason or f"for the region {self}"
 
-    def beside(self, text: str) -> "Region":
-        """Whose measures a text means. Beside pounds sterling, a gallon is British outside the US."""
-        in_pounds = ("£" in text or "GBP" in text) and not self.is_imperial and self.country != "US"
-        return _BY_STERLING if in_pounds else self
-
     @property
     def country(self) -> str:
         return self.code.partition("-")[0]
@@ -72,7 +67,6 @@ class Region:
 
 
 NOWHERE = Region("none")
-_BY_STERLING = Region("GB", "as the money is in pounds")
 
 
 @cache

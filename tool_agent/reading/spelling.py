@@ -36,7 +36,7 @@ class Found(NamedTuple, Generic[T]):
 
     def sure(self) -> T:
         if isinstance(self.value, ToolError):
-            raise self.value
+            raise self.value.with_traceback(None)  # It may come from a cache, and have been raised before.
         return self.value
 
 

@@ -9,9 +9,10 @@ from contextlib import suppress
 from datetime import date
 from functools import partial
 
-from tool_agent.calc.sheet import Line, explain, read_line
+from tool_agent.calc.sheet import Line, answer_to, explain, read_line
 from tool_agent.calc.tree import (
     Apply,
+    Holiday,
     Literal,
     Node,
     Refused,
@@ -62,6 +63,8 @@ def recognise(language: Language, words: str, names: Names) -> Call | None:
         raise
     first, *others = [each for each in words.splitlines() if each.partition("#")[0].strip()] or [""]
     line = _read(language, first, names)
+    if isinstance(line.tree, Literal) and isinstance(line.tree.value, Holiday):
+        answer_to(line.tree, language.around(names))  # If there is none, "bin day" may be a fact.
     if others:
         return _Call("calculator", {"expression": words})
     return None if _BARE.fullmatch(words) and line.tree.gives == "amount" else _call(line, words)

@@ -96,6 +96,9 @@ def _is_safe(unit: Unit, words: str, is_target: bool) -> bool:
     last, above = unit.terms[-1], unit.above.terms
     if len({term.unit.kind for term in above}) < len(above) and "*" not in words:  # 10 km miles
         return False
+    periods = {term.unit.name for term in unit.terms if term.power < 0 and term.unit.kind == "time"}
+    if len(periods) > 1 and unit.above.kind in ("money", ""):  # £30,000 a year per month
+        return False
     if re.search(r"[a-z]\d$", words) and last.power > 1 and last.unit.kind != "length":  # 1h2
         return False
     if last.per > 1 and not re.search(r"(?i)\bper\b", words) and last.unit.kind not in ("length", "mass"):
