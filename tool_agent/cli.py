@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from io import BufferedReader
@@ -18,7 +18,6 @@ from tool_agent.core.endpoint import keys
 from tool_agent.core.events import Notice
 from tool_agent.core.tool import Command
 from tool_agent.core.toolbox import Toolbox
-from tool_agent.core.turn import Turn
 from tool_agent.errors import ToolError
 from tool_agent.settings import (
     Settings,
@@ -42,6 +41,8 @@ from tool_agent.user_tools import has_loaded_any, load_user_tools
 
 if TYPE_CHECKING:
     from tool_agent.terminal.runner import Runner
+
+COLD_SECONDS = 1  # for a call that has its modules to load
 
 
 def main() -> NoReturn:
@@ -103,12 +104,13 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
     session.is_piped = not (is_chat or question)
     session.journal.is_lone_command = is_command(question) and not flags.each
     is_fresh = not (settings.mcp_config or settings.attach or flags.latest or flags.resume is not None)
+    start = partial(_started, session, settings, flags)
     try:
-        if session.journal.is_lone_command and is_fresh and _never_waits(toolset, question):
-            return _answer_at_once(session, question)
+        if is_fresh and not (flags.each or has_loaded_any()) and session.is_exact(question):
+            return _answer_at_once(session, question, start)
         from tool_agent.terminal import each, pipe
 
-        with _started(session, settings, flags) as runner:
+        with start() as runner:
             if is_chat:
                 from tool_agent.terminal.chat import chat
 
@@ -123,24 +125,22 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
             _warn(problem)
 
 
-def _never_waits(toolset: Toolset, command: str) -> bool:
-    """Whether it leads to one of the exact tools. One of the user's own may have taken such a name."""
-    names = (tool.command.name for tool in toolset.tools if tool.command and tool.can_be_dropped)
-    return command.split()[0].lower() in names and not has_loaded_any()
-
-
-def _answer_at_once(session: Session, command: str) -> int:
-    """With no event loop, which takes longer to import than the command does to answer."""
-    session.agent.toolbox.has_loop = False
+def _answer_at_once(
+    session: Session, command: str, start: "Callable[[], AbstractContextManager[Runner]]"
+) -> int:
+    """The event loop takes longer to import than most commands do, so it starts only if there is a wait."""
+    session.agent.toolbox.in_place_seconds = COLD_SECONDS
+    work = session.handle(command)
     try:
-        session.handle(command).send(None)
+        work.send(None)
     except StopIteration as done:
-        turn: Turn = done.value
-    if session.journal.is_locked:
-        from tool_agent.terminal.runner import Runner
-
-        Runner().run(session.journal.wait_for_lock(LOCK_WAIT_SECONDS))
-    return 1 if turn.error else 0
+        return 1 if done.value.error else 0
+    finally:
+        if session.journal.is_locked:
+            with start():  # Winding down gives the lock time to pass.
+                pass
+    with start() as runner:
+        return 1 if runner.run(runner.loop.create_task(work)).error else 0
 
 
 @contextmanager

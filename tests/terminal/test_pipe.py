@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import socket
 import threading
 
 import pytest
@@ -84,6 +85,23 @@ def test_each_line_is_answered_as_it_arrives_and_a_closed_pipe_ends_quietly():
         process.stdout.close()
         print("/calc 2+2", file=process.stdin, flush=True)
         assert (process.wait(), process.stderr.read()) == (0, "")
+
+
+def test_no_line_takes_effect_once_the_reader_has_gone(tmp_path):
+    with start("--no-model", "--allow", "/export") as process:
+        process.stdout.close()
+        print(f"/calc 2+2\n/export {tmp_path / 'x.md'}", file=process.stdin, flush=True)
+        assert process.wait() == 0
+    assert not (tmp_path / "x.md").exists()
+
+
+def test_a_lone_command_that_waits_for_a_server_is_saved_at_sigterm():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        with start("--rates-url", url, "/convert $20 in yen") as process, silent.accept()[0]:
+            process.terminate()
+            assert process.wait(30) == 143
+    assert "$20 in yen" in run("/history").stdout
 
 
 @pytest.mark.parametrize("stuck_in", ["stream", "tool", "stdin"])

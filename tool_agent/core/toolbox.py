@@ -31,7 +31,7 @@ class Toolbox:
     """A call needs consent if its tool is sensitive, or if it would send out private words.
 
     It has consent if a pattern in `allow` fits the tool's name, or `approve` says yes.
-    Without an event loop, it can run one call at a time, to a tool that is not async, and with no timeout.
+    A lone call that can be dropped runs in place at first, and needs no event loop until it first yields.
     """
 
     def __init__(
@@ -40,7 +40,7 @@ class Toolbox:
         self.tools: dict[str, Tool] = {}
         self.allowed = set(allow)
         self.approve = approve
-        self.has_loop = True
+        self.in_place_seconds = IN_PLACE_SECONDS
         self.add(tools)
 
     def add(self, tools: Iterable[Tool]) -> None:
@@ -130,10 +130,8 @@ class Toolbox:
         emit(CallFinished(outcome))
 
     async def _result(self, tool: Tool, arguments: Json, is_alone: bool) -> Result:
-        if not self.has_loop:
-            return _in_place(tool, arguments)
         if is_alone and tool.can_be_dropped:  # Handing it to a thread takes longer than most sums do.
-            deadline = time.perf_counter() + IN_PLACE_SECONDS
+            deadline = time.perf_counter() + self.in_place_seconds
             with suppress(Dropped), only_while(lambda: time.perf_counter() < deadline):
                 return _in_place(tool, arguments)
         return await _execute(tool, arguments)
@@ -156,6 +154,7 @@ def _in_place(tool: Tool, arguments: Json) -> Result:
 async def _execute(tool: Tool, arguments: Json) -> Result:
     import asyncio
 
+    await asyncio.sleep(0)  # A caller that has no loop yet starts one here.
     # A task of its own, so that a tool that ignores cancellation is left behind and not waited for.
     task = asyncio.create_task(_invoke(tool, arguments))
     try:

@@ -104,7 +104,8 @@ class Journal:
 
     def close(self) -> list[str]:
         """Try for the last time. Returns what went wrong."""
-        self.store.rest()
+        self._flush()
+        self._store.rest()
         lost = sum(entry.turn is not None for entry in self._unsaved)
         return [f"Leaving with {count(lost, 'turn')} not saved. {self._fault}"] if lost else []
 

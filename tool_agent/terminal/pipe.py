@@ -3,8 +3,6 @@
 import asyncio
 import re
 import time
-from collections import deque
-from contextlib import suppress
 from functools import partial
 from io import BufferedReader
 from typing import TextIO
@@ -42,6 +40,8 @@ async def answer_lines(session: Session, stdin: BufferedReader, view: PlainView)
     try:
         async for lines in read_lines(stdin):
             for line in lines:
+                if not _changes_nothing(session, line.text.strip()):
+                    batch.release()  # which ends the run if the reader has gone
                 if line.fault or line.text.strip():
                     has_failed |= await _fails(session, line)
                 elif view.as_value:
@@ -58,6 +58,10 @@ async def answer_lines(session: Session, stdin: BufferedReader, view: PlainView)
     return int(has_failed)
 
 
+def _changes_nothing(session: Session, line: str) -> bool:
+    return session.is_exact(line) if is_command(line) else session.is_direct or not line
+
+
 async def _fails(session: Session, line: Line) -> bool:
     turn = session.refuse(line.text.strip(), line.fault) if line.fault else await session.handle(line.text)
     return bool(turn.error)
@@ -68,7 +72,8 @@ class _Batch:
 
     def __init__(self, session: Session, view: PlainView) -> None:
         self._session = session
-        self._held: deque[tuple[TextIO, list[str]]] = deque()
+        self._held: list[tuple[TextIO, list[str]]] = []
+        self._fault: OSError | None = None
         self._since = 0.0
         session.view = view.redirected(partial(self.hold, view.out), partial(self.hold, view.err))
         session.journal.is_batching = True
@@ -88,14 +93,17 @@ class _Batch:
     def release(self) -> None:
         for problem in self._session.journal.save():
             self._session.view.warn(problem)
-        while self._held:
-            stream, texts = self._held[0]
+        held, self._held = self._held, []
+        if self._fault:
+            raise self._fault
+        for stream, texts in held:
             print("\n".join(texts), file=stream, flush=True)
-            self._held.popleft()
 
     def _release_at_a_wait(self) -> None:
-        with suppress(OSError):  # It comes again at the next release, where it can end the run.
+        try:
             self.release()
+        except OSError as error:  # It is kept for the next release, where it can end the run.
+            self._fault = error
 
 
 def _takes_stdin(session: Session, question: str) -> bool:

@@ -78,6 +78,15 @@ class Session:
             await self._run(turn, calls)
         return turn
 
+    def is_exact(self, line: str) -> bool:
+        """Whether it is a command whose tool changes nothing, and seldom has to wait."""
+        return is_command(line) and line.split()[0].lower() in self._exact_commands
+
+    @cached_property
+    def _exact_commands(self) -> set[str]:
+        tools = self.agent.toolbox.tools.values()
+        return {tool.command.name for tool in tools if tool.command and tool.can_be_dropped}
+
     def refuse(self, line: str, reason: str) -> Turn:
         with self._aside(Turn(well_formed(line[:200]), "command")) as turn:
             turn.error = reason

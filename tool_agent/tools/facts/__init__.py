@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from tool_agent.core.tool import Call, Command, Result, Tool, tool
+from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import Names
 
@@ -46,6 +47,7 @@ class Facts:
         from tool_agent.tools.facts.matching import nearby
 
         files, faults = self._files()
+        check_in(sum(len(file.texts) for file in files[:-1]))
         note = "\n".join(f"{fault} Its facts were left out." for fault in faults)
         if fact := _find(topic, files):
             source = BUILT_IN if fact.path == _shipped() else fact.path.name

@@ -11,12 +11,14 @@ from functools import cached_property
 from pathlib import Path
 
 from tool_agent.core.decoding import decode
+from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
 from tool_agent.reading.spelling import unaccented
 
 MAX_BYTES = 100_000_000
 LOCK_TIMEOUT = 20
 
+_BYTES_A_MICROSECOND = 100
 _SHAPE = 'It must be one JSON object, like {"topic": "text"}'
 
 
@@ -42,6 +44,7 @@ def load(
         content = _read(path)
         if previous and previous.content == content:
             return previous
+        check_in(0 if is_ours else len(content) / _BYTES_A_MICROSECOND)
         text = content.decode() if is_ours else decode(content)
         return FactsFile(path, content, {} if optional and not text.strip() else _parse(text))
     except OSError as error:
