@@ -14,12 +14,12 @@ test: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m compileall -q tool_agent
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 # The tests that start the real program.
 end-to-end: $(VENV)/.dev
 	$(BIN)/python -m compileall -q tool_agent
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $$(grep -rlE '^from tests\.program |PROGRAM' tests --include 'test_*.py')
+	$(BIN)/pytest -q -n 3 --dist worksteal $$(grep -rlE '^from tests\.program |PROGRAM' tests --include 'test_*.py')
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m compileall -q tool_agent

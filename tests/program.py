@@ -11,15 +11,21 @@ from contextlib import suppress
 import pexpect
 import pyte
 
+from tests import forked
+
 COMMAND = [sys.executable, "-m", "tool_agent"]
 PATIENCE = 60
 
 
 def run(*arguments, stdin="", **options):
     data = stdin.encode() if isinstance(stdin, str) else stdin
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], input=data, capture_output=True, timeout=PATIENCE, **options
-    )
+    words = list(map(str, arguments))
+    if forked.would_help() and not options:
+        done = forked.run(words, data, PATIENCE)
+    else:
+        done = subprocess.run(
+            [*COMMAND, *words], input=data, capture_output=True, timeout=PATIENCE, **options
+        )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
     return done
