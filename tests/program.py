@@ -50,18 +50,18 @@ def _hear_interrupts():
 
 
 class Terminal:
-    def __init__(self, *arguments, columns=100, rows=30, **environment):
+    def __init__(self, *arguments, columns=100, rows=30, cold=False, **environment):
         env = {
             name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES", "NO_COLOR")
         }
-        self.child = pexpect.spawn(
-            COMMAND[0],
-            [*COMMAND[1:], *map(str, arguments)],
-            env=env | {"TERM": "xterm-256color"} | environment,
-            dimensions=(rows, columns),
-            encoding="utf-8",
-            preexec_fn=_hear_interrupts,
-        )
+        words = list(map(str, arguments))
+        options = {"env": env | {"TERM": "xterm-256color"} | environment, "dimensions": (rows, columns)}
+        if forked.would_help() and not cold:
+            self.child = forked.Spawn(words, **options)
+        else:
+            self.child = pexpect.spawn(
+                COMMAND[0], [*COMMAND[1:], *words], encoding="utf-8", preexec_fn=_hear_interrupts, **options
+            )
         self.child.delaybeforesend = None
         self.raw = ""
         self.screen = pyte.HistoryScreen(columns, rows, history=10_000)

@@ -18,7 +18,7 @@ def test_a_fast_result_shows_while_a_slow_call_runs(world, own_tools, tmp_path, 
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-test")
     world.script(reply(call("wait_for", path=str(tmp_path / "go")), call("calculator", expression="6*7")))
     world.script(reply("All done."))
-    with Terminal(*own_tools) as terminal:
+    with Terminal(*own_tools, cold=True) as terminal:
         terminal.ask("Go")
         terminal.wait("✓ calculator(6*7) → 42")
         terminal.wait("wait_for(")
@@ -49,7 +49,7 @@ def test_ctrl_c_stops_a_stream_a_retry_wait_and_a_tool(world, own_tools):
 def test_ctrl_c_clears_the_line_and_typing_ahead_is_kept(world):
     gate = threading.Event()
     world.script(reply("First answer", gate=gate), reply("Second answer"))
-    with Terminal() as terminal:
+    with Terminal(cold=True) as terminal:
         terminal.wait_for_prompt()
         terminal.child.send("never mind")
         terminal.wait("never mind")
