@@ -16,6 +16,28 @@ from tool_agent.core.tool import Json
 ROUNDS = 5
 QUESTION = "Take a nap."
 
+# The least that a question can cost: the SDK, loaded as we load it, and two streamed requests.
+SDK_ALONE = """
+import asyncio, gc, os, sys
+gc.disable()
+if sys.version_info >= (3, 15):
+    sys.set_lazy_imports_filter(lambda importer, name, names: (importer or "").startswith("anthropic"))
+    sys.set_lazy_imports("all")
+import anthropic
+
+async def main():
+    client = anthropic.AsyncAnthropic()
+    body = b'{"model":"m","max_tokens":5,"stream":true,"messages":[{"role":"user","content":"Hi"}]}'
+    options = {"cast_to": object, "stream": True, "stream_cls": anthropic.AsyncStream[object]}
+    for _ in range(2):
+        async with await client.post("/v1/messages", content=body, **options) as stream:
+            async for _ in stream.raw_events(stream.response):
+                pass
+
+asyncio.run(main())
+os._exit(0)
+"""
+
 Samples = dict[str, float]
 
 
@@ -51,9 +73,17 @@ def trials(api: FakeApi) -> list[tuple[str, Callable[[], Samples]]]:
     def launch(contender: peers.Contender) -> Samples:
         return {"prompt": time_to_prompt(contender.chat, contender.prompt)}
 
+    def sdk_alone() -> Samples:
+        api.otherwise = lambda request: reply("Rested.")
+        done = run([sys.executable, "-c", SDK_ALONE])
+        if done.output:
+            sys.exit(f"The SDK alone failed:\n{done.output}")
+        return {"question": done.seconds, "memory": done.mebibytes}
+
     contenders = peers.set_up(api.url)
     return [
         ("F", lambda: {"time": run([sys.executable, "-c", "import anthropic"]).seconds}),
+        ("SDK", sdk_alone),
         *((c.name, partial(trial, c)) for c in contenders for trial in (one_question, four_naps, launch)),
     ]
 
@@ -75,6 +105,8 @@ def main() -> None:
     }
     f = medians.pop("F")["time"]
     print(f"F, a bare `import anthropic`: {f:.2f} s")
+    least = medians.pop("SDK")
+    print(f"The SDK alone, for two requests: {least['question']:.2f} s, {least['memory']:.0f} MiB")
     print(f"{'':12}{'to a prompt':>18}{'one question':>18}{'4 × 0.5 s tools':>18}{'peak memory':>14}")
     for name, m in sorted(medians.items()):
         times = "".join(f"{f'{m[key]:.2f} s, {m[key] / f:.2f} F':>18}" for key in ("prompt", "question"))
