@@ -23,7 +23,7 @@ _LEAD_IN = lazy_pattern(
     r"(?:(?:what'?s|what (?:is|are|was)|how much (?:is|are|was)"
     r"|how's|how is|convert|calculate|compute|work out|find) )?(?:the )?"
 )
-_ENDING = lazy_pattern(r"(?i)(?:,? please)?(?: ?=)?(?: ?\?|(?<![ap]\.m)\.)?$")
+_ENDING = lazy_pattern(r"(?i)(?![^, =?.])(?:,? please)?(?: ?=)?(?: ?\?|(?<![ap]\.m)\.)?$")
 # Letters that Unicode does not take apart into a base and an accent.
 _STROKED = str.maketrans({"æ": "ae", "œ": "oe"} | dict(zip("øłđðıħə", "olddiha", strict=True)))
 

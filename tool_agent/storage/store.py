@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,6 +72,17 @@ def _spaced(text: str) -> str:
     return re.sub(f"[{UNSPACED}]", r" \g<0> ", text)
 
 
+def _searchable(turn: Turn) -> str:
+    texts = [turn.question, turn.answer, *(outcome.result.text for outcome in turn.outcomes)]
+    texts += [f"{attachment.name}\n{attachment.text}" for attachment in turn.attachments]
+    return "\n".join(dict.fromkeys(texts))
+
+
+def _change_setups(database: sqlite3.Connection, entries: list[Entry], setups: dict[Setup, str]) -> None:
+    update = "UPDATE turns SET setup = ? WHERE id = (SELECT max(id) FROM turns WHERE conversation = ?)"
+    database.executemany(update, [(setups[entry.setup], entry.conversation) for entry in entries])
+
+
 def _read_turn(record: str, messages: str, summary: str) -> Turn | None:
     """None for a damaged row. It is tried out here, or it would fail at some later use."""
     try:
@@ -110,8 +122,8 @@ class Store:
         if any(entry.turn for entry in entries) or self.path.exists():
             with self._open(write=True, wait=wait, keep=keep) as database:
                 setups = {each: json.dumps(self.stored_form(each)) for each in {e.setup for e in entries}}
-                for entry in entries:
-                    self._add(database, entry, setups[entry.setup])
+                for are_turns, run in groupby(entries, lambda entry: bool(entry.turn)):
+                    (self._add_turns if are_turns else _change_setups)(database, list(run), setups)
 
     def rest(self) -> None:
         """Close the file, which moves the log into it and waits for the disk."""
@@ -179,22 +191,25 @@ class Store:
             database.execute("PRAGMA busy_timeout = 0")  # A reader may hold old pages until it has finished.
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _add(self, database: sqlite3.Connection, entry: Entry, setup: str) -> None:
-        if not (turn := entry.turn):
-            last = "SELECT max(id) FROM turns WHERE conversation = ?"
-            database.execute(f"UPDATE turns SET setup = ? WHERE id = ({last})", (setup, entry.conversation))
-            return
+    def _add_turns(
+        self, database: sqlite3.Connection, entries: list[Entry], setups: dict[Setup, str]
+    ) -> None:
+        """Each step is done for all before the next, which is quicker than taking the steps by turns."""
         hide, dump = self._secrets.hide, self._secrets.dump
-        texts = [turn.question, turn.answer, *(outcome.result.text for outcome in turn.outcomes)]
-        texts += [f"{attachment.name}\n{attachment.text}" for attachment in turn.attachments]
-        messages = without_thinking(turn.messages) if turn.kind == "model" else turn.messages
-        row = (
-            *(entry.conversation, time.time(), hide(turn.question), dump(to_record(turn))),
-            *(dump(messages), hide(turn.summary), setup, entry.is_lone_command),
-        )
-        rowid = database.execute("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
-        words = _spaced(hide("\n".join(dict.fromkeys(texts))))
-        database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (rowid, words))
+        turns = [entry.turn for entry in entries if entry.turn]
+        records = list(map(dump, list(map(to_record, turns))))
+        rows = [
+            (
+                *(entry.conversation, time.time(), hide(turn.question), record),
+                dump(without_thinking(turn.messages) if turn.kind == "model" else turn.messages),
+                *(hide(turn.summary), setups[entry.setup], entry.is_lone_command),
+            )
+            for entry, turn, record in zip(entries, turns, records, strict=True)
+        ]
+        insert = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
+        ids = [database.execute(insert, row).lastrowid for row in rows]
+        words = [_spaced(hide(_searchable(turn))) for turn in turns]
+        database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", zip(ids, words, strict=True))
 
     @contextmanager
     def _open(

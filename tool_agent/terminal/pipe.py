@@ -16,7 +16,7 @@ from tool_agent.terminal.lines import Line, read_lines
 from tool_agent.terminal.plain import PlainView
 from tool_agent.terminal.session import Session
 
-BATCH_SECONDS = 0.05
+BATCH_SECONDS = 0.1
 
 
 async def answer_once(session: Session, question: str, stdin: BufferedReader) -> int:
