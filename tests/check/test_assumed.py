@@ -149,3 +149,15 @@ def test_an_answer_is_sent_back_only_if_a_tool_could_have_given_it(question, ans
     talk, toolless = Talk(question, tools=[calculator, convert_units]), Talk(question)
     assert talk.marked(answer) and toolless.marked(answer)
     assert (bool(talk.sent_back), toolless.sent_back) == (is_sent_back, [])
+
+
+@pytest.mark.parametrize("region", ["none", "DE", "GB"])
+@pytest.mark.parametrize(
+    "calls", [["412 miles / 47 mpg * £1.43/L"], ["price = £1.43/L", "412 miles / 47 mpg * price"]]
+)
+def test_beside_a_price_in_pounds_the_check_has_the_calculator_s_gallon(region, calls):
+    talk = Talk("412 miles at 47 mpg and £1.43 a litre?", region=region)
+    for expression in calls:
+        talk.run(calculator, expression=expression)
+    assert talk.marked("412 miles / 47 mpg = 39.85 litres, which cost £56.99.") == {}
+    assert talk.marked("That is £47.45.") == {"£47.45": "contradicted"}

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.program import run
 from tool_agent import ToolError
 from tool_agent.tools.facts import Facts, fact_tools
 
@@ -164,6 +165,11 @@ def test_nothing_matches(own, query):
 def test_any_text_is_found_or_refused(query):
     with suppress(ToolError):
         assert look_up(query).value in SHIPPED.values()
+
+
+def test_a_bare_line_that_looks_like_a_holiday_finds_a_fact(tmp_path):
+    path = write(tmp_path / "own.json", {"bin day": "Tuesday"})
+    assert run("--no-model", "--value", "--facts", path, "when is bin day").stdout == "Tuesday\n"
 
 
 def test_later_files_go_on_top_however_they_word_it(tmp_path):

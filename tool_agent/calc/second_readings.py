@@ -1,7 +1,6 @@
 """Sums that are sound as arithmetic, but that people also write to mean something else."""
 
 import re
-from collections.abc import Iterable
 from datetime import date, timedelta
 from fractions import Fraction
 
@@ -10,12 +9,11 @@ from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous
 from tool_agent.quantities.printing import WEEKDAYS
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day, Value
+from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.dates import read_date
 from tool_agent.reading.numbers import FRACTION_SIGNS
 from tool_agent.reading.periods import position
-from tool_agent.reading.regions import Region
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.units.vocabulary import named
 
@@ -23,7 +21,6 @@ SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its s
 # Less than this is the price of a machine's hour, and nobody's pay.
 LEAST_WAGE = 5
 WORKING_HOURS_A_YEAR = 2000
-BY_STERLING = Region("GB", "as the price is in pounds")
 _HOUR, _DAY = 3600, 86400
 
 
@@ -73,13 +70,6 @@ def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
             f"For a share, multiply by (1 + {share.number}) or (1 - {share.number})"
         )
     return share
-
-
-def is_sold_in_britain(values: Iterable[Value], region: Region) -> bool:
-    """Whether every price by volume is in sterling, for a user whose gallon is the US one only by default."""
-    units = (value.unit for value in values if isinstance(value, Amount))
-    moneys = {unit.above.name() for unit in units if unit.has("money") and unit.below.kind == "volume"}
-    return moneys == {"GBP"} and not region.is_imperial and region.country != "US"
 
 
 def check_hours(work: Work, price: Amount, period: Unit) -> None:

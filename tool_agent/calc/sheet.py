@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tool_agent.calc.echo import echo
 from tool_agent.calc.evaluate import answers
 from tool_agent.calc.operands import NAME
-from tool_agent.calc.second_readings import BY_STERLING, is_sold_in_britain
 from tool_agent.calc.spans import Spans
 from tool_agent.calc.timekeeping import day_of
 from tool_agent.calc.tree import (
@@ -130,9 +129,8 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True) -> list[A
     done = _settled(lines, around, advises)
     written = (value for answer in done for value in answer.quantities[-1].inputs)
     used = (name for answer in done for name in answer.quantities[-1].uses if name in around.names)
-    if is_sold_in_britain([*written, *(around.names[name].value for name in used)], around.region):
-        return _settled(lines, around._replace(measures=BY_STERLING), advises)
-    return done
+    region = around.region.beside([*written, *(around.names[name].value for name in used)])
+    return done if region is around.region else _settled(lines, around._replace(region=region), advises)
 
 
 def _settled(lines: list[tuple[int, str]], around: Surroundings, advises: bool) -> list[Answer]:

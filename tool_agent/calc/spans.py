@@ -50,7 +50,7 @@ class Spans:
         has_loose_times: bool = False,
     ) -> None:
         self.text, self.around, self.names = text, around, names
-        self.home = around.measures or around.region
+        self.home = around.region
         self.unknown, self.is_template, self.has_loose_times = unknown, is_template, has_loose_times
         self.closes = match_brackets(text)
         self.tries = [0]  # Shared with the lines that are made to read an equation.

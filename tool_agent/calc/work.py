@@ -40,13 +40,12 @@ def no_rates(source: str, target: str, day: date | None) -> Rate:
 
 
 class Surroundings(NamedTuple):
-    """`zone` and `measures` stand in for the user's own. `rates` is asked with no day for today's."""
+    """`zone` stands in for the user's own. `rates` is asked with no day for today's."""
 
     names: Names = NO_NAMES
     region: Region = NOWHERE
     rates: Callable[[str, str, date | None], Rate] = no_rates
     zone: Zone | None = None
-    measures: Region | None = None
 
     @property
     def here(self) -> Zone:

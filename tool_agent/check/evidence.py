@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
@@ -43,7 +43,7 @@ class Evidence:
     """Grows through a conversation. Each text is read once."""
 
     def __init__(self, region: Region) -> None:
-        self.region = region
+        self.region = self._home = region
         self.facts = Facts()
         self.names: dict[str, Name | None] = {}  # None for the start of a longer name
         self.numbered: set[str] = set()  # "room", if a tool gave Room 312
@@ -52,19 +52,31 @@ class Evidence:
         self.today = date.today()
         self.question = Question("", region, self.today)
         self.results: list[Fact] = []  # this turn's
+        self._asked = ""
         self._inputs = Inputs(self.facts)
         self._unread: dict[str, list[tuple[str, Origin]]] = defaultdict(list)
 
     def begin(self, question: str, told: str = "") -> None:
         """Start a turn. What the model was told, such as today's date, is given too."""
         self.turn += 1
-        self.results = []
+        self.results, self.region = [], self._home
         dates = (fact.date.whole for fact in self.add_words(told) if fact.date)
         self.today = next(filter(None, dates), self.today)
-        self.question = Question(question[:LONG], self.region, self.today, self.question.prose.is_foreign)
-        origin = Origin(USER, self.turn, is_user=True)
-        self._add_all(self.question.facts(origin))
+        self._read_question(question[:LONG])
         self.add_words(question[LONG:])
+
+    def _read_question(self, text: str) -> None:
+        self._asked = text
+        self.question = Question(text, self.region, self.today, self.question.prose.is_foreign)
+        self._add_all(self.question.facts(Origin(USER, self.turn, is_user=True)))
+
+    def _follow_measures(self, quantities: Sequence[Quantity]) -> None:
+        """For the rest of the turn, a gallon is the one that the calculator took it for."""
+        written = [value for quantity in quantities for value in quantity.inputs]
+        used = self._inputs.values_of(name for quantity in quantities for name in quantity.uses)
+        if (region := self.region.beside(written + used)) is not self.region:
+            self.region = region
+            self._read_question(self._asked)
 
     def add_words(self, text: str, *, source: str = USER, is_data: bool = False) -> list[Fact]:
         return self._add_all(self._in_text(text, Origin(source, self.turn, is_user=True, is_data=is_data)))
@@ -73,6 +85,7 @@ class Evidence:
         """Calls of one round were written before any of their results was known."""
         found: list[Fact] = []
         for outcome in outcomes:
+            self._follow_measures(outcome.result.quantities)
             sent = Sent(outcome.call.input, self.region)
             self.look_for(sent.mentions)
             origin = Origin(f"{outcome.call.name}, turn {self.turn}", self.turn)

@@ -32,7 +32,6 @@ _OPEN_START = lazy_pattern(
 )
 _BESIDE = lazy_pattern(rf" ?(?:(?P<sure>\(|[=≈→]|is|equals)|, or|or|/|, which is|, that is|,) ?{_ABOUT}")
 _CHANGE = lazy_pattern(r"\)? (?:\w+er|above|below|diff|rise|drop|of)")
-_WORD_OPERATORS = {"x": "*", "times": "*", "multiplied by": "*", "divided by": "/", "plus": "+", "minus": "-"}
 
 
 class Worked(NamedTuple):
@@ -154,8 +153,7 @@ def _value(prose: Prose, terms: list[Mention], region: Region, *, bare: bool) ->
         if following and (joint := _OPERATOR.fullmatch(prose.lower, term.end, following.start)):
             if joint[1] == "of" and term.kind != PERCENT and number.value.denominator == 1:
                 return None  # 3 of 4
-            operator = _WORD_OPERATORS.get(joint[1], joint[1])
-            line += ")" * joint[0].count(")") + f" {operator} " + "(" * joint[0].count("(")
+            line += ")" * joint[0].count(")") + f" {joint[1]} " + "(" * joint[0].count("(")
         elif following:
             line += " + "
     depths = [line[: i + 1].count(")") - line[: i + 1].count("(") for i, c in enumerate(line) if c == ")"]

@@ -1,10 +1,15 @@
 """Where the user lives, which decides their pint, their holidays and their decimal mark."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tool_agent.errors import ToolError
+
+if TYPE_CHECKING:
+    from tool_agent.quantities.values import Value
 
 # Countries whose pint, gallon and fluid ounce are the imperial ones.
 _IMPERIAL = {
@@ -16,8 +21,8 @@ _IMPERIAL = {
 class Region:
     """A code such as GB or US-CA, "none", or "" for the country of the user's zone, found when it matters."""
 
-    def __init__(self, code: str = "", reason: str = "") -> None:
-        self._reason = reason
+    def __init__(self, code: str = "", *, pays_in_sterling: bool = False) -> None:
+        self._pays_in_sterling = pays_in_sterling
         self._given = code.strip().upper().replace("_", "-")
 
     def __str__(self) -> str:
@@ -34,7 +39,20 @@ class Region:
     @property
     def reason(self) -> str:
         """Why its measures were assumed."""
-        return self._reason or f"for the region {self}"
+        return "as the price is in pounds" if self._pays_in_sterling else f"for the region {self}"
+
+    def beside(self, values: Iterable["Value"]) -> "Region":
+        """With imperial measures if every price by volume is in sterling, unless it is the US."""
+        from tool_agent.quantities.values import Amount
+
+        units = (value.unit for value in values if isinstance(value, Amount))
+        moneys = {unit.above.name() for unit in units if unit.has("money") and unit.below.kind == "volume"}
+        is_british = moneys == {"GBP"} and not self.is_imperial and self.country != "US"
+        return self._paying_in_sterling if is_british else self
+
+    @cached_property
+    def _paying_in_sterling(self) -> "Region":
+        return Region(str(self), pays_in_sterling=True)
 
     @property
     def country(self) -> str:
@@ -46,7 +64,7 @@ class Region:
 
     @cached_property
     def is_imperial(self) -> bool:
-        return self.country in _IMPERIAL
+        return self._pays_in_sterling or self.country in _IMPERIAL
 
     @cached_property
     def has_decimal_comma(self) -> bool:
