@@ -109,12 +109,17 @@ def _plain(compute: Callable[..., Real], remark: str = "") -> Callable[..., Amou
     """A function of plain numbers."""
 
     def apply(work: Work, *values: Operand) -> Amount:
-        amounts = [work.amount(value) for value in opened(values)]
+        amounts = [work.amount(value) for value in values]
         work.remarks.append(remark)
         number = compute(work.reals, *map(work.number, amounts))
         return Amount(number, is_rough=any(amount.is_rough for amount in amounts))
 
     return apply
+
+
+def _of_list(combine: Callable[[int, int], int]) -> Callable[..., Amount]:
+    apply = _plain(lambda reals, *numbers: _common(reals, combine, numbers))
+    return lambda work, *values: apply(work, *opened(values))
 
 
 def _keeping_unit(compute: Callable[..., Real]) -> Callable[..., Amount]:
@@ -282,13 +287,13 @@ FUNCTIONS = (
     ),
     Function(
         "gcd, hcf, gcf, greatest common divisor, greatest common factor, highest common factor",
-        _plain(lambda r, *xs: _common(r, math.gcd, xs)),
+        _of_list(math.gcd),
         "gcd(120, 180) = 60",
         MANY,
     ),
     Function(
         "lcm, least common multiple, lowest common multiple",
-        _plain(lambda r, *xs: _common(r, math.lcm, xs)),
+        _of_list(math.lcm),
         "lcm(4, 6) = 12",
         MANY,
     ),

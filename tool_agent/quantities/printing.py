@@ -79,10 +79,12 @@ def show_written(amount: Amount) -> str:
     if amount.style == "clock" and amount.unit.lone:
         return _sixtieths(amount.figure * 60) + " min" * (amount.unit.lone.name == "minute")
     digits, ends = decimal_string(amount.figure)
-    if not ends:
+    if ends:
+        digits = _shortened(digits)
+    else:
         whole, part = divmod(abs(amount.figure), 1)
         digits = f"{'-' if amount.figure < 0 else ''}{f'{whole} ' if whole else ''}{part}"
-    text = _with_unit(_shortened(digits), amount, is_singular=not ends and abs(amount.figure) < 1)
+    text = _with_unit(digits, amount, is_singular=not ends and abs(amount.figure) < 1)
     return f"{text} of {amount.substance}" if amount.substance else text
 
 
