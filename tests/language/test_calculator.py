@@ -185,6 +185,7 @@ def test_refusal_gives_the_place_and_the_cause(expression, character, cause):
 def test_a_rate_that_is_a_long_fraction_is_shown():
     result = calculator(f"250 JPY in USD if {'1' * 30} USD = 125 JPY")
     assert result.value == "2" * 30 and f"125/{'1' * 30}" in result.text
+    assert "1.7857142857142857143e-4999 JPY" in calculator("25 JPY in USD if 7e5000 USD = 125 JPY").text
 
 
 @pytest.mark.parametrize(
@@ -193,6 +194,7 @@ def test_a_rate_that_is_a_long_fraction_is_shown():
         ("", "At the end: a number is missing"),
         ("(1 + 2", "At the end: '\\)' is missing"),
         *((each, "not several values") for each in ("[1, 3]!", "exp([1, 2])", "log([8, 2], 3)")),
+        ("interest on a $2100 loan at 10% for 1e9992 years, paid annually", "too"),
         ("1+" * 5000 + "1", "too long"),
         ("(" * 1000 + "1" + ")" * 1000, "nested too deeply"),
         ("+".join(["9999!"] * 100), "too much work"),

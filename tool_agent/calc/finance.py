@@ -96,7 +96,8 @@ def _annuity(
     count = reals.multiply(years, _times(often))
     if reals.whole(count) is None:
         raise ToolError(f"that is no whole number of {often} payments")
-    work.remarks.append(f"{count} payments, {often} at the end of each period; compounded {compounded}")
+    payments = show(Amount(count))
+    work.remarks.append(f"{payments} payments, {often} at the end of each period; compounded {compounded}")
     if reals.sign(yearly) == 0:
         return count, count
     each = reals.subtract(_growth(work, yearly, 1 / _times(often), compounded), ONE)

@@ -32,6 +32,7 @@ MAX_DECIMAL_SHOWN = 60
 MAX_READABLE_DECIMAL = 13
 MAX_WHOLE_SHOWN = 10_000
 MAX_GROUPED = 60
+_LONGEST_FRACTION = 10**100
 
 
 def equals(value: Value, *, readable: bool = False) -> str:
@@ -73,13 +74,13 @@ def show(value: Value, *, readable: bool = False) -> str:
 
 
 def show_written(amount: Amount) -> str:
-    """An amount that someone wrote, with nothing rounded: "1 1/3 US cups", "5 feet 11 inches"."""
+    """An amount that someone wrote, unrounded unless it is vast: "1 1/3 US cups", "5 feet 11 inches"."""
     if amount.parts:
         return " ".join(map(show_written, amount.parts))
     if amount.style == "clock" and amount.unit.lone:
         return _sixtieths(amount.figure * 60) + " min" * (amount.unit.lone.name == "minute")
     digits, ends = decimal_string(amount.figure)
-    if ends:
+    if ends or max(map(abs, amount.figure.as_integer_ratio())) > _LONGEST_FRACTION:
         digits = _shortened(digits)
     else:
         whole, part = divmod(abs(amount.figure), 1)
