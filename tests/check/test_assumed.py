@@ -161,3 +161,9 @@ def test_beside_a_price_in_pounds_the_check_has_the_calculator_s_gallon(region, 
         talk.run(calculator, expression=expression)
     assert talk.marked("412 miles / 47 mpg = 39.85 litres, which cost £56.99.") == {}
     assert talk.marked("That is £47.45.") == {"£47.45": "contradicted"}
+
+
+def test_working_with_no_call_has_that_gallon_too():
+    talk = Talk("412 miles at 47 mpg and £1.43 a litre?")
+    assert talk.marked("412 miles / 47 mpg * £1.43/L = £56.99") == {}
+    assert talk.marked("412 miles / 47 mpg * £1.43/L = £47.45") == {"£47.45": "contradicted"}

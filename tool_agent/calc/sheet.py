@@ -2,7 +2,7 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import NamedTuple
 
@@ -126,11 +126,16 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True) -> list[A
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.partition("#")[0].strip()]
     if len(lines) > MAX_LINES:
         raise ToolError(f"A worksheet can have at most {MAX_LINES} lines.")
-    done = _settled(lines, around, advises)
+    return _in_its_measures(around, lambda here: _settled(lines, here, advises))
+
+
+def _in_its_measures(around: Surroundings, work: Callable[[Surroundings], list[Answer]]) -> list[Answer]:
+    """Worked out again if its prices show that its gallon is not the region's."""
+    done = work(around)
     written = (value for answer in done for value in answer.quantities[-1].inputs)
     used = (name for answer in done for name in answer.quantities[-1].uses if name in around.names)
     region = around.region.beside([*written, *(around.names[name].value for name in used)])
-    return done if region is around.region else _settled(lines, around._replace(region=region), advises)
+    return done if region is around.region else work(around._replace(region=region))
 
 
 def _settled(lines: list[tuple[int, str]], around: Surroundings, advises: bool) -> list[Answer]:
@@ -155,7 +160,8 @@ def _settled(lines: list[tuple[int, str]], around: Surroundings, advises: bool) 
 
 def value_of(text: str, around: Surroundings) -> Value:
     """Of one line. Words that are not of the language raise Unknown, with no advice."""
-    return answer_to(read_line(text, around).tree, around).quantities[-1].value
+    (answer,) = _in_its_measures(around, lambda here: [answer_to(read_line(text, here).tree, here)])
+    return answer.quantities[-1].value
 
 
 def answer_to(tree: Node, around: Surroundings) -> Answer:
