@@ -7,7 +7,7 @@ from fractions import Fraction
 from tool_agent.calc.tree import Literal, Node, is_applied, written_amount
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous
-from tool_agent.quantities.printing import WEEKDAYS
+from tool_agent.quantities.printing import WEEKDAYS, show_written
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import may_be_time
@@ -65,9 +65,10 @@ def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
     if in_words and is_money:
         return Amount(share.number * 100, named("percent"))
     if (in_digits and is_money) or (in_words and not whole.unit and whole.figure > 1):
+        part = str(share.number) if share.number.denominator < 1000 else show_written(share)
         raise Ambiguous(
-            f"this could be {share.number} itself, or that share of the amount before it. "
-            f"For a share, multiply by (1 + {share.number}) or (1 - {share.number})"
+            f"this could be {part} itself, or that share of the amount before it. "
+            f"For a share, multiply by (1 + {part}) or (1 - {part})"
         )
     return share
 
