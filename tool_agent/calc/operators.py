@@ -144,7 +144,7 @@ def _sensible(work: Work, amount: Amount) -> Amount:
 def check_price(amount: Amount) -> None:
     """A product may pass through money times hours, as in $5 * 3 h / 2 h, but must not end there."""
     above = amount.unit.above
-    if above.kind == "money" and ("second", -2) in amount.unit.dimension and amount.unit.below.has("time"):
+    if amount.unit.priced_by.has("time") and ("second", -2) in amount.unit.dimension:
         raise Ambiguous("this is per time twice. To change a price's period, write it like: to per month")
     if above.has("money") and len(above.terms) > 1 and not amount.unit.below:
         other = Unit(tuple(term for term in above.terms if term.unit.kind != "money")).name(plural=False)

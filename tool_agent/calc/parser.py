@@ -294,8 +294,7 @@ class Parser(Operands):
 
 
 def _is_twice_per_time(price: Amount | None, unit: Unit) -> bool:
-    is_for_a_time = price and price.unit.above.kind == "money" and price.unit.below.kind == "time"
-    return bool(is_for_a_time and not unit.above and unit.below.kind == "time")
+    return bool(price and not unit.above and price.unit.priced_by.kind == unit.below.kind == "time")
 
 
 def _is_fraction(node: Node) -> bool:

@@ -53,15 +53,13 @@ def _hours(value: object) -> Fraction | None:
 
 def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
     """What is added to the whole or taken from it. In "£90 less a third", that is a third of the £90."""
-    if share.unit or not isinstance(share.number, Fraction) or share.number.denominator == 1:
+    if share.unit or not isinstance(share.number, Fraction) or not 0 < share.number < 1:
         return share
     is_money, written = whole.unit.has("money"), node.text if isinstance(node, Literal) else ""
     in_words = bool(re.search("(?i)[a-z]{4}", written))
     in_digits = any(sign in written for sign in FRACTION_SIGNS) or (
         is_applied(node, "/") and all(map(written_amount, node.operands))
     )
-    if not 0 < share.number < 1:
-        return share
     if in_words and is_money:
         return Amount(share.number * 100, named("percent"))
     if (in_digits and is_money) or (in_words and not whole.unit and whole.figure > 1):
@@ -75,7 +73,7 @@ def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
 
 def check_hours(work: Work, price: Amount, period: Unit) -> None:
     """A price for one length of time is being turned into one for another. Nobody works all its hours."""
-    if not (price.unit.above.kind == "money" and price.unit.below.kind == period.kind == "time"):
+    if not price.unit.priced_by.kind == period.kind == "time":
         return
     given = price.unit.below.size.factor
     shorter, longer = sorted((given, period.size.factor))

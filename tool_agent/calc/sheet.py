@@ -132,9 +132,7 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True) -> list[A
 def _in_its_measures(around: Surroundings, work: Callable[[Surroundings], list[Answer]]) -> list[Answer]:
     """Worked out again if its prices show that its gallon is not the region's."""
     done = work(around)
-    written = (value for answer in done for value in answer.quantities[-1].inputs)
-    used = (name for answer in done for name in answer.quantities[-1].uses if name in around.names)
-    region = around.region.beside([*written, *(around.names[name].value for name in used)])
+    region = around.region.beside([answer.quantities[-1] for answer in done], around.names.get)
     return done if region is around.region else work(around._replace(region=region))
 
 

@@ -201,7 +201,7 @@ def _per(spans: Spans, words: str) -> Operand | None:
 def _price(spans: Spans, start: int, end: int) -> Node | None:
     node = spans.plain(start, end)
     amount = spans.amount_in(node)
-    return node if amount and amount.unit.above.kind == "money" and amount.unit.below else None
+    return node if amount and amount.unit.priced_by else None
 
 
 def _one(spans: Spans, words: str) -> Operand | None:

@@ -72,9 +72,7 @@ class Evidence:
 
     def _follow_measures(self, quantities: Sequence[Quantity]) -> None:
         """For the rest of the turn, a gallon is the one that the calculator took it for."""
-        written = [value for quantity in quantities for value in quantity.inputs]
-        used = self._inputs.values_of(name for quantity in quantities for name in quantity.uses)
-        if (region := self.region.beside(written + used)) is not self.region:
+        if (region := self.region.beside(quantities, self._inputs.quantity_named)) is not self.region:
             self.region = region
             self._read_question(self._asked)
 

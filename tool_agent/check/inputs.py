@@ -1,6 +1,6 @@
 """Where the inputs of a model's call came from. One that came from nowhere is assumed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from tool_agent.check.everyday import is_everyday
@@ -14,7 +14,7 @@ from tool_agent.once import lazy_pattern
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.quantity import Quantity
-from tool_agent.quantities.values import Amount, Day, Value
+from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.units.vocabulary import named
 
@@ -65,9 +65,9 @@ class Inputs:
         for fact in facts:
             self._named |= dict.fromkeys(fact.said.names, fact) if isinstance(fact.said, Quantity) else {}
 
-    def values_of(self, names: Iterable[str]) -> list[Value]:
-        named = (self._named[name].said for name in names if name in self._named)
-        return [said.value for said in named if isinstance(said, Quantity)]
+    def quantity_named(self, name: str) -> Quantity | None:
+        fact = self._named.get(name)
+        return fact.said if fact and isinstance(fact.said, Quantity) else None
 
     def behind(
         self, quantity: Quantity, sent: Sent, lines: Mapping[str, Fact], question: Question

@@ -108,6 +108,11 @@ class Unit:
         """What is below the line, turned the right way up."""
         return Unit(tuple(term for term in self.terms if term.power < 0)).inverse
 
+    @cached_property
+    def priced_by(self) -> "Unit":
+        """The hour of £15 an hour. It is plain for all but a price."""
+        return self.below if self.above.kind == "money" else PLAIN
+
     def has(self, kind: str) -> bool:
         return kind in self._kinds
 

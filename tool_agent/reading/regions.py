@@ -1,15 +1,12 @@
 """Where the user lives, which decides their pint, their holidays and their decimal mark."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tool_agent.errors import ToolError
-
-if TYPE_CHECKING:
-    from tool_agent.quantities.values import Value
+from tool_agent.quantities.quantity import Quantity
 
 # Countries whose pint, gallon and fluid ounce are the imperial ones.
 _IMPERIAL = {
@@ -41,10 +38,12 @@ class Region:
         """Why its measures were assumed."""
         return "as the price is in pounds" if self._pays_in_sterling else f"for the region {self}"
 
-    def beside(self, values: Iterable["Value"]) -> "Region":
-        """With imperial measures if every price by volume is in sterling, unless it is the US."""
+    def beside(self, results: Sequence[Quantity], named: Callable[[str], Quantity | None]) -> "Region":
+        """Outside the US, imperial if each price by volume behind the results is in sterling."""
         from tool_agent.quantities.values import Amount
 
+        values = [value for result in results for value in result.inputs]
+        values += (used.value for result in results for name in result.uses if (used := named(name)))
         units = (value.unit for value in values if isinstance(value, Amount))
         moneys = {unit.above.name() for unit in units if unit.has("money") and unit.below.kind == "volume"}
         is_british = moneys == {"GBP"} and not self.is_imperial and self.country != "US"
