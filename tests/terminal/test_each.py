@@ -5,6 +5,7 @@ import threading
 import time
 
 import pexpect
+import pytest
 
 from tests.fake_api import call, failure, reply
 from tests.program import COMMAND, run, start
@@ -54,6 +55,39 @@ def test_it_slows_down_for_a_server_that_takes_one_at_a_time(world):
     world.otherwise = step
     done = run("--each", stdin="Well?\n" * 24)
     assert (done.returncode, done.stdout) == (0, "Yes.\n" * 24)
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (failure(401, "authentication_error", "invalid x-api-key"), "key was rejected"),
+        (failure(403, "permission_error", "Not for this workspace"), "denied access"),
+        (failure(400, "invalid_request_error", "Your credit balance is too low"), "credit balance"),
+        (failure(404, "not_found_error", "model: nope"), "model: nope"),
+        (failure(400, "invalid_request_error", "max_tokens: 999999 > 128000"), "max_tokens"),
+        (failure(429, "rate_limit_error", headers={"retry-after": "3600"}), "in 3600 s"),
+    ],
+)
+def test_it_stops_at_an_error_that_every_line_would_get(world, error, words):
+    world.otherwise = error
+    done = run("--each", "--value", "Say {}", stdin="word\n" * 200)
+    reported, stopped = done.stderr.splitlines()
+    assert (done.returncode, done.stdout) == (1, "\n") and len(world.requests) <= 8
+    assert reported.startswith("[1] Error:") and words in reported and "Stopped at line 1," in stopped
+
+
+def test_the_lines_before_such_an_error_are_answered_and_one_lines_own_error_stops_nothing(world):
+    def step(request):
+        number = int(asked(request).split()[-1])
+        if number == 3:
+            return failure(400, "invalid_request_error", "prompt is too long")
+        return reply("Yes.") if number < 20 else failure(402, "billing_error")
+
+    world.otherwise = step
+    done = run("--each", "--value", "Say {}", stdin="\n".join(map(str, range(1, 201))))
+    assert done.stdout.splitlines() == ["Yes.", "Yes.", "", *["Yes."] * 16, ""]
+    assert [line.split()[0] for line in done.stderr.splitlines()] == ["[3]", "[20]", "Stopped"]
+    assert done.returncode == 1 and len(world.requests) < 20 + 8
 
 
 def test_a_line_stays_data(world, tmp_path):

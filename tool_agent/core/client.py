@@ -10,14 +10,14 @@ from tool_agent.core.addresses import is_http_url, is_loopback
 from tool_agent.core.endpoint import ANTHROPIC_PREFIX, Endpoint, keys
 from tool_agent.core.failures import NoCredentials
 from tool_agent.core.tool import Json
-from tool_agent.core.turn import TurnFailed
+from tool_agent.core.turn import SetupFailed
 
 CONNECT_SECONDS = 5
 
 
 def make_client(endpoint: Endpoint, timeout: float) -> anthropic.AsyncAnthropic:
     if endpoint.url and not is_http_url(endpoint.url):
-        raise TurnFailed("The base URL must be an http:// or https:// address.")
+        raise SetupFailed("The base URL must be an http:// or https:// address.")
     # Given any key, even an empty one, the SDK looks for no profile or federated identity.
     other_key = next((key for key in keys() if ANTHROPIC_PREFIX not in key), "")
     try:
@@ -29,12 +29,12 @@ def make_client(endpoint: Endpoint, timeout: float) -> anthropic.AsyncAnthropic:
             http_client=_http_client(endpoint.url),
         )
     except Exception as error:  # a broken profile, proxy address or certificate file
-        raise TurnFailed(f"The API client could not be set up: {error}") from None
+        raise SetupFailed(f"The API client could not be set up: {error}") from None
     if not endpoint.url and not Endpoint(str(client.base_url)).is_anthropic:  # A profile names the server.
         client = client.with_options(http_client=_http_client(str(client.base_url), is_trusted=True))
     key = client.api_key or client.auth_token or ""
     if not (key.isascii() and key.isprintable() and key == key.strip()):
-        raise TurnFailed("The API key has a stray character in it; set ANTHROPIC_API_KEY again.")
+        raise SetupFailed("The API key has a stray character in it; set ANTHROPIC_API_KEY again.")
     if key or client.credentials:
         return client
     if not endpoint.url:

@@ -9,7 +9,7 @@ from tool_agent.core.attachments import Attachment, latest
 from tool_agent.core.events import Emit, TurnEnded, TurnStarted
 from tool_agent.core.failures import Rejected
 from tool_agent.core.tool import Call, Json
-from tool_agent.core.turn import Outcome, Turn, TurnFailed
+from tool_agent.core.turn import Outcome, SetupFailed, Turn, TurnFailed
 from tool_agent.quantities.quantity import Names, Quantity
 
 CHARACTERS_A_TOKEN = 3
@@ -110,7 +110,7 @@ class Conversation:
         try:
             yield turn
         except TurnFailed as failure:
-            turn.error = str(failure)
+            turn.error, turn.has_setup_failed = str(failure), isinstance(failure, SetupFailed)
             if isinstance(failure, Rejected):
                 # The model must still know what has been done, or it may do it again.
                 turn.messages = [_said("user", prompts.withdrawn(turn.outcomes))] if turn.outcomes else []

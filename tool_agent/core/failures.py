@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tool_agent.core.endpoint import Endpoint
-from tool_agent.core.turn import TurnFailed
+from tool_agent.core.turn import SetupFailed, TurnFailed
 
 HOW_TO_ADD_A_MODEL = "set ANTHROPIC_API_KEY, or give --base-url and --model for a local server"
 _TOO_LONG = "prompt is too long|maximum (context|model) length|max_model_len|exceed.{0,30}context"
@@ -26,12 +26,12 @@ class Stalled(Transient):
         super().__init__(f"{host} was silent for {seconds:g} s")
 
 
-class NoCredentials(TurnFailed):
+class NoCredentials(SetupFailed):
     def __init__(self) -> None:
         super().__init__(f"There are no credentials; {HOW_TO_ADD_A_MODEL}.")
 
 
-class Unreachable(TurnFailed):
+class Unreachable(SetupFailed):
     def __init__(self, host: str) -> None:
         super().__init__(f"Could not connect to {host}; check the network, or the server and --base-url.")
 
@@ -84,19 +84,8 @@ class Complaint(NamedTuple):
 def from_error(complaint: Complaint, endpoint: Endpoint, *, is_billed: bool) -> TurnFailed:
     """`is_billed` says that the request was on an account with Anthropic."""
     status, kind, detail, words = complaint.status, complaint.kind, complaint.detail, complaint.words.lower()
-    code = _field(complaint.body, "error", "details", "error_code")
-    if status == 401 or kind == "authentication_error":
-        return TurnFailed(f"The API key was rejected{detail}; {_about_keys(endpoint)}.")
-    if status == 402 or "credit balance" in words or code == "enforced_spend_limit_reached":
-        if not is_billed:
-            return TurnFailed(f"{endpoint.host} answered with status {status}{detail}.")
-        return TurnFailed(
-            f"The account is out of credit or at its spend limit{detail}; see Billing in the Claude Console."
-        )
-    if status == 404 and is_billed and words.startswith("model"):
-        return TurnFailed(f"The model was not found{detail}; choose another with --model or /model.")
-    if status == 404:
-        return TurnFailed(f"{endpoint.host} answered with status 404{detail}; check --base-url and --model.")
+    if fault := _setup_fault(complaint, endpoint, is_billed):
+        return SetupFailed(fault)
     if status == 413 or kind == "exceed_context_size_error" or re.search(_TOO_LONG, words):
         return TooLong(detail)
     if status == 429 or kind == "rate_limit_error":
@@ -109,7 +98,32 @@ def from_error(complaint: Complaint, endpoint: Endpoint, *, is_billed: bool) -> 
     return _rejection(words)(f"The API rejected the request{detail}.")
 
 
-def _rejection(words: str) -> type[Rejected]:
+def _setup_fault(complaint: Complaint, endpoint: Endpoint, is_billed: bool) -> str:
+    """What is wrong with the key, account, server or model, if the complaint is about one of them."""
+    status, kind, detail, words = complaint.status, complaint.kind, complaint.detail, complaint.words.lower()
+    code = _field(complaint.body, "error", "details", "error_code")
+    if status == 401 or kind == "authentication_error":
+        return f"The API key was rejected{detail}; {_about_keys(endpoint)}."
+    if status == 402 or "credit balance" in words or code == "enforced_spend_limit_reached":
+        if not is_billed:
+            return f"{endpoint.host} answered with status {status}{detail}."
+        return (
+            f"The account is out of credit or at its spend limit{detail}; see Billing in the Claude Console."
+        )
+    if status == 403 and words:  # A firewall's web page may object to one question alone.
+        return (
+            f"{endpoint.host} denied access{detail}; check the credentials, and that they may use the model."
+        )
+    if status == 404 and is_billed and words.startswith("model"):
+        return f"The model was not found{detail}; choose another with --model or /model."
+    if status == 404:
+        return f"{endpoint.host} answered with status 404{detail}; check --base-url and --model."
+    return ""
+
+
+def _rejection(words: str) -> type[TurnFailed]:
+    if words.startswith(("model:", "max_tokens:")):  # The API begins with the field that it objects to.
+        return SetupFailed
     if "thinking" in words and ("signature" in words or "modified" in words):
         return StaleThinking
     return SchemasRejected if re.search(_ABOUT_SCHEMAS, words) else Rejected

@@ -26,7 +26,7 @@ from tool_agent.core.pace import Pace
 from tool_agent.core.reply import Reply, ReplyBuilder
 from tool_agent.core.threads import in_thread
 from tool_agent.core.tool import Json
-from tool_agent.core.turn import Round, Turn, TurnFailed, Usage
+from tool_agent.core.turn import Round, SetupFailed, Turn, TurnFailed, Usage
 from tool_agent.core.window import Window
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class Model:
                 has_stalled |= isinstance(fault, Stalled)
                 backoff = next(waits, None)
                 if fault.wait is not None and fault.wait > MAX_WAIT_SECONDS:
-                    raise TurnFailed(f"{fault}; try again in {fault.wait:.0f} s.") from None
+                    raise SetupFailed(f"{fault}; try again in {fault.wait:.0f} s.") from None
                 if backoff is None:
                     raise TurnFailed(
                         f"{fault}, after {len(BACKOFF_SECONDS)} retries; try again later."
@@ -188,7 +188,7 @@ class Model:
                 raise Stalled(host, self._timeout) from None
             raise Transient("The connection to the API was lost") from None
         except anthropic.AnthropicError as error:
-            raise TurnFailed(f"The credentials could not be used: {error}") from None
+            raise SetupFailed(f"The credentials could not be used: {error}") from None
         except (ValueError, LookupError, TypeError, AttributeError):
             raise Transient(_BROKEN if builder.has_begun else _NOT_A_STREAM) from None
 

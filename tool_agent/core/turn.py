@@ -12,6 +12,10 @@ class TurnFailed(Exception):
     """Ends a turn without an answer. The message is a sentence for the user."""
 
 
+class SetupFailed(TurnFailed):
+    """The fault is in the key, account, server or model, so any other question would fail in the same way."""
+
+
 class Setup(NamedTuple):
     """What a conversation keeps, under the settings' names. An empty `base_url` is Anthropic's server."""
 
@@ -110,6 +114,7 @@ class Turn:
     told: str = ""  # what the model was told with this turn, such as today's date
     is_retry: bool = False  # It takes the place of the last turn with the same question.
     attachments: list[Attachment] = field(default_factory=list)
+    has_setup_failed: bool = False  # Any other question would get the same error. This is not saved.
 
     @property
     def steps(self) -> int:

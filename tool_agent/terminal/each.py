@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from io import BufferedReader
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.turn import Turn, TurnFailed
@@ -25,23 +25,39 @@ SLOT = "{}"
 _SHARED = ("/model", "/resume")
 
 
+class _Answered(NamedTuple):
+    """What a line prints. `fatal_error` is an error that every later line would get too."""
+
+    text: str
+    has_failed: bool
+    fatal_error: str
+
+
 async def answer_each(session: Session, template: str, stdin: BufferedReader, view: PlainView) -> int:
     fill = _filler(session, template)
     printer = _Printer(view.out, view.err, quiet=view.quiet)
     session.view = view.redirected(partial(print, file=view.out, flush=True), printer.remark)
-    running = asyncio.Semaphore(AT_ONCE)
-    begun: asyncio.Queue[asyncio.Task[tuple[str, bool]] | None] = asyncio.Queue(MAX_HELD)
+    running, stopping = asyncio.Semaphore(AT_ONCE), asyncio.Event()
+    begun: asyncio.Queue[asyncio.Task[_Answered] | None] = asyncio.Queue(MAX_HELD)
 
-    async def answer(number: int, line: Line) -> tuple[str, bool]:
+    async def answer(number: int, line: Line) -> _Answered:
         out: list[str] = []
-        own_view = view.redirected(out.append, lambda text: printer.remark(f"[{number}] {text}"))
+        held: list[str] = []
+
+        def say(text: str) -> None:
+            # Several lines may be under way when the setup fails, and only the first of them reports it.
+            (held.append if own.has_setup_failed else printer.remark)(f"[{number}] {text}")
+
+        own = _OneLine(session, view.redirected(out.append, say))
         try:
-            turn = await _answer(_OneLine(session, own_view), line, template, fill)
+            turn = await _answer(own, line, template, fill)
         finally:
+            if own.has_setup_failed:
+                stopping.set()
             running.release()
         if turn is None and not view.as_json:
             out.append("")
-        return "".join(f"{text}\n" for text in out), bool(turn and turn.error)
+        return _Answered("".join(f"{text}\n" for text in out), bool(turn and turn.error), "\n".join(held))
 
     async def begin() -> None:
         number = 0
@@ -49,6 +65,8 @@ async def answer_each(session: Session, template: str, stdin: BufferedReader, vi
             async for lines in read_lines(stdin):
                 for line in lines:
                     await running.acquire()
+                    if stopping.is_set():
+                        return
                     await begun.put(asyncio.create_task(answer(number := number + 1, line)))
         except OSError:
             await begun.put(None)
@@ -58,7 +76,12 @@ async def answer_each(session: Session, template: str, stdin: BufferedReader, vi
     reading = asyncio.create_task(begin())
     try:
         while task := await begun.get():
-            printer.answer(*await task)
+            answered = await task
+            printer.answer(answered.text, answered.has_failed)
+            if answered.fatal_error:
+                printer.remark(answered.fatal_error)
+                printer.remark(f"Stopped at line {printer.done:,}, since any later line would fail too.")
+                return 1
         await reading
     finally:
         reading.cancel()
@@ -118,6 +141,7 @@ class _OneLine(Session):
         super().__init__(whole.agent.sibling(), whole.journal, commands, lambda: view, no_model=False)
         self._whole = whole
         self.is_piped = True
+        self.has_setup_failed = False
 
     async def has_model(self) -> bool:
         return await self._whole.has_model()
@@ -127,6 +151,7 @@ class _OneLine(Session):
 
     def record(self, turn: Turn) -> list[str]:
         """What took no model is quickly done again, and would only crowd the history."""
+        self.has_setup_failed = turn.has_setup_failed
         self.journal.begin()
         return self.journal.write(self.agent.setup, turn, saves=turn.kind == "model")
 
