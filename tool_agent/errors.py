@@ -11,3 +11,7 @@ class Unknown(ToolError):
 
 class Ambiguous(ToolError):
     """The text has several readings, which the message names."""
+
+
+class Mismatch(ToolError):
+    """The values are of kinds that do not go together, so this reading of the line is not the one meant."""

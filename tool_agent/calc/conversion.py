@@ -8,7 +8,7 @@ from tool_agent.calc import timekeeping
 from tool_agent.calc.second_readings import check_hours
 from tool_agent.calc.tree import Operand, Several, Target
 from tool_agent.calc.work import Work, decide, describe, meanings_of
-from tool_agent.errors import Ambiguous, ToolError
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import count_of, whole_months
 from tool_agent.quantities.printing import counted, equals, show_written
 from tool_agent.quantities.units import Term, Unit
@@ -55,7 +55,7 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
     if target.zone and not (isinstance(value, Amount) and (is_duration or not may_be_time(value))):
         return timekeeping.in_zone(work, value, find_zone(target.zone))
     if not (isinstance(value, Amount) and target.meanings):
-        raise ToolError(
+        raise Mismatch(
             f"{describe(value)} cannot be given in that. A time goes with a place, an amount with a unit"
         )
     if is_bare_clock(value) and target.meanings[0].name() == "seconds":
@@ -74,7 +74,7 @@ def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
         meanings[:] = [weighed.unit]
         return weighed
     if not amount.unit and targets[0].dimension:
-        raise ToolError("the number has no unit to convert from. Write it like 5 km in miles, or $20 in EUR")
+        raise Mismatch("the number has no unit to convert from. Write it like 5 km in miles, or $20 in EUR")
     pair = choose_pair(sources, targets)
     meanings[:] = [pair.target]
     amount = decide(amount, pair.source)
@@ -175,27 +175,6 @@ def _in_notation(work: Work, value: Operand, notation: str) -> Operand:
     if notation == "roman" and not 0 < number <= MAX_ROMAN:
         raise ToolError(f"Roman numerals run from 1 to {MAX_ROMAN}")
     return Amount(Fraction(number), style=notation)  # type: ignore[arg-type]
-
-
-def at_rate(work: Work, value: Operand, target: Operand, rate: Operand, per: Operand | None = None) -> Amount:
-    """Money in another currency, at a rate that the line gives."""
-    assert isinstance(target, Target)
-    given = value if isinstance(value, Amount) else work.amount(value)
-    pair = choose_pair(meanings_of(given), target.meanings)
-    if not pair.source.kind == pair.target.kind == "money":
-        raise ToolError("a rate after 'at' goes with two currencies")
-    target.meanings[:] = [pair.target]
-    money, price = decide(given, pair.source), work.amount(rate)
-    if per is not None:
-        one = work.amount(per)
-        price = Amount(work.reals.divide(price.number, one.number), price.unit.times(one.unit.inverse))
-    if not price.unit or price.unit == pair.target:
-        price = Amount(price.number, pair.target.times(pair.source.inverse))
-    work.remarks.append(f"at {show_written(price)}")
-    for each in price, work.arithmetic.invert(price):
-        if each.unit.above == pair.target and each.unit.below == pair.source:
-            return work.arithmetic.multiply(money, each)
-    raise ToolError(f"this is no rate from {pair.source.name()} to {pair.target.name()}")
 
 
 def spoken(amount: Amount) -> Amount:

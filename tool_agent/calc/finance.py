@@ -22,7 +22,7 @@ from tool_agent.calc.percentages import as_percentage, share_in
 from tool_agent.calc.roots import find_roots
 from tool_agent.calc.tree import Operand, Several
 from tool_agent.calc.work import Work
-from tool_agent.errors import ToolError
+from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.printing import show
 from tool_agent.quantities.reals import ONE, TWO, ZERO, Real
 from tool_agent.quantities.values import Amount
@@ -47,7 +47,7 @@ def _years(work: Work, value: Operand) -> Real:
     """A year has 52 weeks or 365 days here, as lenders count."""
     term = work.amount(value)
     if term.unit.kind != "time" or work.reals.sign(term.number) <= 0:
-        raise ToolError("a length of time belongs here, such as 30 years")
+        raise Mismatch("a length of time belongs here, such as 30 years")
     if often := ONCE_A.get(term.unit.name(plural=False)):
         work.remarks += [f"a year is taken as {HOW_OFTEN[often]} {term.unit.name()}"] * (
             HOW_OFTEN[often] > 12
@@ -59,7 +59,7 @@ def _years(work: Work, value: Operand) -> Real:
 def _money(work: Work, value: Operand) -> Amount:
     amount = work.amount(value)
     if amount.unit and amount.unit.kind != "money":
-        raise ToolError(f"a sum of money belongs here, not {amount.unit.name()}")
+        raise Mismatch(f"a sum of money belongs here, not {amount.unit.name()}")
     return amount
 
 

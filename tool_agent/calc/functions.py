@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 
-from tool_agent.calc import conversion, operators, timekeeping
+from tool_agent.calc import conversion, exchange, operators, timekeeping
 from tool_agent.calc.function_row import Function
 from tool_agent.calc.tree import Operand, Several
 from tool_agent.calc.work import Work
-from tool_agent.errors import ToolError
+from tool_agent.errors import Mismatch
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.units.vocabulary import named
@@ -31,7 +31,7 @@ def _in_unit(name: str) -> Callable[[Work, Operand], Amount]:
     def apply(work: Work, value: Operand) -> Amount:
         amount = work.amount(value)
         if amount.unit:
-            raise ToolError("this already has a unit")
+            raise Mismatch("this already has a unit")
         return replace(amount, unit=named(name))
 
     return apply
@@ -40,7 +40,7 @@ def _in_unit(name: str) -> Callable[[Work, Operand], Amount]:
 def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
     """(80 + 45) USD"""
     if work.amount(value).unit and work.amount(one).unit.above:
-        raise ToolError("this already has a unit")
+        raise Mismatch("this already has a unit")
     if (factor := work.amount(value)).unit:
         return operators.multiply(work, value, one)
     assert isinstance(one, Amount)
@@ -74,7 +74,7 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
         for name in ("&", "|", "xor", "<<", ">>")
     },
     "in": conversion.convert,
-    "at rate": conversion.at_rate,
+    "at rate": exchange.at_rate,
     "to": timekeeping.between,
     "on": timekeeping.on,
     "now": timekeeping.now,

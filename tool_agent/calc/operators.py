@@ -7,7 +7,7 @@ from tool_agent.calc import timekeeping
 from tool_agent.calc.second_readings import check_hours
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, describe
-from tool_agent.errors import Ambiguous, ToolError
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.reals import MAX_BITS, ONE, TOO_LARGE
 from tool_agent.quantities.units import PLAIN, Unit
@@ -137,7 +137,7 @@ def _sensible(work: Work, amount: Amount) -> Amount:
         kept = tuple(term for term in amount.unit.terms if term.unit.kind != "thing" or term.power < 0)
         amount = replace(amount, unit=Unit(kept)) if Unit(kept).above else amount
     if any(term.unit.kind == "money" and term.power > 1 for term in amount.unit.terms):
-        raise ToolError("money times money means nothing. Leave the currency off one of them")
+        raise Mismatch("money times money means nothing. Leave the currency off one of them")
     return amount
 
 
@@ -175,7 +175,7 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
         *(("power", "voltage"), ("energy", "voltage")),
     ):
         return multiply(work, a, b, divide=True)
-    raise ToolError(f"{describe(b)} is no rate for {describe(a)}. Give one like $3 per kg, or use * or /")
+    raise Mismatch(f"{describe(b)} is no rate for {describe(a)}. Give one like $3 per kg, or use * or /")
 
 
 def _shares(one: Unit, other: Unit) -> bool:
@@ -187,7 +187,7 @@ def share(work: Work, part: Operand, whole: Operand, *, off: bool = False) -> Am
     if off and a.unit.kind == "money":
         return work.amount(add(work, b, a, minus=True))
     if off and not a.is_percentage and (a.unit or a.figure >= 1):
-        raise ToolError("a percentage belongs before this, as in 20% off 50")
+        raise Mismatch("a percentage belongs before this, as in 20% off 50")
     factor = work.reals.subtract(ONE, work.number(a)) if off else work.number(a)
     return work.arithmetic.scale(Amount(b.number) if isinstance(b, Growth) else b, factor, a.is_rough)
 

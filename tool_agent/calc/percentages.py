@@ -7,7 +7,7 @@ from tool_agent.calc import operators
 from tool_agent.calc.function_row import TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
-from tool_agent.errors import ToolError
+from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.reals import HALF, ONE, Real
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.units.vocabulary import named
@@ -20,7 +20,7 @@ def as_percentage(work: Work, share: Real, *rests_on: Amount) -> Amount:
 
 def share_in(work: Work, value: Operand) -> Real:
     if not work.amount(value).is_percentage:
-        raise ToolError("a percentage belongs here, such as 20%")
+        raise Mismatch("a percentage belongs here, such as 20%")
     return work.number(value)
 
 

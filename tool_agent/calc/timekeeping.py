@@ -7,7 +7,7 @@ from fractions import Fraction
 from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe, meanings_of
-from tool_agent.errors import Ambiguous, ToolError
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import add_months, elapsed, later, seconds_in
 from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall, show_written
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone
@@ -47,7 +47,7 @@ def on(work: Work, one: Operand, other: Operand) -> Moment:
     """A day with a time of day, in either order."""
     day, clock = (one, other) if isinstance(one, Day) else (other, one)
     if not isinstance(day, Day):
-        raise ToolError(f"a date belongs beside {describe(clock)}")
+        raise Mismatch(f"a date belongs beside {describe(clock)}")
     zone = work.around.here
     if isinstance(clock, Moment) and NO_DATE in work.notes:
         work.notes.remove(NO_DATE)
@@ -76,14 +76,14 @@ def clock_of(value: Operand) -> Clock:
             raise ToolError(f"there is no such time of day as {show_written(value)}")
         return Clock(_span(value.figure * 3600))
     if not isinstance(value, Clock):
-        raise ToolError(f"a time of day belongs here, not {describe(value)}")
+        raise Mismatch(f"a time of day belongs here, not {describe(value)}")
     return value
 
 
 def day_of(value: Operand) -> date:
     if isinstance(value, Day | Moment):
         return value.date if isinstance(value, Day) else value.at.date()
-    raise ToolError(f"a date belongs here, not {describe(value)}")
+    raise Mismatch(f"a date belongs here, not {describe(value)}")
 
 
 def add(work: Work, one: Operand, other: Operand, *, minus: bool) -> Operand:
@@ -98,7 +98,7 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool) -> Operand:
         return shift(work, one, work.arithmetic.negate(other) if minus else other)
     if not minus:
         if {type(one), type(other)} != {Day, Clock}:
-            raise ToolError(
+            raise Mismatch(
                 f"{describe(one)} and {describe(other)} do not add. Add a duration, such as 3 days"
             )
         return on(work, one, other)
@@ -116,7 +116,7 @@ def shift(work: Work, start: Day | Clock | Moment, duration: Amount) -> Day | Cl
     unit = next((each for each in meanings_of(duration) if each.kind in ("time", "working time")), None)
     if unit is None:
         found = duration.unit.name() or "a plain number"
-        raise ToolError(f"a duration such as 3 days or 2 hours belongs here, not {found}")
+        raise Mismatch(f"a duration such as 3 days or 2 hours belongs here, not {found}")
     parts = list(duration.parts or [decide(duration, unit)])
     while parts:
         part = parts.pop(0)
@@ -161,7 +161,7 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
 def between(work: Work, start: Operand, end: Operand) -> Amount:
     """From one day or time to another. Between times of day it runs forwards, past midnight if need be."""
     if isinstance(start, Period) or isinstance(end, Period):
-        raise ToolError("a day belongs here, not a whole period")
+        raise Mismatch("a day belongs here, not a whole period")
     if isinstance(start, Day) and isinstance(end, Day):
         first, last = _in_order(work, start, end)
         return Amount(Fraction((last - first).days), named("day"), start=first)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from tool_agent.calc.tree import Node, Operand, Several, opened
-from tool_agent.errors import ToolError
+from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.arithmetic import Arithmetic, Exchange
 from tool_agent.quantities.printing import show
 from tool_agent.quantities.quantity import NO_NAMES, Names, Quantity
@@ -102,7 +102,7 @@ class Work:
         if isinstance(value, Undecided):
             return decide(value, choose_alone(value.meanings))
         if not isinstance(value, Amount):
-            raise ToolError(f"a number belongs here, not {describe(value)}")
+            raise Mismatch(f"a number belongs here, not {describe(value)}")
         return value
 
     def number(self, value: Operand) -> Real:
@@ -115,7 +115,7 @@ class Work:
                 "degrees are mixed with another kind of number. Use radians(...) or drop the sign"
             )
         if amount.unit.dimension:
-            raise ToolError(f"a plain number belongs here, not {amount.unit.name()}")
+            raise Mismatch(f"a plain number belongs here, not {amount.unit.name()}")
         return self.arithmetic.rescale(amount, PLAIN).number if amount.unit else amount.number
 
     def whole(self, value: Operand) -> int:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tool_agent.effort import check_in
-from tool_agent.errors import Ambiguous, ToolError
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.units import Powers, Unit
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.currencies import NEEDS_OTHER_MONEY
@@ -155,4 +155,4 @@ def _mismatch(source: Unit, target: Unit, to_convert: bool) -> ToolError:
     )
     hint = _HINTS.get(frozenset(kinds), "Give two units of the same kind." if source and target else "")
     verb = f"convert {first} to {second}" if to_convert else f"add or compare {first} and {second}"
-    return ToolError(f"Cannot {verb}: they measure different things. {hint or 'Give the number its unit.'}")
+    return Mismatch(f"Cannot {verb}: they measure different things. {hint or 'Give the number its unit.'}")
