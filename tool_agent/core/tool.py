@@ -11,7 +11,9 @@ from tool_agent.frozen import frozen
 from tool_agent.quantities.quantity import Names, Quantity
 
 if TYPE_CHECKING:
+    from tool_agent.core.plots import Plot
     from tool_agent.core.signature import Signature
+    from tool_agent.core.tables import Table
     from tool_agent.quantities.values import Value
 
 Json = dict[str, Any]
@@ -20,11 +22,12 @@ DEFAULT_TIMEOUT = 30.0
 
 
 class Row(NamedTuple):
-    """A line of a result: words, the value that they come to, and a remark on it."""
+    """A line of a result: words, the value that they come to, a remark on it, and a drawing under it."""
 
     words: str
     value: "Value | None" = None
     remark: str = ""
+    drawing: "Table | Plot | None" = None
 
 
 class Layout(NamedTuple):

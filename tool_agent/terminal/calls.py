@@ -32,7 +32,7 @@ def call_line(outcome: Outcome, width: int, *, with_result: bool) -> Text:
         error = Text.assemble((" error: ", "bold red"), (one_line(result.text, 1000), "red"))
         return mark + call_name(call, max(room // 2, min(room, 36))) + error + took
     rows = rows_of(result)
-    if rows[1:]:
+    if rows[1:] or any(row.drawing for row in rows):
         left_out = [f"… {count(len(rows) - MAX_ROWS, 'line')} before; /trace has all"] * (
             len(rows) > MAX_ROWS
         )

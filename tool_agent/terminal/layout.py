@@ -3,13 +3,17 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from tool_agent.core.tool import Command, Layout, Result, Row
 from tool_agent.core.turn import Turn
 from tool_agent.quantities.quantity import LAST
 from tool_agent.reading.spelling import width_of
 from tool_agent.terminal.fitting import one_line, safe, wrapped
+
+if TYPE_CHECKING:
+    from tool_agent.core.plots import Plot
+    from tool_agent.core.tables import Table
 
 MAX_PREVIEW_ROWS = 4
 MAX_CELLS = 16
@@ -40,10 +44,12 @@ def readable_answer(turn: Turn, terminal: TextIO) -> str:
 
 
 def rows_of(result: Result) -> list[Row]:
-    """A result's rows that have a value. Where it has no layout, those of its last figure or its table."""
+    """A result's rows with a value or a drawing. With no layout, those of its last figure or its table."""
     from tool_agent.quantities.values import Amount
 
-    rows = [row for row in result.layout.rows if row.value is not None] if result.layout else []
+    rows = (
+        [row for row in result.layout.rows if row.value is not None or row.drawing] if result.layout else []
+    )
     last = [q for q in result.quantities if LAST in q.names]
     cells = [q for q in result.quantities if "row" in q.of and isinstance(q.value, Amount)]
     shown = cells if len(cells) <= MAX_CELLS else []
@@ -57,6 +63,25 @@ def gist(result: Result) -> str:
 
 
 def lay_out(rows: Sequence[Row], width: int) -> list[str]:
+    """An empty line parts a drawing from what follows it."""
+    lines: list[str] = []
+    start = 0
+    for end, row in enumerate(rows, 1):
+        if row.drawing:
+            above = rows[start:end] if row.words or row.value is not None else rows[start : end - 1]
+            lines += [*_rows(above, width), *_drawn(row.drawing, width), *[""] * (end < len(rows))]
+            start = end
+    return lines + _rows(rows[start:], width)
+
+
+def _drawn(drawing: "Table | Plot", width: int) -> list[str]:
+    from tool_agent.core.tables import Table
+    from tool_agent.terminal.plotting import draw_plot
+
+    return drawing.lines(width, readable=True) if isinstance(drawing, Table) else draw_plot(drawing, width)
+
+
+def _rows(rows: Sequence[Row], width: int) -> list[str]:
     """Nothing is cut. What does not fit beside its value goes on the lines above it."""
     rows = [row._replace(words=safe(row.words)) for row in rows]
     valued = [row for row in rows if row.value is not None]

@@ -7,25 +7,21 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
+from tool_agent.core.grid import TextColumn, aligned, cell_line
 from tool_agent.core.tool import Result
 from tool_agent.quantities.digits import significant
 from tool_agent.quantities.printing import grouped
 from tool_agent.quantities.values import Amount
-from tool_agent.reading.spelling import width_of
 
 ROUGH_DIGITS = 12  # Beyond these, a binary fraction shows its noise.
 BAR = " | "
-MIN_COLUMN_WIDTH = 8
-
-_FIGURE = re.compile(r"(≈ )?-?[\d.,]+|NULL")
 
 
 def cell_text(value: object) -> str:
     """On one line and without the bar, so that no cell can pass for another cell or for a remark."""
     text = "NULL" if value is None else plain(value)
     text = text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
-    text = text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    return text.replace("|", "¦")
+    return cell_line(text).replace("|", "¦")
 
 
 def plain(value: object) -> object:
@@ -70,29 +66,5 @@ def redrawn(text: str, width: int) -> str:
     names, *rows = (line.split(BAR) for line in body.split("\n"))
     if not rows or any(len(row) != len(names) for row in rows):
         return text
-    columns = list(zip(names, *rows, strict=True))
-    are_figures = [all(map(_FIGURE.fullmatch, column[1:])) for column in columns]
-    widths = [max(map(width_of, column)) for column in columns]
-    floors = [
-        max(MIN_COLUMN_WIDTH, *(width_of(cell) for cell in column if re.fullmatch(r"[-\d.,:T≈ ]+", cell)), 0)
-        for column in columns
-    ]
-    while sum(widths) + 2 * (len(widths) - 1) > width:
-        loose = [i for i in range(len(widths)) if widths[i] > floors[i]]
-        if not loose:  # One row after another, then.
-            records = ("\n".join(f"{n}: {cell}" for n, cell in zip(names, row, strict=True)) for row in rows)
-            return "\n\n".join(records) + gap + remarks
-        widths[max(loose, key=widths.__getitem__)] -= 1
-    lines = [names, ["─" * size for size in widths], *rows]
-    drawn = ("  ".join(map(_fitted, line, widths, are_figures)).rstrip() for line in lines)
-    return "\n".join(drawn) + gap + remarks
-
-
-def _fitted(cell: str, width: int, to_the_right: bool) -> str:
-    if width_of(cell) > width:
-        cell = cell[:width]
-        while width_of(cell) >= width:
-            cell = cell[:-1]
-        cell += "…"
-    padding = " " * (width - width_of(cell))
-    return padding + cell if to_the_right else cell + padding
+    columns = [TextColumn(name, cells) for name, *cells in zip(names, *rows, strict=True)]
+    return "\n".join(line for lines in aligned(columns, width) for line in lines) + gap + remarks

@@ -1,0 +1,75 @@
+"""Columns of text, aligned for a terminal."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tool_agent.reading.spelling import width_of
+
+MIN_COLUMN_WIDTH = 8
+GAP = "  "
+
+_FIGURE = re.compile(r"(≈ )?-?[\d.,]+|NULL")
+_FIGURE_OR_DATE = re.compile(r"[-\d.,:T≈ ]+")
+
+
+class TextColumn(NamedTuple):
+    """Its `unit` goes under its heading. One that `has_values` is never cut, whatever they look like."""
+
+    heading: str
+    cells: Sequence[str]
+    unit: str = ""
+    has_values: bool = False
+
+    @property
+    def least_width(self) -> int:
+        kept = [cell for cell in self.cells if self.has_values or _FIGURE_OR_DATE.fullmatch(cell)]
+        return max(MIN_COLUMN_WIDTH, *map(width_of, [self.unit, *kept]))
+
+
+def aligned(columns: Sequence[TextColumn], width: int) -> list[list[str]]:
+    """The lines of the headings, and then those of each row. Words are cut to fit, but no figure is.
+
+    If the columns cannot fit side by side, each cell gets a line of its own, after its heading.
+    """
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    widths = [max(map(width_of, [column.heading, column.unit, *column.cells])) for column in columns]
+    floors = [column.least_width for column in columns]
+    while sum(widths) + len(GAP) * (len(widths) - 1) > width:
+        loose = [i for i in range(len(widths)) if widths[i] > floors[i]]
+        if not loose:
+            return [[], *([""] * bool(n) + list(map(_named, columns, row)) for n, row in enumerate(rows))]
+        widths[max(loose, key=widths.__getitem__)] -= 1
+    to_the_right = [
+        bool(c.unit) or all(_FIGURE.fullmatch(_packed(x) or "0") for x in c.cells) for c in columns
+    ]
+
+    def line(cells: Sequence[str]) -> str:
+        return GAP.join(map(fitted, cells, widths, to_the_right)).rstrip()
+
+    top = [[c.heading for c in columns], [c.unit for c in columns], ["─" * size for size in widths]]
+    return [[line(cells) for cells in top if any(cells)], *([line(row)] for row in rows)]
+
+
+def fitted(text: str, width: int, to_the_right: bool = False) -> str:
+    """Cut or padded to so many columns of a terminal."""
+    if width_of(text) > width:
+        text = text[:width]
+        while text and width_of(text) >= width:
+            text = text[:-1]
+        text += "…"
+    padding = " " * (width - width_of(text))
+    return padding + text if to_the_right else text + padding
+
+
+def cell_line(text: str) -> str:
+    """On one line, with control codes spelled out, so that no cell can pass for another row."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _named(column: TextColumn, cell: str) -> str:
+    return f"{column.heading}: {_packed(cell) if column.has_values else cell} {cell and column.unit}".rstrip()
+
+
+def _packed(cell: str) -> str:
+    return " ".join(cell.split())
