@@ -31,7 +31,7 @@ soak: $(VENV)/.dev
 
 # Needs a key and a network, and costs a fraction of a cent.
 live: $(VENV)/.run
-	$(BIN)/python scripts/live.py
+	$(BIN)/python scripts/live.py $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed; name one with PYTHON=.")'

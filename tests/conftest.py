@@ -10,12 +10,14 @@ from tests.services import Server, standard_routes
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
+OWN_VARIABLES = ("ANTHROPIC_", "AWS_", "CLOUD_ML_", "CLOUDSDK_", "GOOGLE_", "TOOL_AGENT_", "XDG_")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """An empty home folder, and none of the developer's keys, proxies or settings."""
     for name in list(os.environ):
-        if name.upper().startswith(("ANTHROPIC_", "TOOL_AGENT_", "XDG_")) or name.upper().endswith("_PROXY"):
+        if name.upper().startswith(OWN_VARIABLES) or name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)
     folder = tmp_path / "home"
     folder.mkdir()

@@ -7,6 +7,7 @@ with FakeApi() as api:
 
 import itertools
 import json
+import re
 import threading
 from collections import deque
 from contextlib import suppress
@@ -15,6 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.api_rules import Invalid, Signer, check
 
+VERTEX_PATH = r"/v1/projects/[^/]+/locations/[^/]+/publishers/anthropic/models/([^/]+):streamRawPredict"
 _ids = itertools.count(1)
 
 
@@ -88,7 +90,8 @@ class FakeApi:
         self.strict = strict
         self.steps = deque()
         self.otherwise = failure(400, "invalid_request_error", "the script has run out")
-        self.requests, self.headers, self.rejected = [], [], []
+        self.path = "/v1/messages"
+        self.requests, self.paths, self.headers, self.rejected = [], [], [], []
         self.connections = 0
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.api = self
@@ -121,8 +124,13 @@ class _Handler(BaseHTTPRequestHandler):
         if len(sent := self.rfile.read(size)) < size:
             raise ConnectionError
         body = json.loads(sent)
-        if self.path.partition("?")[0] != "/v1/messages":
+        path = self.path.partition("?")[0]
+        if on_vertex := re.fullmatch(VERTEX_PATH, path):
+            assert "model" not in body and body.pop("anthropic_version")
+            body["model"] = on_vertex[1]
+        elif path != api.path:
             return self._send_raw(Raw("Not found", 404))
+        api.paths.append(path)
         api.requests.append(body)
         api.headers.append({name.lower(): value for name, value in self.headers.items()})
         try:

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, NoReturn, TextIO
 from tool_agent.agent import Agent
 from tool_agent.core.endpoint import keys
 from tool_agent.core.events import Notice
+from tool_agent.core.providers import cloud_secrets
 from tool_agent.core.tool import Command
 from tool_agent.core.toolbox import Toolbox
 from tool_agent.errors import ToolError
@@ -102,7 +103,7 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
         session.agent.toolbox.approve = session.approve
     session.flagged = {name for name, value in vars(flags).items() if value is not None}
     session.is_piped = not (is_chat or question)
-    session.journal.is_lone_command = is_command(question) and not flags.each
+    session.journal.is_lone_line = bool(question) and not flags.each
     is_fresh = not (settings.mcp_config or settings.attach or flags.latest or flags.resume is not None)
     start = partial(_started, session, settings, flags)
     try:
@@ -198,6 +199,7 @@ def _session(settings: Settings, toolset: Toolset, make_view: Callable[[], View]
     agent = Agent(
         [*toolset.tools, *own],
         model=settings.model,
+        provider=settings.provider,
         base_url=settings.base_url,
         system=settings.system,
         max_steps=settings.max_steps,
@@ -214,7 +216,7 @@ def _session(settings: Settings, toolset: Toolset, make_view: Callable[[], View]
 
 def _journal(settings: Settings) -> Journal:
     subscriptions = (source for source in settings.calendar if "://" in source)
-    secrets = Secrets([*keys(), settings.weather_key, *subscriptions])
+    secrets = Secrets([*keys(), *cloud_secrets(), settings.weather_key, *subscriptions])
     try:
         trace = TraceFile(settings.trace_file) if settings.trace_file else None
     except OSError as error:

@@ -13,12 +13,13 @@ import platformdirs
 from tool_agent.core import defaults
 from tool_agent.core.addresses import is_http_url
 from tool_agent.core.decoding import decode
+from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 
 APP = "tool-agent"
 _SWITCH_WORDS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off"), False
 )
-_CHOICES = {"ORDER": ("dmy", "mdy", "ymd"), "MARK": ("point", "comma")}
+_CHOICES = {"PROVIDER": PROVIDERS, "ORDER": ("dmy", "mdy", "ymd"), "MARK": ("point", "comma")}
 
 
 class SettingsError(Exception):
@@ -39,6 +40,7 @@ class Settings:
     """It has no repr, which would show a key."""
 
     model: str = _setting(defaults.MODEL, "NAME", "the model to ask")
+    provider: str = _setting(ANTHROPIC, "PROVIDER", "anthropic, bedrock, vertex or foundry")
     base_url: str | None = _setting(None, "URL", "another Messages API server; it needs no key")
     system: str = _setting("", "TEXT", "extra instructions, such as a persona")
     max_steps: int = _setting(defaults.MAX_STEPS, "N", "model requests a turn")
@@ -157,7 +159,8 @@ def read_settings(flags: argparse.Namespace) -> Settings:
             values[name] = _read(setting, _split(setting, text), variable, folder)
         elif name in config:
             values[name] = _read(setting, config[name], f"{name} in {folder / 'config.toml'}", folder)
-    if "base_url" not in values and (url := os.environ.get("ANTHROPIC_BASE_URL")) and not is_http_url(url):
+    takes_variable = "base_url" not in values and values.get("provider", ANTHROPIC) == ANTHROPIC
+    if takes_variable and (url := os.environ.get("ANTHROPIC_BASE_URL")) and not is_http_url(url):
         raise SettingsError("ANTHROPIC_BASE_URL must be an http:// or https:// address.")
     if values.get("json") and values.get("value"):
         if flags.json == flags.value:

@@ -68,7 +68,7 @@ def test_search_resume_export_and_delete(database, tmp_path):
         *lines, "/history cafe ZURI 42", "/history it's \"OR -x* (", "/history"
     )
     assert len(everything["answer"].splitlines()) == 2 and odd["error"] is None
-    ((conversation, *_),) = map(str.split, found["answer"].splitlines())
+    ((conversation, *_),) = map(str.split, found["answer"].splitlines()[:1])
 
     markdown, as_json = tmp_path / "a b.md", tmp_path / "a.JSON"
     *_, twice = turns(
@@ -213,6 +213,31 @@ def test_lines_before_a_slow_one_are_saved_and_shown_while_it_runs(database, own
 def test_history_finds_the_lines_that_were_piped_just_before_it():
     *_, listing = turns("1 + 1", "2 + 2", "71 * 3", "/history 213")
     assert "3 turns" in listing["answer"]
+
+
+def test_history_finds_the_start_of_a_word_and_shows_the_line_that_matched(world):
+    long_line = "Some words. " * 20 + "The payment is due in spring. " + "More words. " * 20
+    world.script(reply(f"Soon.\nService the boiler first.\n{long_line}"), reply("Paint it, currently."))
+    run("What now?")
+    run("And the holidays?")
+
+    def found(words):
+        return [
+            line if line.startswith(" ") else line[41:]
+            for line in run(f"/history {words}").stdout.splitlines()
+        ]
+
+    assert found("boil") == found("BOILERS") == ["What now?", "  Service the boiler first."]
+    title, excerpt = found("pay")
+    assert title == "What now?" and excerpt.startswith("  …") and "The payment is due" in excerpt
+    assert found("holiday") == ["And the holidays?"] and len(found("servic paymen")) == 3
+    assert run("/history rent").stdout.startswith("No saved conversation")
+
+
+def test_continue_passes_over_a_lone_sum_but_not_piped_ones():
+    run("--no-model", stdin="rent = 900")
+    assert run("--no-model", "rent = 5").returncode == run("2 + 2").returncode == 0
+    assert run("-c", "--value", "rent * 2").stdout == "1800\n"
 
 
 def test_continue_passes_over_a_lone_command_unless_there_is_no_other(world):

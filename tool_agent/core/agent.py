@@ -11,9 +11,11 @@ from tool_agent.core import defaults, prompts
 from tool_agent.core.attachments import with_attached
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.definitions import definitions
+from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.events import Correcting, Emit, Event, Notice, Retrying, ignore
 from tool_agent.core.failures import SchemasRejected, StaleThinking, TooLong
 from tool_agent.core.model import Model
+from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 from tool_agent.core.reply import Reply
 from tool_agent.core.summary import summarise
 from tool_agent.core.tool import Call, Json, Tool
@@ -37,6 +39,7 @@ class Options(TypedDict, total=False):
     """The settings of an Agent."""
 
     model: str
+    provider: str
     base_url: str | None
     system: str
     max_steps: int
@@ -55,6 +58,7 @@ class Agent:
         tools: Iterable[Tool] = (),
         *,
         model: str = defaults.MODEL,
+        provider: str = ANTHROPIC,
         base_url: str | None = None,
         system: str = "",
         max_steps: int = defaults.MAX_STEPS,
@@ -65,8 +69,11 @@ class Agent:
         allow: Iterable[str] = (),
         approve: Approve | None = None,
     ) -> None:
+        if provider not in PROVIDERS:
+            raise ValueError(f"The provider must be one of: {', '.join(PROVIDERS)}.")
+        usual_url = os.environ.get("ANTHROPIC_BASE_URL", "") if provider == ANTHROPIC else ""
         self._make_model = partial(Model, max_tokens=max_tokens, timeout=timeout)
-        self.model = self._make_model(model, base_url or os.environ.get("ANTHROPIC_BASE_URL", ""))
+        self.model = self._make_model(model, Endpoint(base_url or usual_url, provider))
         self.toolbox = Toolbox(tools, allow, approve)
         self._instructions = well_formed(system)
         self._max_steps = max_steps
@@ -77,12 +84,14 @@ class Agent:
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.model.name, self.model.endpoint.url, self._instructions)
+        return Setup(
+            self.model.name, self.model.endpoint.url, self._instructions, self.model.endpoint.provider
+        )
 
     async def take_up(self, turns: Iterable[Turn], setup: Setup) -> None:
         """Go on with an earlier conversation, on its own terms."""
         await self.model.close()
-        self.model = self._make_model(setup.model, setup.base_url)
+        self.model = self._make_model(setup.model, Endpoint(setup.base_url, setup.provider))
         self._instructions = setup.system
         self._is_strict = True
         self.start_over(turns)
@@ -199,7 +208,8 @@ class Agent:
         """One cache breakpoint follows the history. The other lets conversations share what precedes it."""
         cached = {"cache_control": {"type": "ephemeral"}}
         system = {"type": "text", "text": f"{prompts.SYSTEM}\n\n{self._instructions}".strip()} | cached
-        tools = definitions(self._tools(), strict=self._is_strict)
+        cloud = self.model.endpoint.cloud
+        tools = definitions(self._tools(), strict=self._is_strict and (not cloud or cloud.has_strict_tools))
         return {"system": [system], **cached} | ({"tools": tools} if tools else {})
 
     def _tools(self) -> list[Tool]:

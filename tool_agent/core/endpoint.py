@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from tool_agent.core.addresses import is_http_url
+from tool_agent.core.providers import ANTHROPIC, CLOUDS, Cloud
 
 ANTHROPIC_URL = "https://api.anthropic.com"
 # How Anthropic's keys and tokens all begin.
@@ -12,25 +13,39 @@ ANTHROPIC_PREFIX = "sk-ant-"
 
 
 class Endpoint(NamedTuple):
-    """An empty `url` leaves the address to the SDK: Anthropic's, or that of the user's profile."""
+    """An empty `url` leaves the address to the SDK: the provider's, or that of the user's profile."""
 
     url: str
+    provider: str = ANTHROPIC
+
+    @property
+    def cloud(self) -> Cloud | None:
+        return CLOUDS.get(self.provider)
 
     @property
     def host(self) -> str:
+        if self.cloud and not self.url:
+            return self.cloud.title
         return urlsplit(without_credentials(self.url or ANTHROPIC_URL)).netloc
 
     @property
     def is_anthropic(self) -> bool:
-        return not self.url or self.is_at(ANTHROPIC_URL)
+        return not self.cloud and (not self.url or self.is_at(ANTHROPIC_URL))
+
+    @property
+    def serves_claude(self) -> bool:
+        """Any other server may hold any model, and may be slow or cut a prompt."""
+        return self.is_anthropic or bool(self.cloud)
 
     @property
     def is_trusted(self) -> bool:
         """Whether Anthropic's credentials may be sent to it."""
-        return self.is_anthropic or self.is_at(os.environ.get("ANTHROPIC_BASE_URL", ""))
+        return self.is_anthropic or (not self.cloud and self.is_at(os.environ.get("ANTHROPIC_BASE_URL", "")))
 
     @property
     def sdk_url(self) -> str | None:
+        if self.cloud:
+            return self.url or None
         if not self.url:  # The SDK would take the variable, which this conversation did not begin with.
             return ANTHROPIC_URL if "ANTHROPIC_BASE_URL" in os.environ else None
         # The SDK adds /v1 itself, and local servers advertise their address with it.

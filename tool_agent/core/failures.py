@@ -1,5 +1,6 @@
 """Failed model requests, in plain words and sorted by what can be done about them."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -32,8 +33,9 @@ class NoCredentials(SetupFailed):
 
 
 class Unreachable(SetupFailed):
-    def __init__(self, host: str) -> None:
-        super().__init__(f"Could not connect to {host}; check the network, or the server and --base-url.")
+    def __init__(self, endpoint: Endpoint) -> None:
+        address = "the region or address" if endpoint.cloud else "the server and --base-url"
+        super().__init__(f"Could not connect to {endpoint.host}; check the network, or {address}.")
 
 
 class Rejected(TurnFailed):
@@ -103,7 +105,7 @@ def _setup_fault(complaint: Complaint, endpoint: Endpoint, is_billed: bool) -> s
     status, kind, detail, words = complaint.status, complaint.kind, complaint.detail, complaint.words.lower()
     code = _field(complaint.body, "error", "details", "error_code")
     if status == 401 or kind == "authentication_error":
-        return f"The API key was rejected{detail}; {_about_keys(endpoint)}."
+        return _about_keys(endpoint, detail)
     if status == 402 or "credit balance" in words or code == "enforced_spend_limit_reached":
         if not is_billed:
             return f"{endpoint.host} answered with status {status}{detail}."
@@ -117,7 +119,10 @@ def _setup_fault(complaint: Complaint, endpoint: Endpoint, is_billed: bool) -> s
     if status == 404 and is_billed and words.startswith("model"):
         return f"The model was not found{detail}; choose another with --model or /model."
     if status == 404:
-        return f"{endpoint.host} answered with status 404{detail}; check --base-url and --model."
+        remedy = (
+            "--model, and that it is set up for you there" if endpoint.cloud else "--base-url and --model"
+        )
+        return f"{endpoint.host} answered with status 404{detail}; check {remedy}."
     return ""
 
 
@@ -129,12 +134,15 @@ def _rejection(words: str) -> type[TurnFailed]:
     return SchemasRejected if re.search(_ABOUT_SCHEMAS, words) else Rejected
 
 
-def _about_keys(endpoint: Endpoint) -> str:
+def _about_keys(endpoint: Endpoint, detail: str) -> str:
+    if cloud := endpoint.cloud:
+        used = next((name for name in cloud.key_variables if name in os.environ), cloud.credentials)
+        return f"{cloud.title} rejected the credentials{detail}; check {used}."
     if endpoint.is_trusted:
-        return "set ANTHROPIC_API_KEY to a valid one"
+        return f"The API key was rejected{detail}; set ANTHROPIC_API_KEY to a valid one."
     return (
-        f"set ANTHROPIC_API_KEY to a key for {endpoint.host}. Anthropic's own credentials go to another "
-        "server only if ANTHROPIC_BASE_URL names it"
+        f"The API key was rejected{detail}; set ANTHROPIC_API_KEY to a key for {endpoint.host}. "
+        "Anthropic's own credentials go to another server only if ANTHROPIC_BASE_URL names it."
     )
 
 

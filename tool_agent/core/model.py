@@ -32,8 +32,9 @@ from tool_agent.core.window import Window
 if TYPE_CHECKING:
     import asyncio
 
-    from anthropic import AsyncAnthropic
     from httpx2 import Response
+
+    from tool_agent.core.client import Client
 
 BACKOFF_SECONDS = (0.5, 1, 2, 4)
 MAX_WAIT_SECONDS = 60
@@ -52,18 +53,23 @@ def load_sdk() -> None:
 class Model:
     """One model at one address. The SDK loads when the first request needs it."""
 
-    def __init__(self, name: str, base_url: str, max_tokens: int, timeout: float | None) -> None:
+    def __init__(self, name: str, endpoint: Endpoint, max_tokens: int, timeout: float | None) -> None:
         self.name = name
-        self.endpoint = Endpoint(base_url)
+        self.endpoint = endpoint
         self._max_tokens = max_tokens
-        usual = defaults.ANTHROPIC_TIMEOUT if self.endpoint.is_anthropic else defaults.OTHER_TIMEOUT
+        usual = defaults.CLAUDE_TIMEOUT if self.endpoint.serves_claude else defaults.OTHER_TIMEOUT
         self._timeout = timeout or usual
         self._is_billed = self.endpoint.is_anthropic
         self._window = Window()
         self._pace = Pace()
         self._connecting: asyncio.Lock
-        self._client: AsyncAnthropic | None = None
+        self._client: Client | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
+
+    @property
+    def id(self) -> str:
+        """The name as its server knows it."""
+        return self.endpoint.cloud.model_id(self.name) if self.endpoint.cloud else self.name
 
     @property
     def may_be_available(self) -> bool:
@@ -74,11 +80,13 @@ class Model:
             Path(os.environ.get("APPDATA", Path.home()), "Anthropic"),
         )
         is_hinted = any(os.environ.get(f"ANTHROPIC_{hint}") for hint in hints)
-        return bool(self.endpoint.url) or is_hinted or any(map(os.path.isdir, profiles))
+        return (
+            bool(self.endpoint.url or self.endpoint.cloud) or is_hinted or any(map(os.path.isdir, profiles))
+        )
 
     async def is_available(self) -> bool:
         """Whether there is a server or credentials. The SDK is asked only when that is not plain to see."""
-        if self.endpoint.url or os.environ.get("ANTHROPIC_API_KEY"):
+        if self.endpoint.url or self.endpoint.cloud or os.environ.get("ANTHROPIC_API_KEY"):
             return True
         if not self.may_be_available:
             return False
@@ -93,7 +101,7 @@ class Model:
         import asyncio
         import random
 
-        request = {"model": self.name, "max_tokens": self._max_tokens, **body}
+        request = {"model": self.id, "max_tokens": self._max_tokens, **body}
         waits, has_stalled, since = iter(BACKOFF_SECONDS), False, time.monotonic()
         while True:
             try:
@@ -126,7 +134,7 @@ class Model:
         self, kind: Literal["step", "summary"], request: Json, turn: Turn, emit: Emit
     ) -> Reply:
         client = await self._connect()
-        builder = ReplyBuilder(hides_thoughts=not self.endpoint.is_anthropic)
+        builder = ReplyBuilder(hides_thoughts=not self.endpoint.serves_claude)
         round, started = Round("discarded", self.name, is_billed=self._is_billed), time.perf_counter()
         try:
             with self._in_plain_words(builder):
@@ -137,7 +145,8 @@ class Model:
                 raise TooLong
             if reply.stop_reason == "schema_enforcement_failed":
                 raise Transient("The reply did not fit the tools' schemas (schema_enforcement_failed)")
-            is_cut = not self._is_billed and self._window.was_cut(request, builder.usage.prompt_tokens)
+            may_cut = not (self._is_billed or self.endpoint.serves_claude)
+            is_cut = may_cut and self._window.was_cut(request, builder.usage.prompt_tokens)
             round = replace(round, kind=kind, text=reply.text, is_prompt_cut=is_cut)
         finally:
             round.seconds, round.usage = time.perf_counter() - started, builder.usage
@@ -146,14 +155,12 @@ class Model:
         emit(Replied(round))
         return reply
 
-    async def _stream(
-        self, client: "AsyncAnthropic", request: Json, builder: ReplyBuilder, emit: Emit
-    ) -> None:
+    async def _stream(self, client: "Client", request: Json, builder: ReplyBuilder, emit: Emit) -> None:
         import asyncio
 
         from tool_agent.core.client import open_stream
 
-        async with await open_stream(client, request) as stream:
+        async with await open_stream(client, self.endpoint, request) as stream:
             # Raw events spare the SDK building a model for each, which is most of a stream's cost.
             events = stream.raw_events(stream.response)
             async for event in events:
@@ -181,7 +188,7 @@ class Model:
         except (anthropic.APIConnectionError, httpx2.RequestError) as error:
             cause = error if isinstance(error, httpx2.RequestError) else error.__cause__
             if isinstance(cause, httpx2.ConnectError | httpx2.ProxyError):
-                raise Unreachable(host) from None
+                raise Unreachable(self.endpoint) from None
             if isinstance(cause, httpx2.ConnectTimeout):
                 raise Transient(f"Connecting to {host} timed out") from None
             if isinstance(cause, httpx2.TimeoutException):
@@ -192,7 +199,7 @@ class Model:
         except (ValueError, LookupError, TypeError, AttributeError):
             raise Transient(_BROKEN if builder.has_begun else _NOT_A_STREAM) from None
 
-    async def _connect(self) -> "AsyncAnthropic":
+    async def _connect(self) -> "Client":
         import asyncio
 
         # Connections belong to the event loop that opened them.
@@ -202,7 +209,7 @@ class Model:
             self._client = self._client or await in_thread(self._make_client)
         return self._client
 
-    def _make_client(self) -> "AsyncAnthropic":
+    def _make_client(self) -> "Client":
         load_sdk()
         from tool_agent.core.client import has_anthropic_credentials, make_client
 
@@ -212,6 +219,7 @@ class Model:
 
     def _explain(self, response: "Response", body: object) -> TurnFailed:
         headers = response.headers
+        body = body[0] if isinstance(body, list) and body else body  # as Vertex wraps a stream's error
         complaint = Complaint(
             response.status_code, body, headers.get("request-id") or headers.get("x-request-id", "")
         )

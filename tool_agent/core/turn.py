@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tool_agent.core.attachments import Attachment
+from tool_agent.core.providers import ANTHROPIC
 from tool_agent.core.tool import Call, Json, Result
 from tool_agent.frozen import frozen
 
@@ -17,11 +18,12 @@ class SetupFailed(TurnFailed):
 
 
 class Setup(NamedTuple):
-    """What a conversation keeps, under the settings' names. An empty `base_url` is Anthropic's server."""
+    """What a conversation keeps, under the settings' names. An empty `base_url` is the provider's own."""
 
     model: str
     base_url: str
     system: str
+    provider: str = ANTHROPIC
 
 
 @frozen

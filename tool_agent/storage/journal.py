@@ -27,14 +27,15 @@ TURNS_A_COMMIT = 256
 class Journal:
     """Knows which saved conversation the current one is, and what has yet to be saved.
 
-    Whoever sets `is_batching` must call `save` before showing a turn.
+    Whoever sets `is_batching` must call `save` before showing a turn. If the conversation `is_lone_line`,
+    given as an argument, `-c` takes it up only when a model was asked.
     """
 
     def __init__(self, store: Store, secrets: Secrets, *, saves: bool, trace: TraceFile | None) -> None:
         self._store = store
         self.secrets = secrets
         self.id = new_id()
-        self.is_lone_command = self.is_batching = False
+        self.is_lone_line = self.is_batching = False
         self._saves = saves
         self._trace = trace
         self._unsaved: deque[Entry] = deque()
@@ -61,7 +62,7 @@ class Journal:
         found = self.store.find(prefix)
         saved = self._store.load(found)
         waiting = [entry.turn for entry in self._unsaved if entry.conversation == found and entry.turn]
-        self.id, self.is_lone_command = found, False
+        self.id, self.is_lone_line = found, False
         return saved._replace(turns=saved.turns + waiting)
 
     def delete(self, conversation: str) -> None:
@@ -71,7 +72,8 @@ class Journal:
     def write(self, setup: Setup, turn: Turn | None = None, *, saves: bool = True) -> list[str]:
         """Record a turn, or only a change of setup. Returns what went wrong."""
         if self._saves and saves:
-            self._unsaved.append(Entry(self.id, setup, turn, self.is_lone_command))
+            is_passed_over = self.is_lone_line and not (turn and turn.kind == "model")
+            self._unsaved.append(Entry(self.id, setup, turn, is_passed_over))
             self._added += 1
         problems = [] if self.is_batching else self.save()
         if self._trace and turn:
@@ -87,7 +89,7 @@ class Journal:
         if not added:
             return []
         self._flush(keep=True)
-        if not self.is_lone_command:  # after which the program ends
+        if not self.is_lone_line:  # after which the program ends
             self._follow_up()
         # A lock that passes soon is nothing to worry the user with.
         if not self._fault or (self.is_locked and time.monotonic() < self._failing_since + LOCK_WAIT_SECONDS):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -15,18 +14,18 @@ from typing import NamedTuple
 from tool_agent.core.addresses import is_http_url
 from tool_agent.core.conversation import Conversation, without_thinking
 from tool_agent.core.endpoint import without_credentials
+from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.errors import ToolError
-from tool_agent.reading.spelling import UNSPACED
 from tool_agent.storage import schema
 from tool_agent.storage.record import from_record, to_record
+from tool_agent.storage.search import Match, first_match, first_turns, spaced, words_in
 from tool_agent.storage.secrets import Secrets
 
 LOCK_WAIT_SECONDS = 10
 LISTED = 20
 RECALLED = 1000
 MAX_RECALLED_CHARACTERS = 10_000
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
 class StoreError(Exception):
@@ -59,17 +58,11 @@ class Listing(NamedTuple):
     saved: float
     turns: int
     title: str
+    matches: list[Match]  # one for each word that was searched for
 
 
 def new_id() -> str:
     return os.urandom(5).hex()
-
-
-def _spaced(text: str) -> str:
-    """Chinese and Japanese have no spaces, so each character is indexed as a word."""
-    if text.isascii() or max(_NOT_ASCII.findall(text)) < UNSPACED[0]:  # Their pattern is slow to compile.
-        return text
-    return re.sub(f"[{UNSPACED}]", r" \g<0> ", text)
 
 
 def _searchable(turn: Turn) -> str:
@@ -101,7 +94,9 @@ def _read_setup(text: str) -> dict[str, str]:
     is_sound = isinstance(setup, dict) and all(isinstance(value, str) for value in setup.values())
     if not is_sound or (setup.get("base_url") and not is_http_url(setup["base_url"])):
         raise ValueError("the conversation's server, model or instructions are damaged")
-    return dict(setup)
+    if setup.get("provider", ANTHROPIC) not in PROVIDERS:
+        raise StoreError("This conversation uses a provider of a newer tool-agent; upgrade to use it.")
+    return {"provider": ANTHROPIC, **setup} if setup else {}  # A setup that names no provider had no other.
 
 
 class Store:
@@ -161,19 +156,21 @@ class Store:
 
     def search(self, words: str = "", limit: int = LISTED) -> list[Listing]:
         """The latest conversations, or the latest that hold all the words."""
-        terms = [
-            '"{}"*'.format(_spaced(word).replace('"', '""')) for word in words.replace("\0", " ").split()[:20]
-        ]
-        having = "SELECT conversation FROM turns JOIN words ON words.rowid = id WHERE words MATCH ?"
-        where = f"WHERE conversation IN ({' INTERSECT '.join([having] * len(terms))})" if terms else ""
-        query = f"""
-            SELECT conversation, last.saved, count, substr(first.question, 1, 200) FROM (
-                SELECT conversation, min(id) AS first_id, max(id) AS last_id, count(*) AS count FROM turns
-                {where} GROUP BY conversation ORDER BY last_id DESC LIMIT ?)
-            JOIN turns AS first USING (conversation) JOIN turns AS last USING (conversation)
-            WHERE first.id = first_id AND last.id = last_id ORDER BY last_id DESC"""
         with self._open() as database:
-            return [Listing(*row) for row in database.execute(query, (*terms, limit))]
+            found = {word: first_turns(database, word) for word in words_in(words)}
+            common = set.intersection(*map(set, found.values())) if found else None
+            where = "" if common is None else "WHERE conversation IN (SELECT value FROM json_each(:common))"
+            query = f"""
+                SELECT conversation, last.saved, count, substr(first.question, 1, 200) FROM (
+                    SELECT conversation, min(id) AS first_id, max(id) AS last_id, count(*) AS count FROM turns
+                    {where} GROUP BY conversation ORDER BY last_id DESC LIMIT :limit)
+                JOIN turns AS first USING (conversation) JOIN turns AS last USING (conversation)
+                WHERE first.id = first_id AND last.id = last_id ORDER BY last_id DESC"""
+            rows = database.execute(query, {"common": json.dumps(list(common or ())), "limit": limit})
+            return [
+                Listing(id, saved, turns, title, [first_match(database, found[w][id], w) for w in found])
+                for id, saved, turns, title in rows.fetchall()
+            ]
 
     def questions(self) -> list[str]:
         """The latest questions, newest first."""
@@ -208,7 +205,7 @@ class Store:
         ]
         insert = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
         ids = [database.execute(insert, row).lastrowid for row in rows]
-        words = [_spaced(hide(_searchable(turn))) for turn in turns]
+        words = [spaced(hide(_searchable(turn))) for turn in turns]
         database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", zip(ids, words, strict=True))
 
     @contextmanager

@@ -168,7 +168,9 @@ async def _model(session: "Session", name: str) -> str:
         session.agent.model.name = name
         for problem in session.journal.write(session.agent.setup):
             session.view.warn(problem)
-    return f"The model is {session.agent.model.name}." + " It is not used in direct mode." * session.is_direct
+    model = session.agent.model
+    where = f", on {model.endpoint.cloud.title}" if model.endpoint.cloud else ""
+    return f"The model is {model.id}{where}." + " It is not used in direct mode." * session.is_direct
 
 
 async def _usage(session: "Session", words: str) -> str:

@@ -7,15 +7,21 @@ from typing import TYPE_CHECKING
 
 from tool_agent.core import defaults
 from tool_agent.core.endpoint import Endpoint
+from tool_agent.core.providers import CLOUDS
 from tool_agent.core.turn import Setup, TurnFailed
 from tool_agent.plurals import count
 from tool_agent.storage.export import as_json, as_markdown, write_new
 from tool_agent.storage.record import to_record
-from tool_agent.storage.store import LISTED, Saved
+from tool_agent.storage.search import Match
+from tool_agent.storage.store import LISTED, Listing, Saved
 from tool_agent.terminal.fitting import one_line, safe
 
 if TYPE_CHECKING:
     from tool_agent.terminal.session import Session
+
+TITLE_WIDTH = 38
+EXCERPT_WIDTH = 76
+MAX_MATCHES = 3
 
 
 async def clear(session: "Session", words: str) -> str:
@@ -26,14 +32,28 @@ async def clear(session: "Session", words: str) -> str:
 
 async def history(session: "Session", words: str) -> str:
     found = session.journal.store.search(words)
-    lines = [
-        f"{listing.id}  {time.strftime('%Y-%m-%d %H:%M', time.localtime(listing.saved))}  "
-        f"{count(listing.turns, 'turn'):>9}  {one_line(listing.title, 38)}"
-        for listing in found
-    ]
+    lines = [line for listing in found for line in _listed(listing)]
     if len(found) == LISTED:
         lines.append(f"These are the latest {LISTED}; add words to find older ones.")
     return "\n".join(lines) or f"No saved conversation{' has those words' if words else 's'}."
+
+
+def _listed(listing: Listing) -> list[str]:
+    """The conversation, and under it the lines that matched, unless its title is one of them."""
+    title = one_line(listing.title, TITLE_WIDTH)
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(listing.saved))
+    matched = dict.fromkeys(text for text in map(_excerpt, listing.matches) if text != title)
+    lines = [f"  {text}" for text in matched][:MAX_MATCHES]
+    return [f"{listing.id}  {when}  {count(listing.turns, 'turn'):>9}  {title}", *lines]
+
+
+def _excerpt(match: Match) -> str:
+    """A line that is too long starts a few words before the match."""
+    line, start = match
+    if len(line) > EXCERPT_WIDTH and start > EXCERPT_WIDTH // 2:
+        since = start - EXCERPT_WIDTH // 3
+        line = "…" + line[max(line.find(" ", since, start) + 1, since) :]
+    return one_line(line, EXCERPT_WIDTH)
 
 
 async def resume(session: "Session", prefix: str) -> str:
@@ -41,7 +61,7 @@ async def resume(session: "Session", prefix: str) -> str:
     setup = _setup(session, saved)
     await session.take_up(saved.turns, setup)
     turns = session.agent.conversation.turns
-    host = Endpoint(setup.base_url).host
+    host = Endpoint(setup.base_url, setup.provider).host
     lines = [f"Resumed {session.journal.id}, {count(len(turns), 'turn')}."]
     if saved.damaged:
         lines.append(f"Left out {count(saved.damaged, 'damaged turn')}.")
@@ -54,16 +74,21 @@ async def resume(session: "Session", prefix: str) -> str:
 
 
 def _setup(session: "Session", saved: Saved) -> Setup:
-    """The conversation's own server, model and instructions, but for those that a flag gave."""
+    """The conversation's own provider, server, model and instructions, but for those that a flag gave."""
     kept = {}
-    has_asked = any(turn.kind == "model" for turn in saved.turns)
     unchosen = Setup(defaults.MODEL, "", "")._asdict()
+    provider = saved.setup.get("provider")
+    is_chosen = provider in CLOUDS or any(turn.kind == "model" for turn in saved.turns)
     for name, configured in session.journal.store.stored_form(session.configured).items():
         value = saved.setup.get(name, configured)
         # Where the two agree, the configured one still has its password.
-        if name not in session.flagged and value != configured and (has_asked or value != unchosen[name]):
+        if name not in session.flagged and value != configured and (is_chosen or value != unchosen[name]):
             kept[name] = value
-    return session.configured._replace(**kept)
+    setup = session.configured._replace(**kept)
+    if provider in (None, setup.provider):
+        return setup
+    # One provider's server is no use with another, and must not be sent its credentials.
+    return session.configured._replace(system=setup.system)
 
 
 async def export(session: "Session", name: str) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tool_agent.core import prompts
 from tool_agent.core.agent import Agent
 from tool_agent.core.conversation import Conversation
+from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded, Waiting, WaitOver
 from tool_agent.core.failures import HOW_TO_ADD_A_MODEL
 from tool_agent.core.tool import Call
@@ -93,8 +94,8 @@ class Session:
         return turn
 
     async def take_up(self, turns: list[Turn], setup: Setup) -> None:
-        if setup.base_url != self.agent.setup.base_url:  # There may be a model where there was none.
-            self.is_direct = self._no_model
+        if Endpoint(setup.base_url, setup.provider) != self.agent.model.endpoint:
+            self.is_direct = self._no_model  # There may be a model where there was none.
         await self.agent.take_up(turns, setup)
         for change in await reload(self):
             self.view.warn(change)
