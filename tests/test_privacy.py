@@ -63,6 +63,15 @@ def test_it_holds_after_resuming_without_the_files(world, tmp_path):
     assert "Zorblat" in sent(world)
 
 
+def test_a_cell_that_an_error_quoted_is_private(world):
+    table = "n,payee\n" + "".join(f"{n},Shop\n" for n in range(99)) + "99,Zorblat\n"
+    world.script(reply(call("query_table", sql="SELECT payee::INTEGER FROM stdin WHERE n = 99")))
+    world.script(reply(search("Zorblat"), search("Turing")), reply("Done."))
+    run("Look", stdin=table)
+    assert "Zorblat" in results(world.requests[1])[0]["content"] and "Zorblat" not in str(world.requests[0])
+    assert sent(world) == {"Turing"}
+
+
 def test_the_chat_asks_and_names_the_words(world, facts):
     world.script(reply(search("code 4821")), reply("Over."))
     with Terminal() as terminal:
@@ -103,6 +112,9 @@ def diary() -> Result:
         ("", "speed of light", "Vacuum 299,792,458", []),
         (Attachment("stdin", "The history of Zorblat"), "", "History of the Zorblat", ["zorblat"]),
         (Attachment("stdin", "Bletchley is for sale"), "", "Bletchley cipher", []),
+        (Attachment("stdin", "Salary 48217.00"), "", "48,217", ["48217"]),
+        (Attachment("stdin", "Salary 1.048.217"), "", "USD 1048217.5", ["1048217"]),
+        (Attachment("stdin", "Salary 48217"), "", "Apollo 48, 217 BC", []),
         (Attachment("stdin", "明日は離婚の相談"), "", "離婚", ["離", "婚"]),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 
 from tests.fake_api import call, reply, results, thinking
 from tests.program import Terminal, run, turns
+from tool_agent.settings import data_folder
 
 SPEND = "day,payee,amount\n2026-02-02,Zorblat,€1450.00\n2026-02-14,Baker,€4.25\n"
 TOTAL = "SELECT sum(amount) AS total FROM spend"
@@ -108,3 +109,22 @@ def test_the_chat_draws_a_table_and_stops_a_query(spend):
         terminal.child.sendintr()
         terminal.ask("/sql FROM spend")
         terminal.wait("2026-02-14  Baker            4.25")
+
+
+def test_only_the_rows_that_were_sent_are_saved(tmp_path):
+    (path := tmp_path / "long.csv").write_text("n,payee\n" + "".join(f"{n},Shop{n}x\n" for n in range(300)))
+    [turn] = turns("/sql FROM long", flags=["--attach", path])
+    assert len(turn["tool_calls"][0]["value"]) == 300
+    saved = b"".join(file.read_bytes() for file in data_folder().iterdir())
+    assert b"Shop99x" in saved and b"Shop100x" not in saved
+    run("-c", f"/export {tmp_path / 'out.json'}")
+    [call] = json.loads((tmp_path / "out.json").read_text())["turns"][0]["tool_calls"]
+    assert (call["value"], call["is_cut"]) == (None, True)
+
+
+def test_there_is_no_ans_after_a_query_that_gave_no_figure(spend):
+    *_, after = turns(
+        f"/sql {TOTAL}", f"/sql {TOTAL} WHERE false", "/calc ans * 2", flags=["--attach", spend]
+    )
+    assert "no earlier result" in after["error"]
+    assert "no earlier result" in run("-c", "/calc ans * 2").stderr

@@ -163,6 +163,8 @@ class Conversation:
         """Take in the names and files of the turns since the last time, so that a turn's cost stays flat."""
         for turn in self.turns[self._turns_gathered :]:
             for outcome in turn.outcomes:
+                for name in outcome.result.clears:
+                    self._names.pop(name, None)
                 self._names.update({name: q for q in outcome.result.quantities for name in q.names})
             if turn.attachments:
                 self._attachments = latest([*self._attachments, *turn.attachments])

@@ -44,6 +44,8 @@ class Result:
     A `footnote` is shown under the model's answer, which may have left it out: stale data, say, or a credit.
     The chat shows each of its lines once a conversation, but for the `credit` that a licence asks for.
     `quantities` are the figures in the text, each with what it is a figure of.
+    If the text `is_cut`, the value holds more than was sent, so it is not saved and is None after resuming.
+    The result `clears` the names that would be out of date after it, as `ans` is after a query gives NULL.
     """
 
     text: str
@@ -53,6 +55,8 @@ class Result:
     quantities: tuple[Quantity, ...] = ()
     credit: str = field(default="", compare=False)
     layout: Layout | None = field(default=None, compare=False)
+    is_cut: bool = False
+    clears: tuple[str, ...] = ()
 
 
 @frozen

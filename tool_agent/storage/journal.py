@@ -65,9 +65,11 @@ class Journal:
         self.id, self.is_lone_line = found, False
         return saved._replace(turns=saved.turns + waiting)
 
-    def delete(self, conversation: str) -> None:
-        self.store.delete(conversation)
+    def delete(self, conversation: str) -> bool:
+        """Returns whether its text has left the file."""
+        is_erased = self.store.delete(conversation)
         self._unsaved = deque(entry for entry in self._unsaved if entry.conversation != conversation)
+        return is_erased
 
     def write(self, setup: Setup, turn: Turn | None = None, *, saves: bool = True) -> list[str]:
         """Record a turn, or only a change of setup. Returns what went wrong."""

@@ -33,12 +33,22 @@ def to_record(turn: Turn) -> Json:
     }
 
 
+def to_saved_record(turn: Turn) -> Json:
+    """Without the values that hold more than their text, which is all that was sent or shown."""
+    record = to_record(turn)
+    for call in record["tool_calls"]:
+        call["value"] = None if call["is_cut"] else call["value"]
+    return record
+
+
 def from_record(record: Json) -> Turn:
     rounds = [Round(**r | {"usage": Usage(**r["usage"])}) for r in record["rounds"]]
     for c in record["tool_calls"]:
         call = Call(c["name"], c["input"], c["id"])
         result = Result(
-            c["content"], c["value"], c["is_error"], c["footnote"], _quantities(c.get("quantities", []))
+            *(c["content"], c["value"], c["is_error"], c["footnote"], _quantities(c.get("quantities", []))),
+            is_cut=bool(c.get("is_cut")),
+            clears=tuple(map(str, c.get("clears", ()))),
         )
         rounds[c["round"]].outcomes.append(Outcome(call, result, c["seconds"], c["assumed"]))
     figures = [Figure(**{"status": "checked" if f["source"] else "unchecked"} | f) for f in record["figures"]]
@@ -71,6 +81,8 @@ def _call_record(outcome: Outcome, round: int) -> Json:
         "is_error": outcome.result.is_error,
         "quantities": _quantity_records(outcome.result.quantities),
         "footnote": outcome.result.footnote,
+        "is_cut": outcome.result.is_cut,
+        "clears": list(outcome.result.clears),
         "id": outcome.call.id,
         "round": round,
         "seconds": outcome.seconds,

@@ -18,11 +18,12 @@ from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.errors import ToolError
 from tool_agent.storage import schema
-from tool_agent.storage.record import from_record, to_record
 from tool_agent.storage.search import Match, first_match, first_turns, spaced, words_in
+from tool_agent.storage.record import from_record, to_saved_record
 from tool_agent.storage.secrets import Secrets
 
 LOCK_WAIT_SECONDS = 10
+READER_WAIT_SECONDS = 2
 LISTED = 20
 RECALLED = 1000
 MAX_RECALLED_CHARACTERS = 10_000
@@ -178,15 +179,20 @@ class Store:
         with self._open() as database:
             return [row[0] for row in database.execute(query, (MAX_RECALLED_CHARACTERS, RECALLED))]
 
-    def delete(self, conversation: str) -> None:
+    def delete(self, conversation: str) -> bool:
+        """Returns whether its text has left the file, which a reader elsewhere can hold up."""
         with self._open(write=True) as database:
             ids = "SELECT id FROM turns WHERE conversation = ?"
             database.execute(f"DELETE FROM words WHERE rowid IN ({ids})", (conversation,))
             database.execute("DELETE FROM turns WHERE conversation = ?", (conversation,))
-            database.execute("INSERT INTO words (words) VALUES ('optimize')")  # or the index keeps the words
+            database.execute("INSERT INTO words (words) VALUES ('rebuild')")  # or the index keeps the words
             database.commit()
-            database.execute("PRAGMA busy_timeout = 0")  # A reader may hold old pages until it has finished.
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            # A row that moved between pages leaves a copy in the old one, which only a rewrite removes.
+            database.execute("PRAGMA temp_store = MEMORY")
+            database.execute("VACUUM")
+            database.execute(f"PRAGMA busy_timeout = {READER_WAIT_SECONDS * 1000}")
+            is_held_up, *_ = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            return not is_held_up
 
     def _add_turns(
         self, database: sqlite3.Connection, entries: list[Entry], setups: dict[Setup, str]
@@ -194,7 +200,7 @@ class Store:
         """Each step is done for all before the next, which is quicker than taking the steps by turns."""
         hide, dump = self._secrets.hide, self._secrets.dump
         turns = [entry.turn for entry in entries if entry.turn]
-        records = list(map(dump, list(map(to_record, turns))))
+        records = list(map(dump, list(map(to_saved_record, turns))))
         rows = [
             (
                 *(entry.conversation, time.time(), hide(turn.question), record),

@@ -112,5 +112,6 @@ async def delete(session: "Session", conversation: str) -> str:
     found = session.journal.store.find(conversation)
     if found != conversation.lower():
         raise TurnFailed(f"Deleting cannot be undone, so give the whole id: /delete {found}")
-    session.journal.delete(found)
+    if not session.journal.delete(found):
+        session.view.warn("Another program is reading the store, so the text stays on disk until it closes.")
     return f"Deleted {found}." + (f" {await clear(session, '')}" if found == session.journal.id else "")

@@ -14,9 +14,10 @@ def private_words(
     call: Call, tools: Mapping[str, Tool], turns: Sequence[Turn], instructions: str
 ) -> list[str]:
     """The call's words that a private source gave, and that neither the user nor a service did."""
-    outcomes = [outcome for turn in turns for outcome in turn.outcomes if not outcome.result.is_error]
+    outcomes = [outcome for turn in turns for outcome in turn.outcomes]
     private = [outcome for outcome in outcomes if _is_private(outcome, tools)]
-    served = [o.result.text for o in outcomes if o.call.name in tools and tools[o.call.name].sends_out]
+    answered = (o for o in outcomes if o.call.name in tools and not o.result.is_error)
+    served = [outcome.result.text for outcome in answered if tools[outcome.call.name].sends_out]
     known = _stems([instructions, *(turn.question for turn in turns), *served])
 
     guarded = _stems(attachment.text for turn in turns for attachment in turn.attachments)
@@ -37,8 +38,13 @@ def private_words(
 
 
 def _is_private(outcome: Outcome, tools: Mapping[str, Tool]) -> bool:
-    """A conversation may be taken up without a tool that it used, which then cannot vouch for its results."""
-    return outcome.call.name not in tools or tools[outcome.call.name].is_private(outcome.result)
+    """An error counts too, since it may quote a cell.
+
+    A conversation may be taken up without a tool that it used, which then cannot vouch for its results.
+    """
+    if outcome.call.name not in tools:
+        return not outcome.result.is_error
+    return tools[outcome.call.name].is_private(outcome.result)
 
 
 def _stems(texts: Iterable[str]) -> set[str]:

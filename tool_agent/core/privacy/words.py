@@ -11,25 +11,27 @@ from tool_agent.reading.spelling import UNSPACED, unaccented
 _LONGEST_NAME = 4  # words
 _MOMENT = r"\d{4}-\d\d-\d\d(?:t[\d:.+-]+)?"  # kept whole, or a calendar would make its year private
 _WORD = re.compile(rf"{_MOMENT}|\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
+_GROUPED = re.compile(r"(?<!\d)\d{1,3}(?:,\d\d)*([,.' _])\d{3}(?:\1\d{3})*(?!\d)")
 _TELLING = re.compile(rf"\w{{3,}}|[{UNSPACED}]")
 _ENDING = re.compile(r"(?<=[^\W\d]{3})(?:ies|es|[esy])$")
 
 
 class Wording:
-    """Case, accents, punctuation and the plural do not count."""
+    """Case, accents, punctuation and the plural do not count. 48,217 is two words, and also 48217."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.words: list[str] = _WORD.findall(unaccented(text))
+        self.text, plain = text, unaccented(text)
+        self.words: list[str] = _WORD.findall(plain)
+        self._spellings = [*self.words, *(re.sub(r"\D", "", n[0]) for n in _GROUPED.finditer(plain))]
 
     @cached_property
     def stems(self) -> set[str]:
-        return set(map(_stem, set(self.words)))
+        return set(map(_stem, set(self._spellings)))
 
     @property
     def telling(self) -> set[str]:
         """The stems that say something about their source, unlike "the", "meeting", 12 or a date."""
-        return {_stem(word) for word in self.words if _TELLING.fullmatch(word)} - _EVERYDAY_STEMS
+        return {_stem(word) for word in self._spellings if _TELLING.fullmatch(word)} - _EVERYDAY_STEMS
 
     @property
     def is_distinctive(self) -> bool:
@@ -54,7 +56,7 @@ class Wording:
                 yield Wording(" ".join(self.words[first : first + size]))
 
     def spelled(self, stems: set[str]) -> list[str]:
-        return [word for word in self.words if _stem(word) in stems]
+        return [word for word in self._spellings if _stem(word) in stems]
 
     @cached_property
     def _run_together(self) -> tuple[str, dict[int, int]]:

@@ -128,7 +128,7 @@ def fact_tools(facts: Facts) -> list[Tool]:
 
 
 def _is_own(result: Result) -> bool:
-    return f"Source: {BUILT_IN}" not in result.text.splitlines()
+    return not result.is_error and f"Source: {BUILT_IN}" not in result.text.splitlines()
 
 
 def _find(topic: str, files: "list[FactsFile]") -> "Fact | None":

@@ -20,6 +20,7 @@ MAX_ROWS_SHOWN = 100
 MAX_CELLS_SHOWN = 1000
 MAX_CHARACTERS_SHOWN = 12_000
 MAX_CELL_SHOWN = 500
+CUT = "… (cut)"
 
 Cells = Sequence[object]
 
@@ -62,6 +63,8 @@ def result_of(
         [dict(zip(names, map(plain, row), strict=True)) for row in rows],
         footnote="\n".join([*caveats, *cut]),
         quantities=tuple(quantities),
+        is_cut=len(shown) < len(rows) or any(cell.endswith(CUT) for row in shown for cell in row),
+        clears=(LAST,),
     )
 
 
@@ -81,7 +84,7 @@ def _shown(cell: object, source: Source) -> str:
     if isinstance(amount := _value(cell, source), Amount) and amount.is_rough:
         return f"≈ {significant(amount.figure, ROUGH_DIGITS) if isinstance(cell, float) else plain(cell)}"
     text = cell_text(cell)
-    return text if len(text) <= MAX_CELL_SHOWN else f"{text[:MAX_CELL_SHOWN]}… (cut)"
+    return text if len(text) <= MAX_CELL_SHOWN else f"{text[:MAX_CELL_SHOWN]}{CUT}"
 
 
 def _quantities(names: list[str], sources: list[Source], row: Cells, number: int) -> Iterator[Quantity]:
