@@ -18,8 +18,8 @@ from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.errors import ToolError
 from tool_agent.storage import schema
-from tool_agent.storage.search import Match, first_match, first_turns, spaced, words_in
 from tool_agent.storage.record import from_record, to_saved_record
+from tool_agent.storage.search import Match, first_match, first_turns, spaced, words_in
 from tool_agent.storage.secrets import Secrets
 
 LOCK_WAIT_SECONDS = 10
