@@ -84,6 +84,7 @@ class Arithmetic:
             steps=a.steps or b.steps,
             parts=self._gathered(parts),
             substance=a.substance if a.substance == b.substance else "",
+            convention=a.convention or b.convention,
         )
 
     def _gathered(self, parts: tuple[Amount, ...]) -> tuple[Amount, ...]:

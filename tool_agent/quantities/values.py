@@ -16,8 +16,8 @@ Style = Literal["", "clock", "fraction", "hex", "binary", "octal", "roman"]
 class Amount:
     """A number with its unit. A plain number, a percentage, money and a duration are all amounts.
 
-    Only the number and the unit say which amount it is. The rest says how it is shown, or what a calendar
-    or a kitchen must know about it.
+    Only the number and the unit say which amount it is. The rest says how it is shown, or what a calendar,
+    a kitchen or a lender must know about it.
     """
 
     number: Real
@@ -28,6 +28,7 @@ class Amount:
     parts: tuple["Amount", ...] = field(default=(), compare=False)  # A month and 3 days, as against 33.4375.
     start: date | None = field(default=None, compare=False)  # The day from which these days were counted.
     substance: str = field(default="", compare=False)
+    convention: tuple[str, ...] = field(default=(), compare=False)  # What a rate is: an APR, or monthly.
 
     @property
     def figure(self) -> Fraction:
