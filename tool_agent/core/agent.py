@@ -13,7 +13,7 @@ from tool_agent.core.conversation import Conversation
 from tool_agent.core.definitions import definitions
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.events import Correcting, Emit, Event, Notice, Retrying, ignore
-from tool_agent.core.failures import SchemasRejected, StaleThinking, TooLong
+from tool_agent.core.failures import SchemasRejected, StaleThinking, TooLong, WrittenCall
 from tool_agent.core.model import Model
 from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 from tool_agent.core.reply import Reply
@@ -22,6 +22,7 @@ from tool_agent.core.tool import Call, Json, Tool
 from tool_agent.core.toolbox import Approve, Toolbox
 from tool_agent.core.turn import Figure, Setup, Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed
+from tool_agent.core.written_calls import is_written_call
 from tool_agent.errors import ToolError
 from tool_agent.plurals import count
 
@@ -155,7 +156,7 @@ class Agent:
             self.conversation.drop_thinking()
         self._tell()
         self.conversation.add_words(with_attached(turn.question, self.conversation.unsent))
-        has_corrected = False
+        has_corrected = has_asked_for_call = False
         for step in range(1, self._max_steps + 1):
             reply = await self._request(turn, emit)
             reply.require_usable()
@@ -166,6 +167,13 @@ class Agent:
                     await self.toolbox.run(calls, outcomes, emit, names, self._private_words, files)
                 continue
             self.conversation.add_answer(reply.blocks)
+            if is_written_call(reply.text, turn.question, self.toolbox.tools):
+                if has_asked_for_call or step == self._max_steps:
+                    raise WrittenCall
+                has_asked_for_call = True
+                emit(Retrying("The model wrote a tool call as text", 0))
+                self.conversation.add_words(prompts.CALL_AS_TEXT)
+                continue
             if not (has_corrected and self._check and self._check.only_apologises(reply.text)):
                 turn.answer = reply.text
             doubted = self._review()

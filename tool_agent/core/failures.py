@@ -50,6 +50,14 @@ class TooLong(Rejected):
         super().__init__(f"This is too long for the model{detail}. {remedy}, or start afresh with /clear.")
 
 
+class WrittenCall(Rejected):
+    def __init__(self) -> None:
+        super().__init__(
+            "The model wrote a tool call as text instead of making it, so there is no answer. Ask again, or "
+            "use a model and server that support tool calls."
+        )
+
+
 class StaleThinking(Rejected):
     """The thinking blocks in the history were signed for another conversation."""
 
