@@ -14,8 +14,11 @@ from tool_agent.core.turn import SetupFailed
 
 
 def bedrock(**options: Any) -> "anthropic.AsyncAnthropicBedrockMantle":
-    if CLOUDS["bedrock"].key is None:
+    cloud = CLOUDS["bedrock"]
+    if cloud.key is None:
         _require_extra("bedrock", "boto3")
+        if options["base_url"] or cloud.url_variable in os.environ:  # A signature still needs the region.
+            _require_variable("bedrock", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_PROFILE")
     return anthropic.AsyncAnthropicBedrockMantle(**options)
 
 
