@@ -8,7 +8,7 @@ import json
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 from zoneinfo import ZoneInfo
@@ -108,14 +108,14 @@ def geocoder(*places):
     return search
 
 
-def forecast_reply(timezone="Asia/Tokyo", *, days=16, temperature=18.0):
+def forecast_reply(timezone="Asia/Tokyo", *, days=16, temperature=18.0, first=None):
     """A metric forecast from today in that zone. Like the service's, it keeps today's UTC offset throughout.
 
     It is `temperature` and partly cloudy now. Each day runs from 6 below that at 03:00 to 3 above at 15:00,
     with an 80% chance of 1.2 mm of rain in each of the hours ending 15:00, 16:00 and 17:00, otherwise 10%.
     """
     now = datetime.now(ZoneInfo(timezone))
-    dates = [now.date() + timedelta(n) for n in range(days)]
+    dates = [(first or now.date()) + timedelta(n) for n in range(days)]
     hours = list(range(24)) * len(dates)
     wet = [15 <= hour <= 17 for hour in hours]
     current = {
@@ -151,6 +151,23 @@ def forecast_reply(timezone="Asia/Tokyo", *, days=16, temperature=18.0):
     return reply
 
 
+def archive_reply(request):
+    """The days asked for, with only the variables asked for. A high is the day of its month, in °C.
+
+    The low is 10 below that, and 1.2 mm of rain falls in each of the hours ending 15:00, 16:00 and 17:00.
+    """
+    first, last = (date.fromisoformat(request.query[name]) for name in ("start_date", "end_date"))
+    reply = forecast_reply(request.query["timezone"], days=(last - first).days + 1, first=first)
+    highs = [int(day[-2:]) for day in reply["daily"]["time"]]
+    reply["daily"] |= {"temperature_2m_max": highs, "temperature_2m_min": [high - 10 for high in highs]}
+    if "current" in request.query or "probability" in str(request.query):
+        return Reply({"error": True, "reason": "Cannot initialize a variable"}, 400)
+    for block in ("current", "hourly", "daily"):
+        names = request.query.get(block, "").split(",")
+        reply[block] = {name: reply[block][name] for name in ("time", *names) if names[0]}
+    return reply
+
+
 USD_RATES = {"AED": 3.6725, "EUR": 0.8, "GBP": 0.75, "IDR": 16000, "INR": 90, "JPY": 160, "KWD": 0.307}
 
 
@@ -158,6 +175,19 @@ def rates_reply(day=None, rates=USD_RATES, base="USD"):
     """A /v2/rates table, dated today unless a day is given."""
     day = str(day or datetime.now(UTC).date())
     return [{"date": day, "base": base, "quote": quote, "rate": rate} for quote, rate in rates.items()]
+
+
+def rates_route(request):
+    """USD_RATES on a day. A range has weekdays alone, on which EUR is 0.8 and a thousandth for each day of
+    the month. Like the service's, one that starts on a weekend leads with the Friday before.
+    """
+    if "from" not in request.query:
+        return rates_reply(request.query.get("date"))
+    first, last = (date.fromisoformat(request.query[name]) for name in ("from", "to"))
+    first -= timedelta(max(first.weekday() - 4, 0))
+    days = [day for n in range((last - first).days + 1) if (day := first + timedelta(n)).weekday() < 5]
+    rows = (row for day in days for row in rates_reply(day, USD_RATES | {"EUR": (800 + day.day) / 1000}))
+    return [row for row in rows if row["quote"] in request.query["quotes"].split(",")]
 
 
 def wikipedia_routes():
@@ -176,6 +206,7 @@ def standard_routes():
     return {
         "/v1/search": geocoder(KYOTO, OSLO),
         "/v1/forecast": forecast,
-        "/v2/rates": lambda request: rates_reply(request.query.get("date")),
+        "/v2/rates": rates_route,
+        "/v1/archive": archive_reply,
         **wikipedia_routes(),
     }

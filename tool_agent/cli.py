@@ -102,6 +102,7 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
     if is_watched and stdin.isatty() and not flags.each:
         session.agent.toolbox.approve = session.approve
     session.flagged = {name for name, value in vars(flags).items() if value is not None}
+    session.recalls_turns = is_chat and screen
     session.is_piped = not (is_chat or question)
     session.journal.is_lone_line = bool(question) and not flags.each
     is_fresh = not (settings.mcp_config or settings.attach or flags.latest or flags.resume is not None)

@@ -16,6 +16,7 @@ from tool_agent.tools.clock import clock_tools
 from tool_agent.tools.currency import currency_tool
 from tool_agent.tools.facts import Facts, fact_tools
 from tool_agent.tools.language import Language
+from tool_agent.tools.rate_history import rates_tool
 from tool_agent.tools.tables import tables_tool
 from tool_agent.tools.units import units_tool
 from tool_agent.tools.weather import weather_tool
@@ -46,7 +47,7 @@ class Toolset:
         )
         self.known = tools = [
             *(calculator_tool(language), units_tool(language), *clock_tools(language)),
-            *(weather, currency_tool(language)),
+            *(weather, currency_tool(language), rates_tool(web, language, settings.rates_url)),
             *fact_tools(facts),
             wikipedia_tool(web, url=settings.wikipedia_url),
             calendar_tool(calendars, language),

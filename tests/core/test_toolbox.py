@@ -195,7 +195,7 @@ def test_built_in_tools_are_strict(monkeypatch):
     monkeypatch.setenv("TOOL_AGENT_CALENDAR", "http://127.0.0.1/unused.ics")
     described = definitions(builtin_tools())
     check_tools(described)
-    assert [definition.get("strict") for definition in described] == [True] * 13
+    assert [definition.get("strict") for definition in described] == [True] * 14
 
 
 def test_strictness_stops_at_the_limits_and_spares_what_it_would_change():

@@ -123,7 +123,7 @@ def test_history_search_suggestions_and_completion():
             terminal.child.send(CTRL_C)
         terminal.wait_for_prompt()
         terminal.child.send("/wea")
-        terminal.wait("The forecast")
+        terminal.wait("The weather")
         terminal.child.send("\t")
         terminal.wait_for_prompt("/weather")
         terminal.child.send("\x15/call date_d")

@@ -23,7 +23,7 @@ def test_direct_commands_make_no_model_request(world):
     assert [turn["tool_calls"][0]["value"] for turn in answered] == list(lines.values())
     assert "18°C" in weather["answer"] and "299,792,458" in fact["answer"]
     assert "remember_fact (sensitive)" in tools["answer"] and "get_calendar" not in tools["answer"]
-    assert "days (integer, optional, maximum 16, minimum 1)" in one["answer"]
+    assert "days (integer, optional, maximum 366, minimum 1)" in one["answer"]
     assert all(name in help["answer"] for name in all_commands(builtin_tools(), {}))
     assert world.requests == []
 

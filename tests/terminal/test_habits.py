@@ -21,7 +21,9 @@ def test_the_first_minute(tmp_path):
             terminal.ask(line.strip())
         terminal.ask("Help")
         terminal.wait("Conversations")
-        assert terminal.text.count("✓") == 3 and "Error" not in terminal.text
+        assert (
+            all(part in terminal.text for part in ("= 36", "180.34", "JST")) and "Error" not in terminal.text
+        )
         terminal.wait_for_prompt()
         terminal.child.send(f"/export {tmp_path}/so\t")
         terminal.wait_for_prompt(f"/export {tmp_path}/some folder/")
@@ -73,7 +75,7 @@ def test_retry_copy_and_going_on_later(world):
         terminal.ask("More")
         terminal.wait("Third.")
         assert "you> Say something\nSecond try." in terminal.text and "First try" not in terminal.text
-        assert "you> /calc 10/3\n10/3 ≈ 3.333333\n" in terminal.text
+        assert "you> /calc 10/3\n≈ 3.333333\n" in terminal.text and terminal.text.count("10/3") == 1
         terminal.ask("/history First try")
         terminal.wait("turns  Say something")
         conversation = next(line for line in terminal.lines if "turns  Say" in line).split()[0]

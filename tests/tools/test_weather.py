@@ -105,8 +105,8 @@ def test_the_days_asked_for(server, options, dates):
 
 
 def test_dates_beyond_the_forecast(server):
-    for when in ("yesterday", "2026-04-12", "9999-12-31", "0001-01-01"):
-        with pytest.raises(ToolError, match=r"no forecast for|too far ahead"):
+    for when in ("2026-04-12", "9999-12-31", "0001-01-01", "2020 to 2024"):
+        with pytest.raises(ToolError, match=r"no forecast for|too far ahead|too long ago|366 days"):
             make(server)("Kyoto", date=when)
     assert "no forecast after Saturday 2026-04-11" in make(server)("Kyoto", date="10 April", days=5).text
 
@@ -277,7 +277,17 @@ def test_two_cities_at_once(server):
         ("tomorrow in Oslo", "Oslo", {"date": "tomorrow"}),
         ("Oslo in 3 days", "Oslo", {"date": "in 3 days"}),
         ("for the next three days in Oslo in C", "Oslo", {"days": 3, "unit": "celsius"}),
-        ("Oslo this week", "Oslo", {"days": 7}),
+        ("Oslo this week", "Oslo", {"date": "this week"}),
+        ("Oslo for a week", "Oslo", {"days": 7}),
+        ("Oslo next 2 weeks", "Oslo", {"days": 14}),
+        ("5 days Oslo", "Oslo", {"days": 5}),
+        ("Oslo from monday to friday", "Oslo", {"date": "from monday to friday"}),
+        ("tomorrow in Oslo for 3 days", "Oslo", {"date": "tomorrow for 3 days"}),
+        ("last 10 days in New York", "New York", {"date": "last 10 days"}),
+        ("Oslo in May", "Oslo", {"date": "in May"}),
+        ("Oslo 2024", "Oslo", {"date": "2024"}),
+        ("Tossa de Mar", "Tossa de Mar", {}),
+        ("2000", "2000", {}),
         ("Oslo 5-day forecast", "Oslo", {"days": 5}),
         ("Oslo this weekend", "Oslo", {"date": "this weekend"}),
         ("like in Kyoto right now", "Kyoto", {"date": "now"}),

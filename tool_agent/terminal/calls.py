@@ -20,14 +20,12 @@ def call_name(call: Call, width: int) -> Text:
     return Text.assemble((name.plain, "bold"), "(", _fit(arguments(call), max(width - len(name) - 2, 1)), ")")
 
 
-def call_line(outcome: Outcome, width: int, *, with_result: bool) -> Text:
+def call_line(outcome: Outcome, width: int) -> Text:
     """The input gives way to a figure, which is cut only if it is of an extraordinary length."""
     call, result = outcome.call, outcome.result
     mark = Text.assemble(("✗ ", "bold red") if result.is_error else ("✓ ", "green"))
     took = Text(f"  {duration(outcome.seconds)}", "dim")
     room = width - len(mark) - len(took)
-    if not with_result:
-        return mark + call_name(call, room) + took
     if result.is_error:
         error = Text.assemble((" error: ", "bold red"), (one_line(result.text, 1000), "red"))
         return mark + call_name(call, max(room // 2, min(room, 36))) + error + took

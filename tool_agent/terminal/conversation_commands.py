@@ -70,7 +70,9 @@ async def resume(session: "Session", prefix: str) -> str:
         lines.append(f"It used {models[-1]}, and goes on with {setup.model} at {host}.")
     elif setup != session.configured:
         lines.append(f"It keeps its own setup, with {setup.model} at {host}.")
-    return " ".join([*lines, f"Last asked: {one_line(turns[-1].question, 60)}"])
+    if not session.recalls_turns:  # The chat shows the last turns themselves.
+        lines.append(f"Last asked: {one_line(turns[-1].question, 60)}")
+    return " ".join(lines)
 
 
 def _setup(session: "Session", saved: Saved) -> Setup:

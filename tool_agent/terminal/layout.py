@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 from tool_agent.core.tool import Command, Layout, Result, Row
 from tool_agent.core.turn import Turn
 from tool_agent.quantities.quantity import LAST
-from tool_agent.reading.spelling import width_of
+from tool_agent.reading.spelling import width_of, without_courtesies
 from tool_agent.terminal.fitting import one_line, safe, wrapped
 
 if TYPE_CHECKING:
@@ -23,18 +23,37 @@ _COLUMNS = re.compile(r"(.) (-?[\d,]{1,27}(?=[. %]|$))?(.*)", re.DOTALL)
 
 
 def direct_answer(
-    turn: Turn, drawn: Mapping[str, Command], width: int, *, is_recalled: bool = False
+    turn: Turn, drawn: Mapping[str, Command], width: int, *, is_recalled: bool = False, echoes: bool = True
 ) -> tuple[list[str], list[str]]:
-    """The lines of an answer that no model gave, and the notes on it."""
+    """The lines of an answer that no model gave, and the notes on it.
+
+    Unless it `echoes`, a lone result does not repeat the line that was typed just above it.
+    """
     results = [outcome.result for outcome in turn.outcomes if not outcome.result.is_error]
     command = drawn.get(turn.question.lower().partition(" ")[0])
-    if command and command.draw and len(results) == 1:
+    if command and command.draw and len(results) == 1 and not results[0].layout:
         return [command.draw(results[0], width)], []
     if not results:
         return [turn.answer], []
     layouts = [result.layout or _stand_in(result, is_recalled) for result in results]
     notes = dict.fromkeys(note for layout in layouts for note in layout.notes)
+    if not (echoes or layouts[1:]):
+        layouts = [layouts[0]._replace(rows=_without_echo(layouts[0].rows, turn))]
     return [line for layout in layouts for line in lay_out(layout.rows, width)], list(notes)
+
+
+def _without_echo(rows: tuple[Row, ...], turn: Turn) -> tuple[Row, ...]:
+    """Words that differ from those typed say how the line was read, and stay. So do a worksheet's."""
+    typed = turn.question.partition(" ")[2] if turn.kind == "command" else turn.question.removeprefix("=")
+    if not rows or "\n" in turn.question or (rows[0].value is None and not rows[0].drawing):
+        return rows
+    asked = _packed(typed[slice(*without_courtesies(typed))])
+    is_echo = asked in (_packed(rows[0].words), _packed(rows[0].words + _figure(rows[0])))
+    return (rows[0]._replace(words=""), *rows[1:]) if is_echo else rows
+
+
+def _packed(text: str) -> str:
+    return "".join(text.split()).casefold()
 
 
 def readable_answer(turn: Turn, terminal: TextIO) -> str:
@@ -133,8 +152,8 @@ def _figure(row: Row) -> str:
 
 def _alone(row: Row, width: int) -> list[str]:
     figure = _figure(row)
-    line = row.words if figure == f"= {row.words}" else f"{row.words} {figure}".rstrip()
-    lines = [row.words, f"  {figure}"] if len(line) > width and line != row.words else [line]
+    line = row.words if figure == f"= {row.words}" else " ".join(filter(None, [row.words, figure]))
+    lines = [row.words, f"  {figure}"] if len(line) > width and line not in (row.words, figure) else [line]
     *above, last = wrapped("\n".join(lines), width).split("\n")
     return [*above, *_remarked(last, row, width)]
 

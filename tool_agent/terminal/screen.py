@@ -119,16 +119,14 @@ class Screen:
     def _start(self, call: Call) -> None:
         self._progress.running.append(call)
         self._progress.wait("Waiting for the tools")
-        if not (self._console.is_interactive or self._turn.kind == "command" or self._quiet):
+        if self._turn.kind == "model" and not (self._console.is_interactive or self._quiet):
             self._print(Text.assemble("→ ", call_name(call, self._console.width - 2)))
 
     def _finish(self, outcome: Outcome) -> None:
         self._progress.running.remove(outcome.call)
         if self._turn.kind == "model" and (outcome.result.is_error or not self._quiet):
-            self._print(call_line(outcome, self._console.width, with_result=True))
+            self._print(call_line(outcome, self._console.width))
             self._progress.draft = Draft(self._console, gap=True)
-        elif self._turn.kind == "direct" and not self._quiet:  # Its result is the answer, which follows.
-            self._print(call_line(outcome, self._console.width, with_result=False))
         if not self._progress.running:
             self._resume()
 
@@ -137,7 +135,8 @@ class Screen:
         if turn.kind == "model":
             self._print_reply(draft, marked(turn))
         elif turn.answer:
-            lines, notes = direct_answer(turn, self._drawn, self._console.width, is_recalled=is_recalled)
+            width = self._console.width
+            lines, notes = direct_answer(turn, self._drawn, width, is_recalled=is_recalled, echoes=False)
             self._say("\n".join(lines))
             for note in self._unsaid(notes):
                 self._say(note, "dim")

@@ -51,7 +51,7 @@ class Session:
         self.configured = agent.setup
         self.flagged: set[str] = set()  # the settings that a flag gave, which beat a saved conversation's
         self.is_direct = self._no_model = no_model
-        self.is_tracing = self.is_over = self.is_piped = False
+        self.is_tracing = self.is_over = self.is_piped = self.recalls_turns = False
         self.commands = commands
         self._make_view = make_view
         self._settling: asyncio.Lock | None = None

@@ -6,11 +6,11 @@ from typing import Annotated
 from tool_agent.core.tool import Call, Command, Result, Tool, tool
 from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import Names
+from tool_agent.tools.calendar.limits import MAX_DAYS
 from tool_agent.tools.calendar.sources import File, Subscription
 from tool_agent.tools.language import Language
 from tool_agent.tools.web import Web
 
-MAX_DAYS = 366
 NO_CALENDAR = 'No calendar is set. Give --calendar FILE_OR_URL, or put calendar = ["..."] in config.toml.'
 
 
@@ -36,7 +36,7 @@ def calendar_tool(calendars: Calendars, language: Language) -> Tool:
     def read(words: str, names: Names) -> Call:
         from tool_agent.tools.calendar.request import read_input
 
-        return Call("get_calendar", read_input(words, MAX_DAYS, language.around(names)))
+        return Call("get_calendar", read_input(words, language.around(names)))
 
     @tool(private=True, command=Command("/agenda", "[WHEN]", "Your calendar: tomorrow, this week", read))
     def get_calendar(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from pathlib import PurePath
 
-from tool_agent.calc.sheet import read_day
 from tool_agent.calc.work import Surroundings
 from tool_agent.core.tool import Json, Result
 from tool_agent.errors import ToolError
@@ -12,20 +11,23 @@ from tool_agent.plurals import count
 from tool_agent.quantities.printing import show_date
 from tool_agent.reading.zones import caveats, find_zone
 from tool_agent.tools.calendar.index import Event, Index
+from tool_agent.tools.calendar.limits import require_short
 from tool_agent.tools.calendar.quantities import quantities_of
 from tool_agent.tools.calendar.sources import File, Subscription
+from tool_agent.tools.spans import read_span
 
 YEARS = range(1900, 3000)
 MAX_LISTED = 100
 MAX_CAUSES = 3
-JUST_GONE = timedelta(days=60)
 
 
 def agenda(
     sources: Sequence[File | Subscription], day: str, days: int, timezone: str, around: Surroundings
 ) -> Result:
     zone = find_zone(timezone)
-    first = nearest_day(day.strip() or "today", around._replace(zone=zone))
+    asked = read_span(day.strip() or "today", around._replace(zone=zone))
+    first, days = asked.first, days if days > 1 else asked.days
+    require_short(days)
     if first.year not in YEARS:
         raise ToolError(f"Send a date in the years {YEARS[0]} to {YEARS[-1]}.")
     found: list[Event] = []
@@ -48,12 +50,6 @@ def agenda(
     value = [_value(event, zone.tz) for event in events]
     quantities = tuple(quantities_of(value, MAX_LISTED, first, span))
     return Result("\n".join(lines), value, footnote="\n".join(notes), quantities=quantities)
-
-
-def nearest_day(text: str, around: Surroundings) -> date:
-    """As `read_day`, but a date with no year that has just gone by does not mean next year's."""
-    today, (ahead, behind) = around.today, (read_day(text, around, past=past) for past in (False, True))
-    return behind if today - behind <= JUST_GONE < ahead - today else ahead
 
 
 def _has_revised(calendar: Index, event: Event) -> bool:

@@ -61,18 +61,18 @@ def find_quote(web: Web, host: str, pair: tuple[str, str], day: date, *, is_toda
     except WebError as error:
         cause = str(error)
     else:
-        if not live.stale and (quote := _from_table(live.value, pair, day, is_today)):
+        if not live.stale and (quote := from_table(live.value, pair, day, is_today)):
             return quote
         cause = live.problem or f"{SERVICE} has no rate from {pair[0]} to {pair[1]} for {show_date(day)}."
 
     quotes = []
     for query in [latest] if is_today else [params, latest]:
         saved = web.saved(url, query, parse=parse_frankfurter)
-        if saved and (quote := _from_table(saved.value, pair, day, is_today)):
+        if saved and (quote := from_table(saved.value, pair, day, is_today)):
             quotes.append(replace(quote, notes=(*quote.notes, saved.stale)))
-    if quote := _from_table(bundled_ecb(day), pair, day, is_today):
+    if quote := from_table(bundled_ecb(day), pair, day, is_today):
         quotes.append(quote)
-    if quote := _from_pegs(pair, day):
+    if quote := from_pegs(pair, day):
         quotes.append(quote)
     if not quotes:
         raise ToolError(f"{cause} {_lack(pair, day, is_today)}")
@@ -80,10 +80,10 @@ def find_quote(web: Web, host: str, pair: tuple[str, str], day: date, *, is_toda
     return replace(newest, notes=(*newest.notes, cause))
 
 
-def _from_table(table: Table, pair: tuple[str, str], day: date, is_today: bool) -> Quote | None:
+def from_table(table: Table, pair: tuple[str, str], day: date, is_today: bool) -> Quote | None:
     rates = _usable(table, day, is_today)
     (source, per_source), (target, per_target) = legs = [
-        (code, Fraction(1)) if code in rates else _anchored(code, day) for code in pair
+        (code, Fraction(1)) if code in rates else anchored(code, day) for code in pair
     ]
     if source not in rates or target not in rates or source == target:
         return None
@@ -106,14 +106,14 @@ def _usable(table: Table, day: date, is_today: bool) -> dict[str, Fraction]:
     return rates | {table.base: Fraction(1)}
 
 
-def _from_pegs(pair: tuple[str, str], day: date) -> Quote | None:
-    (source, per_source), (target, per_target) = (_anchored(code, day) for code in pair)
+def from_pegs(pair: tuple[str, str], day: date) -> Quote | None:
+    (source, per_source), (target, per_target) = (anchored(code, day) for code in pair)
     if source != target:
         return None
     return Quote(per_target / per_source, {}, tuple(_show_peg(code) for code in pair if code != source))
 
 
-def _anchored(code: str, day: date) -> tuple[str, Fraction]:
+def anchored(code: str, day: date) -> tuple[str, Fraction]:
     """The currency that this one was pegged to on a day, and the rate; or else itself."""
     peg = PEGS.get(code)
     return (peg.anchor, Fraction(peg.rate)) if peg and day >= peg.since else (code, Fraction(1))
@@ -125,6 +125,6 @@ def _show_peg(code: str) -> str:
 
 def _lack(pair: tuple[str, str], day: date, is_today: bool) -> str:
     rates = _usable(bundled_ecb(day), day, is_today)
-    missing = " or ".join(code for code in pair if _anchored(code, day)[0] not in rates)
+    missing = " or ".join(code for code in pair if anchored(code, day)[0] not in rates)
     wanted = f"current {missing} rate" if is_today else f"{missing} rate for {show_date(day)}"
     return f"The saved and bundled rates have no {wanted}."

@@ -1,15 +1,19 @@
 """Tables of rates against one base: Frankfurter's replies, and the ECB history that ships in a package."""
 
 import json
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from itertools import takewhile
 
 from tool_agent.errors import ToolError
 from tool_agent.frozen import frozen
 from tool_agent.once import once
 
+FRANKFURTER_SOURCE = "Frankfurter (a blend of central banks' rates)"
+ECB_SOURCE = "European Central Bank reference rates, bundled copy"
 # Longer than any run of ECB holidays.
 ECB_GAP = timedelta(days=7)
 
@@ -30,40 +34,68 @@ class Table:
 
 
 def parse_frankfurter(body: bytes) -> Table:
-    """A /v2/rates reply, with the base and dates that it states. A damaged row is left out."""
+    """A /v2/rates reply for one day."""
+    base, rates = _frankfurter_rates(body)
+    if not rates:
+        raise ToolError("Frankfurter has no rates for that day.")
+    return Table(FRANKFURTER_SOURCE, base, dict(rates))
+
+
+def parse_frankfurter_days(body: bytes) -> dict[date, Table]:
+    """A /v2/rates reply for a range, as a table for each of its days."""
+    base, rates = _frankfurter_rates(body)
+    tables: dict[date, Table] = {}
+    for code, rate in rates:
+        tables.setdefault(rate.day, Table(FRANKFURTER_SOURCE, base, {})).rates[code] = rate
+    return tables
+
+
+def _frankfurter_rates(body: bytes) -> tuple[str, list[tuple[str, Rate]]]:
+    """The base that a reply states, and each currency's rates. A damaged row is left out."""
     reply = json.loads(body, parse_float=Decimal, parse_int=Decimal)
     if reply == []:
-        raise ToolError("Frankfurter has no rates for that day.")
-    tables: dict[str, dict[str, Rate]] = {}
+        return "", []
+    by_base: dict[str, list[tuple[str, Rate]]] = {}
     for row in reply if isinstance(reply, list) else [reply]:
         with suppress(KeyError, TypeError, ValueError):
-            if isinstance(row["rate"], Decimal) and 1e-15 < float(row["rate"]) < 1e15:
-                quote, rate = row["quote"], Rate(Fraction(row["rate"]), date.fromisoformat(row["date"]))
-                tables.setdefault(row["base"], {})[quote] = rate
-    [(base, rates)] = tables.items()
-    return Table("Frankfurter (a blend of central banks' rates)", base, rates)
+            is_sound = isinstance(row["quote"], str) and isinstance(row["rate"], Decimal)
+            if is_sound and 1e-15 < float(row["rate"]) < 1e15:
+                rate = Rate(Fraction(row["rate"]), date.fromisoformat(row["date"]))
+                by_base.setdefault(row["base"], []).append((row["quote"], rate))
+    [(base, rates)] = by_base.items()
+    return base, rates
 
 
 @once
 def bundled_ecb(day: date) -> Table:
     """The last reference rates on or before a day. A currency that had stopped by then is absent."""
+    rates: dict[str, Rate] = {}
+    newest = None
+    for published, row in _ecb_rows(day):
+        newest = newest or published
+        if newest - published > ECB_GAP:
+            break
+        rates = {code: Rate(Fraction(value), published) for code, value in row.items()} | rates
+    return Table(ECB_SOURCE, "EUR", rates)
+
+
+def bundled_ecb_days(first: date, last: date, codes: Collection[str]) -> dict[date, Table]:
+    """The reference rates of those currencies, as a table for each day that has them."""
+    return {
+        day: Table(ECB_SOURCE, "EUR", {code: Rate(Fraction(row[code]), day) for code in codes if code in row})
+        for day, row in takewhile(lambda each: each[0] >= first, _ecb_rows(last))
+    }
+
+
+def _ecb_rows(last: date) -> Iterator[tuple[date, dict[str, str]]]:
+    """Each day's rates, from that day backwards. The package's own loader would parse every row first."""
     import csv
     import io
     import zipfile
 
     from currency_converter import CURRENCY_FILE
 
-    rates: dict[str, Rate] = {}
-    newest = None
-    # The file runs from newest to oldest, so reading it here stops early; its own loader parses every row.
     with zipfile.ZipFile(CURRENCY_FILE) as archive, archive.open(archive.namelist()[0]) as file:
         for row in csv.DictReader(io.TextIOWrapper(file, "ascii")):
-            if (published := date.fromisoformat(row.pop("Date"))) > day:
-                continue
-            newest = newest or published
-            if newest - published > ECB_GAP:
-                break
-            for code, value in row.items():
-                if code not in rates and value not in ("", "N/A"):
-                    rates[code] = Rate(Fraction(value), published)
-    return Table("European Central Bank reference rates, bundled copy", "EUR", rates)
+            if (published := date.fromisoformat(row.pop("Date"))) <= last:
+                yield published, {code: value for code, value in row.items() if value not in ("", "N/A")}

@@ -8,7 +8,7 @@ from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import Names
 from tool_agent.reading.places import is_known_place
 from tool_agent.tools.language import Language
-from tool_agent.tools.weather.limits import AT_ONCE, MAX_DAYS
+from tool_agent.tools.weather.limits import AT_ONCE, MAX_SPAN
 from tool_agent.tools.web import Web
 
 Unit = Literal["celsius", "fahrenheit"]
@@ -39,17 +39,17 @@ def weather_tool(
 
         return recognise(line, language.around(names))
 
-    command = Command("/weather", "[PLACE]", "The forecast: Kyoto, Oslo tomorrow", read, draw=_draw)
+    command = Command("/weather", "[PLACE]", "The weather: Kyoto, Oslo last week", read, draw=_draw)
 
     @tool(sends_out=True, is_public=is_known_place, command=command, recognise=recognise)
     def get_weather(
         location: Annotated[str, about_location],
         country: str = "",
-        date: Annotated[str, "e.g. tomorrow"] = "",
-        days: Annotated[int | None, range(1, MAX_DAYS + 1)] = None,
+        date: Annotated[str, "A day or span, e.g. tomorrow, March 2024"] = "",
+        days: Annotated[int | None, range(1, MAX_SPAN + 1)] = None,
         unit: Unit | None = None,
     ) -> Result:
-        """Weather now and forecast, by the hour if you give a date."""
+        """Weather now, forecast or past, by the hour if you give one date."""
         from tool_agent.tools.weather.report import report
         from tool_agent.tools.weather.service import OpenMeteo
 

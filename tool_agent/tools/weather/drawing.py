@@ -6,24 +6,34 @@ from datetime import date
 
 from tool_agent.core.tool import Json
 from tool_agent.quantities.printing import WEEKDAYS
-from tool_agent.tools.weather.sentences import describe_current, describe_day, describe_sun, heading, name_day
+from tool_agent.tools.weather.sentences import (
+    describe_current,
+    describe_day,
+    describe_overview,
+    describe_sun,
+    heading,
+    is_past,
+    name_day,
+)
 
 BARS = "▁▂▃▄▅▆▇█"
 DRY, MISSING = "·", "?"
 MARGIN = len("temp ")
 WIDEST_CELL = 4
 HOURLY_DAYS = 3
+HEAVY_RAIN = {"mm": 8, "in": 0.3}  # in an hour, which fills a bar
 
 
 def draw_forecast(value: Json, width: int) -> str:
     """The value of a `get_weather` result, in lines no wider than `width`."""
-    lines = _wrap([heading(value), *value["notes"], describe_current(value)], width)
+    lines = _wrap([heading(value), *value["notes"], describe_current(value), describe_overview(value)], width)
     if len(value["days"]) <= HOURLY_DAYS:
         for day in value["days"]:
-            summary = ", ".join(filter(None, [describe_day(day, value["units"]), describe_sun(day)]))
+            summary = ", ".join(filter(None, [describe_day(day, value), describe_sun(day)]))
             hours = [hour for hour in value["hours"] if hour["time"][:10] == day["date"]]
             lines += ["", *_wrap([f"{name_day(day, value)}: {summary}"], width)]
-            lines += _strip(hours, _known(value["hours"], "temperature"), width)
+            fall_unit = value["units"]["precipitation"] if is_past(day, value) else ""
+            lines += _strip(hours, _known(value["hours"], "temperature"), fall_unit, width)
     else:
         lines += ["", *_table(value, width)]
     return "\n".join(line.rstrip() for line in [*lines, "", *_wrap([value["source"]], width)])
@@ -37,8 +47,11 @@ def _known(rows: list[Json], *names: str) -> list[float]:
     return [row[name] for row in rows for name in names if row.get(name) is not None]
 
 
-def _strip(hours: list[Json], scale: list[float], width: int) -> list[str]:
-    """A column for each hour, with figures under as many columns as have room. All days share one scale."""
+def _strip(hours: list[Json], scale: list[float], fall_unit: str, width: int) -> list[str]:
+    """A column for each hour, with figures under as many columns as have room. All days share one scale.
+
+    With a `fall_unit`, it shows the rain that fell in place of the chance of it.
+    """
     cell = min(WIDEST_CELL, (width - MARGIN - 3) // 25)
     if cell < 1 or not _known(hours, "temperature", "rain_chance"):
         return []
@@ -46,7 +59,7 @@ def _strip(hours: list[Json], scale: list[float], width: int) -> list[str]:
     low, high = min(scale, default=0), max(scale, default=0)
 
     def bars(name: str, bottom: float, top: float) -> str:
-        marks = (DRY if name == "rain_chance" and h[name] == 0 else _bar(h[name], bottom, top) for h in hours)
+        marks = (DRY if name != "temperature" and h[name] == 0 else _bar(h[name], bottom, top) for h in hours)
         return "".join(mark * cell for mark in marks)
 
     def figures(texts: Iterator[str]) -> str:
@@ -54,17 +67,24 @@ def _strip(hours: list[Json], scale: list[float], width: int) -> list[str]:
 
     # The figure for rain is the highest of its span, so that a wet hour cannot hide between two dry ones.
     spans = [hours[start : start + step] for start in range(0, len(hours), step)]
+    if fall_unit:
+        falls = [[hour["precipitation"] for hour in span] for span in spans]
+        sums = (MISSING if None in fall else f"{round(sum(fall), 3):g}" for fall in falls)
+        rain = [bars("precipitation", 0, HEAVY_RAIN[fall_unit]), f"{fall_unit:>4} {figures(sums)}"]
+    else:
+        chances = (_figure(max(_known(span, "rain_chance"), default=None), "%") for span in spans)
+        rain = [bars("rain_chance", 0, 100), f" max {figures(chances)}"]
     return [
         "temp " + bars("temperature", low, high),
         "     " + figures(_figure(span[0]["temperature"], "°") for span in spans),
-        "rain " + bars("rain_chance", 0, 100),
-        " max " + figures(_figure(max(_known(span, "rain_chance"), default=None), "%") for span in spans),
+        "rain " + rain[0],
+        rain[1],
         "time " + figures(span[0]["time"][11:16] for span in spans),
     ]
 
 
 def _table(value: Json, width: int) -> Iterator[str]:
-    """A row for each day, with its range of temperature on a shared scale and its chance of rain."""
+    """A row for each day, with its range of temperature on a shared scale, and its rain or chance of rain."""
     units, days = value["units"], value["days"]
     scale = _known(days, "low", "high")
     size = max(0, min(30, (width - 32) // (1 if width < 60 else 3)))
@@ -72,10 +92,14 @@ def _table(value: Json, width: int) -> Iterator[str]:
     for day in days:
         when = date.fromisoformat(day["date"])
         chance = day.get("rain_chance")
+        rain = f"{DRY if chance == 0 else _bar(chance, 0, 100)} {_figure(chance, '%'):>4}"
+        if is_past(day, value):
+            fall = day.get("precipitation")
+            rain = f"{MISSING if fall is None else format(fall, 'g')} {units['precipitation']}".rjust(8)
         row = (
             f"{WEEKDAYS[when.weekday()][:3]} {when:%m-%d} {_figure(day.get('low'), '°'):>4} "
             f"{_range(day, scale, size):{size}} {_figure(day.get('high'), '°'):<4} "
-            f"{DRY if chance == 0 else _bar(chance, 0, 100)} {_figure(chance, '%'):>4}"
+            f"{rain}"
         )
         words = day.get("conditions") or ""
         if len(row) + 2 + len(words) <= width:

@@ -1,4 +1,4 @@
-"""Open-Meteo's forecast reply as rows in the place's own time and the user's units. None marks a gap."""
+"""Open-Meteo's forecast or archive as rows, in the place's own time and the user's units. None is a gap."""
 
 import json
 import math
@@ -14,7 +14,7 @@ from tool_agent.errors import ToolError
 from tool_agent.frozen import frozen
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.zones import load_zone
-from tool_agent.tools.weather.limits import MAX_DAYS
+from tool_agent.tools.weather.limits import MAX_DAYS, MAX_PAST_HOURLY
 from tool_agent.tools.weather.places import Place
 from tool_agent.tools.weather.service import OpenMeteo
 from tool_agent.tools.web import Fetched, WebError
@@ -71,22 +71,46 @@ class Forecast:
     hours: list[Json]
     days: dict[date, Json]
 
+    @property
+    def held(self) -> list[date]:
+        return sorted(self.days or {hour["time"].date() for hour in self.hours})
+
 
 def fetch_forecast(service: OpenMeteo, place: Place, units: dict[str, str]) -> Fetched[Forecast]:
     # The same request whatever days or units are wanted, so that one cache entry answers them all.
     params = {block: ",".join(variable for variable, _, _ in fields) for block, fields in _FIELDS.items()}
-    params |= {"latitude": str(place.latitude), "longitude": str(place.longitude)}
-    params |= {"forecast_days": str(MAX_DAYS), "timezone": place.timezone or "auto"}
+    return _fetch(service.forecast, params | {"forecast_days": str(MAX_DAYS)}, place, units)
+
+
+def fetch_archive(
+    service: OpenMeteo, place: Place, units: dict[str, str], first: date, last: date
+) -> Fetched[Forecast]:
+    """The archive has no current reading and no chance of rain. Hours are asked for only for a few days."""
+    params = {
+        block: ",".join(variable for variable, name, _ in _FIELDS[block] if name != "rain_chance")
+        for block in (["daily", "hourly"] if (last - first).days < MAX_PAST_HOURLY else ["daily"])
+    }
+    return _fetch(service.archive, params | {"start_date": str(first), "end_date": str(last)}, place, units)
+
+
+def _fetch(
+    ask: Callable[[dict[str, str], Callable[[bytes], Forecast]], Fetched[Forecast]],
+    params: dict[str, str],
+    place: Place,
+    units: dict[str, str],
+) -> Fetched[Forecast]:
+    params = params | {"latitude": str(place.latitude), "longitude": str(place.longitude)}
+    params |= {"timezone": place.timezone or "auto"}
 
     def parse(body: bytes) -> Forecast:
         return _Reply(json.loads(body), place.timezone, units).forecast()
 
     try:
-        return service.forecast(params, parse)
+        return ask(params, parse)
     except WebError as error:
         if error.status != 400 or "timezone" not in str(error).lower():
             raise
-    return service.forecast(params | {"timezone": "GMT"}, parse)
+    return ask(params | {"timezone": "GMT"}, parse)
 
 
 class _Reply:

@@ -11,6 +11,7 @@ from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Moment
 from tool_agent.reading.units.compounds import read_unit
+from tool_agent.tools.weather.sentences import listed_days
 
 # For each key of a row: what it measures, and which of the result's units it is in.
 _MEASURES = {
@@ -23,6 +24,14 @@ _MEASURES = {
     "precipitation": ("precipitation", "precipitation"),
     "wind": ("wind", "wind"),
 }
+# Likewise for an overview, after the words for it.
+_OVERVIEW = {
+    "highest": ("highest temperature", "high", "temperature"),
+    "lowest": ("lowest temperature", "low", "temperature"),
+    "mean_high": ("mean high", "high", "temperature"),
+    "mean_low": ("mean low", "low", "temperature"),
+    "precipitation": ("total precipitation", "precipitation", "precipitation"),
+}
 _OVER_THE_HOUR = ("rain_chance", "precipitation")
 
 
@@ -30,7 +39,8 @@ def quantities_of(value: Json, *, hourly: bool) -> Iterator[Quantity]:
     """The hours are among them only if the text has them."""
     if current := value["current"]:
         yield from _row(value, current, current["time"], " now" * current["is_now"])
-    for day in value["days"]:
+    yield from _overview(value) if value["overview"] else ()
+    for day in listed_days(value):
         yield from _row(value, day, day["date"])
         if day.get("sunrise") and day.get("sunset") and day["sunrise"][11:16] != day["sunset"][11:16]:
             for name in "sunrise", "sunset":
@@ -61,9 +71,21 @@ def _row(
         elif hour:
             about["hour"] = hour
         label = f"{measure} in {value['place']}, {show_date(date.fromisoformat(day))} {about.get('hour', '')}"
+        yield Quantity(label.strip(), amount(row[key], value["units"].get(unit, unit)), about)
+
+
+def _overview(value: Json) -> Iterator[Quantity]:
+    overview, span = value["overview"], f"{value['days'][0]['date']} to {value['days'][-1]['date']}"
+    for key, (words, measure, unit) in _OVERVIEW.items():
+        about = {"place": value["place"], "measure": measure}
+        about |= {"day": day, "today": value["today"]} if (day := overview.get(f"{key}_on")) else {}
         yield Quantity(
-            label.strip(), Amount(Fraction(str(row[key])), _unit(value["units"].get(unit, unit))), about
+            f"{words} in {value['place']}, {span}", amount(overview[key], value["units"][unit]), about
         )
+
+
+def amount(number: float, symbol: str) -> Amount:
+    return Amount(Fraction(str(number)), _unit(symbol))
 
 
 @cache

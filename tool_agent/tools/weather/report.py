@@ -1,25 +1,29 @@
-"""Picks the days asked for out of a forecast, and makes the result."""
+"""Gathers the days asked for, from the archive and the forecast, and makes the result."""
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
-from tool_agent.calc.sheet import read_day
 from tool_agent.calc.work import Surroundings
 from tool_agent.core.tool import Json, Result
 from tool_agent.errors import ToolError
 from tool_agent.quantities.printing import show_date
 from tool_agent.quantities.values import Zone
-from tool_agent.reading.periods import read_period
-from tool_agent.tools.weather.forecast import IMPERIAL, METRIC, Forecast, fetch_forecast
-from tool_agent.tools.weather.limits import MAX_DAYS
-from tool_agent.tools.weather.places import find_place
+from tool_agent.reading.zones import load_zone
+from tool_agent.tools.spans import read_span
+from tool_agent.tools.weather.forecast import IMPERIAL, METRIC, Forecast, fetch_archive, fetch_forecast
+from tool_agent.tools.weather.limits import FIRST_DAY, MAX_DAYS, MAX_SPAN
+from tool_agent.tools.weather.overview import long_layout, overview
+from tool_agent.tools.weather.places import Place, find_place
 from tool_agent.tools.weather.quantities import quantities_of
 from tool_agent.tools.weather.sentences import HOURLY_DAYS, describe, footnote
 from tool_agent.tools.weather.service import CREDIT, OpenMeteo
+from tool_agent.tools.web import Fetched
 
 DEFAULT_DAYS = 2
+WEEK = 7
 # How old a reading may be and still be called "now".
 RECENT = timedelta(minutes=75)
+MODELLED = "Past days have modelled values for the area, not a weather station's readings."
 
 
 def report(
@@ -33,87 +37,120 @@ def report(
 ) -> Result:
     place, notes = find_place(service, location, country)
     units = IMPERIAL if imperial else METRIC
-    fetched = fetch_forecast(service, place, units)
-    forecast = fetched.value
+    ahead: Fetched[Forecast] | None = None
+    try:
+        zone: tzinfo = load_zone(place.timezone)
+    except ToolError:  # Then only the forecast can say what day it is there.
+        ahead = fetch_forecast(service, place, units)
+        zone = ahead.value.zone
     now = datetime.now(UTC)
-    today = now.astimezone(forecast.zone).date()
+    today = now.astimezone(zone).date()
+    wanted = _wanted(when, count, around._replace(zone=Zone(zone, place.label)))
 
-    wants_hours = bool(when or count)  # They are most of the text, and a plain question has no use for them.
-    held = sorted(forecast.days or {hour["time"].date() for hour in forecast.hours})
-    if not when and held and today not in held:
-        # All there is may be an old copy: show it for what it is.
-        when, count = held[0].isoformat(), count or DEFAULT_DAYS
-        notes.append(f"This is not today's weather: the forecast has nothing for {show_date(today)}.")
-    wanted = _wanted(when, count, around._replace(zone=Zone(forecast.zone, place.label)))
-    shown = [day for day in wanted if day in held]
-    current = forecast.current if today in wanted or wanted[0] < today else None
-    if not shown and not (current and today in wanted):
-        raise ToolError(f"{_no_forecast(wanted[0], held, today, place.label)} {fetched.stale}".strip())
-    notes += _caveats(forecast, wanted, shown)
+    parts: list[tuple[Fetched[Forecast], list[date]]] = []
+    if past := [day for day in wanted if day < today]:
+        parts.append(_past(service, place, units, past))
+        notes.append(MODELLED)
+    current = None
+    if coming := wanted[len(past) :]:
+        ahead = ahead or fetch_forecast(service, place, units)
+        if not when and (held := ahead.value.held) and today not in held:
+            # All there is may be an old copy: show it for what it is.
+            coming = [held[0] + timedelta(n) for n in range(len(coming))]
+            notes.append(f"This is not today's weather: the forecast has nothing for {show_date(today)}.")
+        current = ahead.value.current if coming[0] <= today else None
+        parts.append((ahead, _forecast_days(ahead, coming, today, place.label)))
+        notes += _cut_short(coming, parts[-1][1])
+    notes += (note for fetched, days in parts for note in _clock_notes(fetched.value, days))
 
-    # The reply starts at midnight; today's hours that are over are left out.
-    hours = [
-        hour
-        for hour in forecast.hours
-        if hour["time"].date() in shown
-        and (hour["time"].date() != today or hour["time"] > now - timedelta(hours=1))
-    ]
-    value = {
+    value: Json = {
         "place": place.label,
         "latitude": place.latitude,
         "longitude": place.longitude,
-        "timezone": str(forecast.zone),
+        "timezone": str(zone),
         "today": today.isoformat(),
         "units": dict(units),
         "current": current and _plain(current) | {"is_now": abs(now - current["time"]) <= RECENT},
-        "days": [_plain({"date": day, **forecast.days.get(day, {})}) for day in shown],
-        "hours": [_plain(hour) for hour in hours],
-        "notes": list(filter(None, [fetched.stale, *notes])),
+        "days": [_plain({"date": d, **part.value.days.get(d, {})}) for part, days in parts for d in days],
+        "hours": [_plain(hour) for part, days in parts for hour in _hours(part.value, days, now)],
+        "notes": list(dict.fromkeys(filter(None, [*(fetched.stale for fetched, _ in parts), *notes]))),
         "source": CREDIT,
     }
-    quantities = tuple(quantities_of(value, hourly=wants_hours and len(shown) <= HOURLY_DAYS))
-    text = describe(value, hourly=wants_hours)
-    return Result(text, value, footnote=footnote(value), quantities=quantities, credit=CREDIT)
+    value["overview"] = overview(value) if past else None
+    wants_hours = bool(when or count)  # They are most of the text, and a plain question has no use for them.
+    return Result(
+        describe(value, hourly=wants_hours),
+        value,
+        footnote=footnote(value),
+        quantities=tuple(quantities_of(value, hourly=wants_hours and len(value["days"]) <= HOURLY_DAYS)),
+        credit=CREDIT,
+        layout=long_layout(value),
+    )
 
 
 def _wanted(when: str, count: int | None, around: Surroundings) -> list[date]:
     """One day for a date, and today and tomorrow for none. "Today" is the place's own."""
-    today = around.today
-    if period := read_period(when, today):
-        first, length = period.first, (period.last - period.first).days + 1
-        gone = (today - first).days
-        if 0 < gone < length:
-            first, length = today, length - gone
-        count = count or length
-    else:
-        first = read_day(when, around) if when else today
-    if first > today + timedelta(MAX_DAYS):
+    today, span = around.today, read_span(when or f"{DEFAULT_DAYS} days", around)
+    if span.form == "period" and span.days <= WEEK and span.first < today <= span.last:
+        span = span._replace(first=today)  # Of this week or weekend, it is the rest that is asked about.
+    if span.first > today + timedelta(MAX_DAYS):
         raise ToolError(
-            f"{show_date(first)} is too far ahead: forecasts cover {MAX_DAYS} days. Send a nearer date."
+            f"{show_date(span.first)} is too far ahead: forecasts cover {MAX_DAYS} days. "
+            "Send a nearer date, or a past one with its year."
         )
-    return [first + timedelta(n) for n in range(count or (1 if when else DEFAULT_DAYS))]
+    if span.first < FIRST_DAY:
+        raise ToolError(f"{show_date(span.first)} is too long ago: past weather starts on {FIRST_DAY}.")
+    if (count or span.days) > MAX_SPAN:
+        raise ToolError(f"The weather can be given for {MAX_SPAN} days at a time. Ask for fewer.")
+    return [span.first + timedelta(n) for n in range(count or span.days)]
 
 
-def _no_forecast(day: date, held: list[date], today: date, label: str) -> str:
+def _past(
+    service: OpenMeteo, place: Place, units: dict[str, str], days: list[date]
+) -> tuple[Fetched[Forecast], list[date]]:
+    """A day that the archive lacks stays among the days, with no figures."""
+    fetched = fetch_archive(service, place, units, days[0], days[-1])
+    rows = (fetched.value.days.get(day, {}) for day in days)
+    if all(row.get(name) is None for row in rows for name in ("high", "low", "precipitation")):
+        span = " to ".join(map(show_date, dict.fromkeys([days[0], days[-1]])))
+        raise ToolError(f"Open-Meteo's archive has no figures for {span} in {place.label}.")
+    return fetched, days
+
+
+def _forecast_days(fetched: Fetched[Forecast], wanted: list[date], today: date, label: str) -> list[date]:
+    """Those of the wanted days that the forecast has. With none, a current reading will do for today."""
+    held = fetched.value.held
+    shown = [day for day in wanted if day in held]
+    if shown or (fetched.value.current and today in wanted):
+        return shown
     covered = f" The forecast runs from {show_date(held[0])} to {show_date(held[-1])}." if held else ""
-    return (
-        f"There is no forecast for {show_date(day)} in {label}, where today is {show_date(today)}.{covered}"
-    )
+    cause = f"There is no forecast for {show_date(wanted[0])} in {label}, where today is {show_date(today)}."
+    raise ToolError(f"{cause}{covered} {fetched.stale}".strip())
 
 
-def _caveats(forecast: Forecast, wanted: list[date], shown: list[date]) -> Iterator[str]:
+def _cut_short(wanted: list[date], shown: list[date]) -> Iterator[str]:
     if shown and wanted[0] < shown[0]:
         yield f"There is no forecast before {show_date(shown[0])}."
     if shown and wanted[-1] > shown[-1]:
         yield f"There is no forecast after {show_date(shown[-1])}."
     if not shown:
         yield "The service sent no forecast, only a current reading."
+
+
+def _clock_notes(forecast: Forecast, shown: list[date]) -> Iterator[str]:
     if forecast.day_zone.lower() != str(forecast.zone).lower():
         yield f"The service gave daily figures for days in {forecast.day_zone}, not local days."
-    for day in shown:
+    for day in shown if forecast.hours else ():
         start, end = (datetime(day.year, day.month, day.day, hour, tzinfo=forecast.zone) for hour in (0, 23))
         if start.utcoffset() != end.replace(fold=1).utcoffset():
             yield f"The clocks change on {show_date(day)}; the times here allow for it."
+
+
+def _hours(forecast: Forecast, shown: list[date], now: datetime) -> list[Json]:
+    """The reply starts at midnight; today's hours that are over are left out."""
+    today = now.astimezone(forecast.zone).date()
+    hours = (hour for hour in forecast.hours if hour["time"].date() in shown)
+    return [hour for hour in hours if hour["time"].date() != today or hour["time"] > now - timedelta(hours=1)]
 
 
 def _plain(row: Json) -> Json:

@@ -4,9 +4,11 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 
+from tool_agent.core.tables import ends, without_middle
 from tool_agent.core.tool import Json
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_date
+from tool_agent.tools.weather.limits import MAX_LISTED
 
 # More days of hours than this would crowd a small model's context.
 HOURLY_DAYS = 2
@@ -15,22 +17,48 @@ HOURLY_DAYS = 2
 def describe(value: Json, *, hourly: bool) -> str:
     """The text for the model, or for a person who is not shown the drawing."""
     units, detailed = value["units"], len(value["days"]) <= HOURLY_DAYS
-    lines = [heading(value, _gist(value)), *value["notes"], describe_current(value)]
-    for day in value["days"]:
+    lines = [heading(value, _gist(value)), *value["notes"], describe_current(value), describe_overview(value)]
+    rows = []
+    for day in listed_days(value):
         extras = [
             _amount("wind up to ", day.get("wind"), units["wind"]),
             describe_sun(day) if detailed else "",
         ]
-        lines.append(
-            f"{name_day(day, value)}: {', '.join(filter(None, [describe_day(day, units), *extras]))}."
+        rows.append(
+            [f"{name_day(day, value)}: {', '.join(filter(None, [describe_day(day, value), *extras]))}."]
         )
         if detailed and hourly:
-            lines.append(
-                _hourly([hour for hour in value["hours"] if hour["time"][:10] == day["date"]], units)
-            )
+            rows[-1].append(_hourly([h for h in value["hours"] if h["time"][:10] == day["date"]], units))
+    lines += without_middle(rows, len(value["days"]))
     if not (detailed and hourly):
         lines.append("For hourly figures, ask for one date.")
     return "\n".join(filter(None, [*lines, value["source"]]))
+
+
+def listed_days(value: Json) -> list[Json]:
+    """A long span is cut to its ends."""
+    return [value["days"][index] for index in ends(len(value["days"]), MAX_LISTED)]
+
+
+def is_past(day: Json, value: Json) -> bool:
+    """Whether it is from the archive. An old copy of a forecast is not, and has chances of rain."""
+    return bool(day["date"] < value["today"]) and day.get("rain_chance") is None
+
+
+def describe_overview(value: Json) -> str:
+    if not (overview := value["overview"]):
+        return ""
+    days, degrees, depth = value["days"], value["units"]["temperature"], value["units"]["precipitation"]
+    which = f"only {overview['days']} of the " * (overview["days"] < len(days)) + f"{len(days)} days"
+    parts = [
+        f"{_amount('highest ', overview['highest'], degrees)} on {overview['highest_on']}",
+        f"{_amount('lowest ', overview['lowest'], degrees)} on {overview['lowest_on']}",
+        _amount("mean high ", overview["mean_high"], degrees),
+        _amount("mean low ", overview["mean_low"], degrees),
+        _amount("total precipitation ", overview["precipitation"], depth),
+    ]
+    has_forecast = ", partly forecast" * (days[-1]["date"] >= value["today"])
+    return f"Over {which} from {days[0]['date']} to {days[-1]['date']}{has_forecast}: {', '.join(parts)}."
 
 
 def heading(value: Json, gist: str = "") -> str:
@@ -67,17 +95,19 @@ def describe_current(value: Json) -> str:
 def name_day(day: Json, value: Json) -> str:
     when = date.fromisoformat(day["date"])
     ahead = (when - date.fromisoformat(value["today"])).days
-    return show_date(when) + {0: " (today)", 1: " (tomorrow)"}.get(ahead, "")
+    return show_date(when) + {-1: " (yesterday)", 0: " (today)", 1: " (tomorrow)"}.get(ahead, "")
 
 
-def describe_day(day: Json, units: Json) -> str:
+def describe_day(day: Json, value: Json) -> str:
+    units = value["units"]
     if all(day.get(name) is None for name in ("conditions", "low", "high", "rain_chance", "precipitation")):
         return "no daily figures"
     parts = [
         day["conditions"],
         _amount("high ", day["high"], units["temperature"]) or "high unknown",
         _amount("low ", day["low"], units["temperature"]) or "low unknown",
-        _amount("chance of rain ", day["rain_chance"], "%") or "chance of rain unknown",
+        _amount("chance of rain ", day["rain_chance"], "%")
+        or "chance of rain unknown" * (not is_past(day, value)),
         _amount("precipitation ", day["precipitation"], units["precipitation"]),
     ]
     return ", ".join(filter(None, parts))

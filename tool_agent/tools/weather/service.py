@@ -1,4 +1,4 @@
-"""Requests to Open-Meteo's two hosts."""
+"""Requests to Open-Meteo's place search, forecast and archive."""
 
 import json
 from collections.abc import Callable
@@ -20,7 +20,7 @@ class OpenMeteo:
     forecast_url: str | None
     geocoding_url: str | None
     key: str | None = field(repr=False)
-    slots: Semaphore  # for both hosts together
+    slots: Semaphore  # for all its hosts together
 
     def search(self, params: dict[str, str], parse: Callable[[bytes], T]) -> Fetched[T]:
         url = f"{self._host(self.geocoding_url, 'geocoding-api')}/v1/search"
@@ -29,6 +29,10 @@ class OpenMeteo:
     def forecast(self, params: dict[str, str], parse: Callable[[bytes], T]) -> Fetched[T]:
         url = f"{self._host(self.forecast_url, 'api')}/v1/forecast"
         return self._get("Open-Meteo", url, params, parse, 15 * MINUTE)
+
+    def archive(self, params: dict[str, str], parse: Callable[[bytes], T]) -> Fetched[T]:
+        url = f"{self._host(self.forecast_url, 'archive-api')}/v1/archive"
+        return self._get("Open-Meteo's archive", url, params, parse, DAY)
 
     def _host(self, given: str | None, name: str) -> str:
         return (
