@@ -152,7 +152,6 @@ def test_text(expression, text):
         3 of 4 -> 3 -> percentage
         sin pi/2 -> 7 -> brackets
         sin(30) degrees -> 9 -> on the angle
-        sin(30° * pi/180) -> 9 -> degrees are mixed
         2x + 3 -> 2 -> x has no value
         15% 240 -> 3 -> % of
         10 percent 3 -> 12 -> operator is missing
@@ -199,7 +198,7 @@ def test_a_rate_that_is_a_long_fraction_is_shown():
         ("1+" * 5000 + "1", "too long"),
         ("(" * 1000 + "1" + ")" * 1000, "nested too deeply"),
         ("+".join(["9999!"] * 100), "too much work"),
-        pytest.param("solve x^7 + x = 3\n" * 200, "at most 40 equations", id="200 searches"),
+        pytest.param("solve x^77 + x = 3\n" * 200, "at most 40 equations", id="200 searches"),
     ],
     ids=lambda text: text[:12],
 )

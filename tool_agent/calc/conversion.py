@@ -5,6 +5,8 @@ from datetime import timedelta
 from fractions import Fraction
 
 from tool_agent.calc import timekeeping
+from tool_agent.calc.by_hand import IN_RADIANS, as_angle, powers_of_pi, settled
+from tool_agent.calc.operators import DERIVED
 from tool_agent.calc.second_readings import check_hours
 from tool_agent.calc.tree import Operand, Several, Target
 from tool_agent.calc.work import Work, decide, describe, meanings_of
@@ -26,20 +28,16 @@ MAX_ROMAN = 3999
 
 # A result in one of these units is also given the way people say it, if it is under the bound.
 _SPOKEN = {"foot": ("inch", 10), "stone": ("pound", 100), "hour": ("minute", 100), "minute": ("second", 60)}
+# Marks: on an amount whose steps were asked for, and on one that has them only to be easier to read.
+STEPPED, SPOKEN = "in steps", "spoken"
 # A product of units that measures one of these takes the last unit of the row in which it is 1 or more.
+_BY_THE_HOUR = ("milliwatt-hour, watt-hour, kilowatt-hour", "milliampere-hour, ampere-hour")
 _EXPECTED = (
-    ("second", "minute", "hour"),
-    ("milliwatt-hour", "watt-hour", "kilowatt-hour"),
-    ("milliwatt", "watt", "kilowatt"),
-    ("milliampere", "ampere"),
-    ("millivolt", "volt"),
-    ("ohm", "kiloohm"),
-    ("milliampere-hour", "ampere-hour"),
-    ("newton",),
-    ("metre", "kilometre"),
-    ("millilitre", "litre"),
-    ("gram", "kilogram"),
-    ("kilobyte", "megabyte", "gigabyte", "terabyte"),
+    *("second, minute, hour", "joule, kilojoule, megajoule", "milliwatt, watt, kilowatt", "newton"),
+    *("milliampere, ampere", "millivolt, volt", "ohm, kiloohm, megaohm", "coulomb", "pascal, kilopascal"),
+    *("picofarad, nanofarad, microfarad, farad", "microhenry, millihenry, henry"),
+    *("hertz, kilohertz, megahertz, gigahertz", "metre, kilometre", "cm^2, m^2", "millilitre, litre"),
+    *("gram, kilogram", "m/s", "m/s^2", "kilobyte, megabyte, gigabyte, terabyte"),
 )
 
 
@@ -61,11 +59,17 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
     if is_bare_clock(value) and target.meanings[0].name() == "seconds":
         raise Ambiguous("the time could count hours or minutes. Write it as 1:30 min or 1:30 hours")
     result = to_unit(work, value, target.meanings)
-    return replace(result, steps=target.steps) if target.steps else spoken(result)
+    return replace(result, steps=target.steps, marks=(STEPPED,)) if target.steps else spoken(result)
 
 
 def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
     """The list is left holding the meaning that was taken."""
+    amount = settled(work, amount, meanings[0])
+    if any(unit.kind == "angle" for unit in meanings):
+        amount, work.remarks[:] = (
+            as_angle(amount),
+            [remark for remark in work.remarks if remark != IN_RADIANS],
+        )
     sources = meanings_of(amount)
     targets = [_completed(sources[0], target) for target in meanings]
     if amount.start and (by_calendar := _by_calendar(work, amount, targets[0])):
@@ -77,6 +81,8 @@ def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
         raise Mismatch("the number has no unit to convert from. Write it like 5 km in miles, or $20 in EUR")
     pair = choose_pair(sources, targets)
     meanings[:] = [pair.target]
+    if (pair.source.size.pi - pair.target.size.pi) * powers_of_pi(amount) > 0:
+        raise Ambiguous("converting these units would apply pi a second time. Leave it out of the line")
     amount = decide(amount, pair.source)
     check_hours(work, amount, pair.target.below)
     work.note_units(pair.source, pair.target)
@@ -182,27 +188,36 @@ def spoken(amount: Amount) -> Amount:
     if unit and unit.name in _SPOKEN and not amount.steps and amount.style != "clock":
         smaller, bound = _SPOKEN[unit.name]
         if 1 < amount.figure < bound and amount.figure.denominator > 1:
-            return replace(amount, steps=(unit, named(smaller).terms[0].unit))
+            return replace(amount, steps=(unit, named(smaller).terms[0].unit), marks=(SPOKEN,))
     return amount
 
 
 def expected(work: Work, amount: Amount, written: list[Unit]) -> Amount:
     """In the unit that a person would expect, given the units that the line was written in."""
+    amount = settled(work, amount)
+    if DERIVED in amount.marks:
+        amount = replace(amount, marks=())
     unit, rescale = amount.unit, work.arithmetic.rescale
     if amount.steps and unit.lone and amount.start is None:
         ladder = [Unit.of(step) for step in reversed(amount.steps) if step.name != "day" or unit.lone == step]
-        return replace(rescale(amount, _fitting(amount, ladder)), steps=amount.steps, parts=amount.parts)
+        return replace(
+            rescale(amount, _fitting(amount, ladder)),
+            steps=amount.steps,
+            parts=amount.parts,
+            marks=amount.marks,
+        )
     if unit in written or unit.has("money") or amount.style == "clock" or amount.start:
         is_long = unit.name() == "minutes" and abs(amount.figure) >= 120 and amount.style != "clock"
         return (
-            replace(amount, steps=(named("hour").terms[0].unit, unit.terms[0].unit))
+            replace(amount, steps=(named("hour").terms[0].unit, unit.terms[0].unit), marks=(SPOKEN,))
             if is_long
             else spoken(amount)
         )
-    return spoken(rescale(amount, _usual(amount) or unit) if not unit.lone or unit.kind == "time" else amount)
+    usual = _usual(amount, written) if not unit.lone or unit.kind == "time" else None
+    return spoken(rescale(amount, usual) if usual else amount)
 
 
-def _usual(amount: Amount) -> Unit | None:
+def _usual(amount: Amount, written: list[Unit]) -> Unit | None:
     unit, above, below = amount.unit, amount.unit.above, amount.unit.below
     if above.name() in ("kilometres", "miles") and below.kind == "time":
         return above.times(named("hour").inverse) if below.size.factor < 3600 else None
@@ -212,18 +227,38 @@ def _usual(amount: Amount) -> Unit | None:
         return Unit((above.terms[0], Term(below.terms[0].unit, -1, 100)))
     if unit.has("speed") and unit.dimension == named("metre").dimension and "knot" in unit.name():
         return named("nautical mile")
-    is_rate = below.kind in ("time", "length", "mass", "volume", "area", "thing") and len(above.terms) == 1
-    is_mechanical = unit.has("force") or (len(unit.terms) == 1 and not unit.lone)
-    if (
-        (is_rate and below.dimension != above.dimension)
-        or is_mechanical
-        or (unit.size.factor > 3600 and unit.lone)
-    ):
+    if _is_usual(unit):
         return None
-    for names in _EXPECTED:
+    if unit.dimension == named("hertz").dimension and not powers_of_pi(amount):
+        # 1/RC and the root of k/m are in radians a second, so only waves and periods give hertz.
+        roots = {root for each in written for root, _ in each.dimension}
+        if not roots <= {"second", "meter"} or any(("second", -2) in each.dimension for each in written):
+            return named("second").inverse
+    is_hourly = any(
+        term.power > 0 and term.unit.name.endswith(("minute", "hour", "day", "week", "month", "year"))
+        for term in unit.terms
+    )
+    for row in (*_BY_THE_HOUR * is_hourly, *_EXPECTED):
+        names = row.split(", ")
         if read_unit(names[0])[0].dimension == unit.dimension:
-            return _fitting(amount, [named(name) for name in names])
+            return _fitting(amount, [Unit(read_unit(name)[0].terms) for name in names])
     return None
+
+
+def _is_usual(unit: Unit) -> bool:
+    """Whether people leave it as it is: a rate, a torque, a force on an area, or a power of one unit."""
+    above, below = unit.above, unit.below
+    if len(unit.terms) == 1:
+        return unit.size.factor > 3600 if unit.lone else below.kind != "time" or below.size.factor > 1
+    if unit.has("force"):
+        return all(term.unit.kind in ("force", "length", "area") for term in unit.terms)
+    if above.kind in ("energy", "charge", "inductance") and below == named("second"):
+        return False
+    if above.kind in ("area", "volume") and below.kind == "length":  # But not fuel over a distance.
+        return above.kind == "volume" and below.size.factor > 1
+    kinds = ("time", "length", "mass", "volume", "area", "thing")
+    is_rate = below.kind in kinds and len(above.terms) == 1 and below.dimension != above.dimension
+    return is_rate or (above.kind == "length" and below == named("second").raised(2))
 
 
 def _fitting(amount: Amount, ladder: list[Unit]) -> Unit:

@@ -1,29 +1,35 @@
-"""Equations in one unknown: exactly where they are linear or quadratic, and otherwise by a search."""
+"""Equations in one unknown: every real root of a polynomial, and otherwise those that a search finds."""
 
-from collections import ChainMap
+from collections import ChainMap, Counter
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from itertools import zip_longest
+from functools import reduce
 from typing import NamedTuple
 
+from tool_agent.calc.operators import SCALED
 from tool_agent.calc.roots import find_roots
-from tool_agent.calc.tree import Apply, Equation, Mistake, Name, Node, Operand, Several, fold, walk
+from tool_agent.calc.tree import Apply, Equation, Literal, Mistake, Name, Node, Operand, Several, fold
 from tool_agent.calc.work import SEARCHED, Work
 from tool_agent.errors import ToolError
+from tool_agent.quantities import polynomials
 from tool_agent.quantities.arithmetic import is_reading
+from tool_agent.quantities.polynomials import Polynomial, TooLong
 from tool_agent.quantities.quantity import Quantity
-from tool_agent.quantities.reals import HALF, ONE, ZERO, Real, Reals, Unsettled
+from tool_agent.quantities.reals import ONE, ZERO, Real, Reals, Unsettled
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount
 
-MAX_DEGREE = 6
-MAX_NODES = 80
+MAX_NODES = 1000
 MAX_UNITS = 4
 MAX_SEARCH_WORK = 500_000
+SEARCH_WORK_A_NODE = 8000
 _STEPS = [Fraction(n, 10) * Fraction(10) ** p for p in range(-2, 3) for n in (10, 15, 20, 30, 40, 50, 60, 80)]
 _POSITIVE = sorted({*_STEPS, *(Fraction(10) ** power for power in (-12, -8, -5, -3, 3, 4, 5, 6, 7, 9, 12))})
 _GRID = [*(-x for x in reversed(_POSITIVE)), ZERO, *_POSITIVE]
-
-Polynomial = tuple[Fraction, ...]  # Coefficients, from the constant up.
+_NEAR = [Fraction(n, 20) for n in (5, 10, 15, 18, 19, 20, 21, 22, 25, 30, 40, 80)]
+# A mark, so that 5% times the unknown, or a weekly price times it, means the same whatever its value.
+_UNKNOWN = "unknown"
 
 
 class _Ratio(NamedTuple):
@@ -36,35 +42,134 @@ class _NotPolynomial(Exception):
     pass
 
 
+class _Parts(dict[str, Quantity]):
+    """The values of an equation's parts. One that has none fails only where it is used."""
+
+    def __init__(self) -> None:
+        self.failures: dict[str, Mistake] = {}
+
+    def __missing__(self, name: str) -> Quantity:
+        raise self.failures.get(name) or KeyError(name)
+
+
+class _Problem:
+    """An equation cut into named parts, so that one that is shared or constant is worked out only once."""
+
+    def __init__(self, work: Work, equation: Equation) -> None:
+        self.work, self.unknown, self.constants = work, equation.unknown, _Parts()
+        self.parts: dict[str, Node] = {}  # Those that hold the unknown, each after what it uses.
+        self.failure: Exception | None = None
+        self.nodes, uses = _distinct(equation.left, equation.right)
+        made: dict[int, Node] = {}
+        varies: set[int] = set()
+        for node in self.nodes:
+            operands = node.operands if isinstance(node, Apply) else ()
+            if (isinstance(node, Name) and node.name == self.unknown) or varies.intersection(
+                map(id, operands)
+            ):
+                varies.add(id(node))
+            cut = (
+                self._cut(made[id(x)]) if id(node) in varies and id(x) not in varies else made[id(x)]
+                for x in operands
+            )
+            whole = node._replace(operands=tuple(cut)) if isinstance(node, Apply) else node
+            made[id(node)] = self._cut(whole, id(node) in varies) if uses[id(node)] > 1 else whole
+        self.sides = [made[id(x)] if id(x) in varies else self._cut(made[id(x)]) for x in equation[:2]]
+
+    def _cut(self, node: Node, varies: bool = False) -> Node:
+        if not isinstance(node, Apply):
+            return node
+        name = f"#{len(self.parts) + len(self.constants) + len(self.constants.failures)}"
+        if varies:
+            self.parts[name] = node
+        else:
+            self._store(self.constants, name, node, trial := self._trial(self.work.reals))
+            self._note(trial)
+        return Name(name, node.place, node.gives)
+
+    def _trial(self, reals: Reals, *parts: _Parts) -> Work:
+        names = ChainMap(*parts, self.constants, self.work.around.names)  # type: ignore[arg-type]
+        trial = Work(self.work.around._replace(names=names), reals, self.work.quotes)
+        trial.evaluate = self.work.evaluate
+        return trial
+
+    def _store(self, parts: _Parts, name: str, node: Node, trial: Work) -> None:
+        try:
+            parts[name] = Quantity("", trial.evaluate(node, trial))  # type: ignore[arg-type]
+        except Mistake as mistake:
+            parts.failures[name] = mistake
+
+    def at(self, x: Amount, reals: Reals, *, is_noted: bool = False) -> list[Real] | None:
+        """Both sides for one value of the unknown, or None where they have no meaning."""
+        trial = self._trial(reals, parts := _Parts())
+        parts[self.unknown] = Quantity("", x)
+        try:
+            for name, node in self.parts.items():
+                self._store(parts, name, node, trial)
+            sides = [trial.amount(trial.evaluate(side, trial)) for side in self.sides]
+            if any(side.is_percentage for side in sides):
+                sides = [Amount(trial.number(side)) for side in sides]
+            numbers = [side.number for side in trial.alike(sides)]
+        except (Mistake, ToolError, Unsettled) as failure:
+            self.failure = self.failure or failure
+            return None
+        if is_noted:
+            self._note(trial)
+        return numbers
+
+    def _note(self, trial: Work) -> None:
+        self.work.remarks += trial.remarks
+        self.work.notes += trial.notes
+        self.work.read |= trial.read
+
+    def holding(self, like: Amount, roots: list[Real]) -> list[Amount]:
+        """Each root is tried in the equation itself, which drops one that would divide by zero."""
+        found = []
+        for root in roots:
+            sides = self.at(replace(like, number=root), reals := Reals(), is_noted=True)
+            gap = reals.subtract(*sides) if sides else ONE
+            # A root that is not exact is an interval, and zero then lies within the gap.
+            found += [Amount(root, like.unit)] * (gap == 0 if isinstance(gap, Fraction) else gap.sign is None)
+        return found
+
+    def polynomial(self, like: Amount) -> Polynomial:
+        """In root units. It is zero wherever the two sides are equal."""
+        reals, trial = self.work.reals, self._trial(self.work.reals)
+        ratios = {self.unknown: _Ratio((ZERO, _size(like)), (ONE,), like.is_percentage)}
+
+        def combine(node: Node, operands: list[_Ratio]) -> _Ratio:
+            if isinstance(node, Apply):
+                return _apply(reals, node.name, operands)
+            if isinstance(node, Name) and node.name in ratios:
+                return ratios[node.name]
+            if not isinstance(value := trial.evaluate(node, trial), Amount):
+                raise _NotPolynomial
+            value = trial.amount(value)
+            return _Ratio((reals.multiply(value.number, _size(value)),), (ONE,), value.is_percentage)
+
+        for name, node in self.parts.items():
+            ratios[name] = fold(node, combine)
+        left, right = (fold(side, combine) for side in self.sides)
+        return _add(reals, left, _negated(right)).top
+
+
 def solve(work: Work, equation: Operand) -> Operand:
     assert isinstance(equation, Equation)
-    nodes = [node for side in (equation.left, equation.right) for node in walk(side)]
-    if len(nodes) > MAX_NODES:
-        raise ToolError(f"an equation can have at most {MAX_NODES} parts")
-    units: list[Unit] = []
-    for node in nodes:
-        value = (
-            work.around.names[node.name].value
-            if isinstance(node, Name) and node.name != equation.unknown
-            else node[0]
-        )
-        units += (
-            [value.unit]
-            if isinstance(value, Amount) and value.unit.dimension and value.unit not in units
-            else []
-        )
-    unit = _unit_of_unknown(work, equation, units)
-    try:
-        left, right = (_as_ratio(work, side, equation.unknown) for side in (equation.left, equation.right))
-        found = _exact_roots(work.reals, _add(left, _times(right, _Ratio((-ONE,)))).top)
-        roots = [work.reals.divide(root, unit.size.factor) for root in found]
-    except _NotPolynomial:
+    problem = _Problem(work, equation)
+    like, units = _like_unknown(problem)
+    roots: list[Real] | None = None
+    if len({term.unit.name for unit in units for term in unit.terms if term.unit.kind == "money"}) < 2:
+        with suppress(_NotPolynomial, TooLong):
+            if not any(map(work.reals.sign, polynomial := problem.polynomial(like))):
+                raise ToolError("every number is a solution")
+            roots = polynomials.real_roots(work.reals, polynomial)
+    is_proven, solutions = roots == [], problem.holding(like, roots or [])
+    if not (is_proven or solutions):
         work.notes.append(SEARCHED)
-        roots = _search(work, equation, unit)
-    # Each is tried in the equation itself, which drops one that would divide by zero.
-    solutions = [x for root in roots if _holds(work, equation, x := Amount(root, unit))]
+        solutions = problem.holding(like, _search(problem, like))
     if not solutions:
-        is_proven = not roots and SEARCHED not in work.notes
+        if problem.failure and not any(problem.at(replace(like, number=x), Reals()) for x in _GRID[::6]):
+            raise problem.failure
         raise ToolError(
             "there is no solution among the real numbers" if is_proven else "no solution was found"
         )
@@ -72,142 +177,115 @@ def solve(work: Work, equation: Operand) -> Operand:
     return Several(tuple(solutions)) if solutions[1:] else solutions[0]
 
 
-def _as_ratio(work: Work, tree: Node, unknown: str) -> _Ratio:
-    def has_unknown(node: Node) -> bool:
-        return any(isinstance(each, Name) and each.name == unknown for each in walk(node))
-
-    def known(node: Node) -> _Ratio:
-        amount = work.amount(work.evaluate(node, work))
-        if not isinstance(amount.number, Fraction) or amount.unit.size.pi or is_reading(amount.unit):
-            raise _NotPolynomial
-        return _Ratio((amount.figure * amount.unit.size.factor,), (ONE,), amount.is_percentage)
-
-    def combine(node: Node, operands: list[_Ratio | None]) -> _Ratio | None:
-        if not has_unknown(node):
-            return None
-        if not isinstance(node, Apply):
-            return _Ratio((ZERO, ONE))
-        return _apply(
-            node.name, [ratio or known(n) for ratio, n in zip(operands, node.operands, strict=True)]
-        )
-
-    return fold(tree, combine) or known(tree)
+def _distinct(*trees: Node) -> tuple[list[Node], Counter[int]]:
+    """Each node once, after its operands, and how often each is used."""
+    nodes: list[Node] = []
+    uses: Counter[int] = Counter()
+    stack = [(tree, False) for tree in reversed(trees)]
+    while stack:
+        node, is_done = stack.pop()
+        uses[id(node)] += not is_done
+        if is_done:
+            nodes.append(node)
+        elif uses[id(node)] == 1:
+            stack += [(node, True), *((x, False) for x in reversed(getattr(node, "operands", ())))]
+        if len(uses) > MAX_NODES:
+            raise ToolError(f"an equation can have at most {MAX_NODES} parts")
+    return nodes, uses
 
 
-def _apply(name: str, operands: list[_Ratio]) -> _Ratio:
-    one, minus = _Ratio((ONE,)), _Ratio((-ONE,))
+def _size(amount: Amount) -> Fraction:
+    if amount.unit.size.pi or is_reading(amount.unit) or SCALED in amount.marks:
+        raise _NotPolynomial
+    return amount.unit.size.factor
+
+
+def _apply(reals: Reals, name: str, operands: list[_Ratio]) -> _Ratio:
+    one = _Ratio((ONE,))
     match name, operands:
         case "()", [a]:
             return a
         case "negate", [a]:
-            return _times(a, minus)._replace(is_percentage=a.is_percentage)
+            return _negated(a)
         case "percent", [a]:
-            return _times(a, _Ratio((Fraction(1, 100),)))._replace(is_percentage=True)
+            return _times(reals, a, _Ratio((Fraction(1, 100),)))._replace(is_percentage=True)
         case "+" | "-", [a, b]:
-            change = _times(b, minus) if name == "-" else b
+            change = _negated(b) if name == "-" else b
             if b.is_percentage and not a.is_percentage:
-                return _times(a, _add(one, change))
-            return _add(a, change)._replace(is_percentage=a.is_percentage)
-        case "*" | "of", [a, b]:
-            return _times(a, b)
-        case "off", [a, b]:
-            return _times(_add(one, _times(a, minus)), b)
+                return _times(reals, a, _add(reals, one, change))
+            return _add(reals, a, change)._replace(is_percentage=a.is_percentage and b.is_percentage)
+        case "*" | "of" | "unit", [a, b]:
+            return _times(reals, a, b)
+        case "off", [a, b] if a.is_percentage:
+            return _times(reals, _add(reals, one, _negated(a)), b)
         case "/", [a, b]:
-            return _times(a, _Ratio(b.bottom, b.top))._replace(
-                is_percentage=a.is_percentage and not b.is_percentage
-            )
-        case "^", [a, _Ratio((power,), (divisor,))] if power / divisor in (1, 2):
-            return _times(a, a) if power / divisor == 2 else a
+            ratio = _times(reals, a, _Ratio(b.bottom, b.top))
+            return ratio._replace(is_percentage=a.is_percentage and not b.is_percentage)
+        case "^" | "pow", [a, _Ratio((Fraction() as n,), (1,))] if (
+            n.denominator == 1 and abs(n) <= polynomials.MAX_DEGREE
+        ):
+            base = a if n > 0 else _Ratio(a.bottom, a.top)
+            return reduce(lambda x, y: _times(reals, x, y), [base] * abs(int(n)), one)
     raise _NotPolynomial
 
 
-def _add(a: _Ratio, b: _Ratio) -> _Ratio:
-    if a.bottom == b.bottom:
-        return _Ratio(tuple(map(sum, zip_longest(a.top, b.top, fillvalue=ZERO))), a.bottom)  # type: ignore[arg-type]
-    bottom = _product(a.bottom, b.bottom)
-    return _add(_Ratio(_product(a.top, b.bottom), bottom), _Ratio(_product(b.top, a.bottom), bottom))
+def _negated(a: _Ratio) -> _Ratio:
+    return a._replace(top=tuple(-x for x in a.top))
 
 
-def _times(a: _Ratio, b: _Ratio) -> _Ratio:
-    return _Ratio(_product(a.top, b.top), _product(a.bottom, b.bottom))
+def _add(reals: Reals, a: _Ratio, b: _Ratio) -> _Ratio:
+    if a.bottom != b.bottom:
+        a, b = _times(reals, a, _Ratio(b.bottom, b.bottom)), _times(reals, b, _Ratio(a.bottom, a.bottom))
+    return _Ratio(polynomials.add(reals, a.top, b.top), a.bottom)
 
 
-def _product(a: Polynomial, b: Polynomial) -> Polynomial:
-    if len(a) + len(b) - 2 > MAX_DEGREE or any(
-        max(map(abs, x.as_integer_ratio())) > 10**300 for x in (*a, *b)
-    ):
-        raise _NotPolynomial
-    terms = [ZERO] * (len(a) + len(b) - 1)
-    for i, x in enumerate(a):
-        for j, y in enumerate(b):
-            terms[i + j] += x * y
-    return tuple(terms)
+def _times(reals: Reals, a: _Ratio, b: _Ratio) -> _Ratio:
+    return _Ratio(polynomials.multiply(reals, a.top, b.top), polynomials.multiply(reals, a.bottom, b.bottom))
 
 
-def _exact_roots(reals: Reals, polynomial: Polynomial) -> list[Real]:
-    if any(polynomial[3:]):
-        raise _NotPolynomial
-    c, b, a = (*polynomial, ZERO, ZERO)[:3]
-    if not (a or b or c):
-        raise ToolError("every number is a solution")
-    if not a:
-        return [-c / b] if b else []
-    middle, square = -b / (2 * a), (b * b - 4 * a * c) / (4 * a * a)
-    if square <= 0:
-        return [] if square else [middle]
-    reach = reals.power(square, HALF)
-    return [reals.subtract(middle, reach), reals.add(middle, reach)]
-
-
-def _sides(work: Work, equation: Equation, x: Amount, reals: Reals) -> tuple[Fraction, Fraction] | None:
-    """Both sides for one value of the unknown, or None where they have no meaning."""
-    names = ChainMap({equation.unknown: Quantity("", x)}, work.around.names)  # type: ignore[arg-type]
-    trial = Work(work.around._replace(names=names), reals, work.quotes)
-    trial.evaluate = work.evaluate
-    try:
-        sides = [trial.amount(work.evaluate(side, trial)) for side in (equation.left, equation.right)]
-        if any(side.is_percentage for side in sides):
-            sides = [Amount(trial.number(side)) for side in sides]
-        left, right = trial.alike(sides)
-    except (Mistake, ToolError, Unsettled):
-        return None
-    return left.figure, right.figure
-
-
-def _search(work: Work, equation: Equation, unit: Unit) -> list[Real]:
-    spent = 0.0
+def _search(problem: _Problem, like: Amount) -> list[Real]:
+    left = MAX_SEARCH_WORK + SEARCH_WORK_A_NODE * float(len(problem.nodes))
 
     def gap(x: Fraction) -> Fraction | None:
-        nonlocal spent
-        reals = Reals(longest_exact=2000)
-        sides = _sides(work, equation, Amount(x, unit), reals)
-        spent += reals.work + 100
-        if spent > MAX_SEARCH_WORK:
+        nonlocal left
+        sides = problem.at(replace(like, number=x), reals := Reals(longest_exact=2000))
+        if (left := left - reals.work - 100) < 0:
             raise ToolError("this equation is too much work to search. Simplify it")
-        if sides is None or max(map(abs, sides)) > 10**300:
-            return None
-        return sides[0] - sides[1] if not (0 < max(map(abs, sides)) < Fraction(1, 10**300)) else None
+        figures = [Amount(side).figure for side in sides or ()]
+        size = max(map(abs, figures), default=None)
+        is_ordinary = size is not None and (not size or Fraction(1, 10**300) <= size <= 10**300)
+        return figures[0] - figures[1] if is_ordinary else None
 
-    return find_roots(gap, _GRID)
+    near = like.figure.limit_denominator(10**12)
+    return find_roots(gap, sorted({*_GRID, *(near * step for step in _NEAR)}) if near else _GRID)
 
 
-def _unit_of_unknown(work: Work, equation: Equation, units: list[Unit]) -> Unit:
-    """The first with which the two sides can be compared: one of the equation's own, or one made of two."""
-    if len({term.unit.name for unit in units for term in unit.terms if term.unit.kind == "money"}) > 1:
-        raise ToolError("an equation can have only one currency. Convert the others first")
-    ones = [Amount(ONE, unit) for unit in units[:MAX_UNITS]]
-    made = [
-        operate(a, b).unit
-        for a in ones
-        for b in ones
-        for operate in (work.arithmetic.divide, work.arithmetic.multiply)
-    ]
+def _like_unknown(problem: _Problem) -> tuple[Amount, list[Unit]]:
+    """An amount in the unknown's unit, and the equation's units.
+
+    It is the first with which the two sides can be compared: the value that its name already has, one of the
+    equation's own units, or one made of two.
+    """
+    work, names = problem.work, problem.work.around.names
+    known = (
+        names[x.name] if isinstance(x, Name) else x
+        for x in problem.nodes
+        if isinstance(x, Literal) or (isinstance(x, Name) and x.name != problem.unknown and x.name in names)
+    )
+    values = (x.value for x in known)
+    units = list(dict.fromkeys(x.unit for x in values if isinstance(x, Amount) and x.unit.dimension))
+    if problem.unknown in names and isinstance(own := names[problem.unknown].value, Amount):
+        like = Amount(own.number, own.unit, marks=(*own.marks, _UNKNOWN))
+        if problem.at(like, Reals()):
+            return like, [*units, like.unit]
+    ones, operations = (
+        [Amount(ONE, unit) for unit in units[:MAX_UNITS]],
+        (work.arithmetic.divide, work.arithmetic.multiply),
+    )
+    made = [operate(a, b).unit for a in ones for b in ones for operate in operations]
     for unit in dict.fromkeys([*units[:MAX_UNITS], PLAIN, *made]) if units else ():
-        if any(_sides(work, equation, Amount(x, unit), Reals()) for x in (Fraction(3, 7), Fraction(1001))):
-            return unit
-    return PLAIN
-
-
-def _holds(work: Work, equation: Equation, x: Amount) -> bool:
-    sides = _sides(work, equation, x, Reals())
-    return bool(sides and abs(sides[0] - sides[1]) * 10**20 <= max(*map(abs, sides), abs(x.figure) ** 2, ONE))
+        if any(
+            problem.at(Amount(x, unit, marks=(_UNKNOWN,)), Reals()) for x in (Fraction(3, 7), Fraction(1001))
+        ):
+            return Amount(ZERO, unit, marks=(_UNKNOWN,)), units
+    return Amount(ZERO, marks=(_UNKNOWN,)), units

@@ -9,7 +9,8 @@ from fractions import Fraction
 from functools import partial
 
 from tool_agent.calc import operators
-from tool_agent.calc.function_row import MANY, ONCE_A, UNIT_OF, Function
+from tool_agent.calc.by_hand import in_ratio
+from tool_agent.calc.function_row import HOW_OFTEN, MANY, ONCE_A, UNIT_OF, Function
 from tool_agent.calc.interest import (
     APR,
     MORTGAGE,
@@ -149,7 +150,7 @@ def _compound(
 
 
 def _simple(wanted: str, work: Work, sum_: Operand, rate: Operand, term: Operand) -> Amount:
-    if set(work.amount(rate).convention) - {APR, MORTGAGE}:
+    if HOW_OFTEN.keys() & work.amount(rate).marks:
         raise Mismatch("simple interest is not compounded")
     work.remarks.append("simple interest")
     gain = work.reals.multiply(interest(work, rate).yearly, _years(work, term))
@@ -187,7 +188,7 @@ def _saving_needed(
 
 
 def _cagr(work: Work, start: Operand, end: Operand, term: Operand) -> Amount:
-    reals, (a, b) = work.reals, work.alike([start, end])
+    reals, (a, b) = work.reals, in_ratio(work, work.alike([start, end]))
     if reals.sign(a.number) <= 0 or reals.sign(b.number) <= 0:
         raise ToolError("a rate of growth needs two amounts above zero")
     work.remarks.append("a year, compounded annually")
@@ -220,7 +221,10 @@ def _flows(work: Work, values: tuple[Operand, ...], period: str = "period") -> l
 
 def _npv(work: Work, rate: Operand, *values: Operand) -> Amount:
     reals, given = work.reals, compounded(work, rate)
-    is_dated, period = given.unit.below or given.convention, period_of(given)
+    is_dated, period = (
+        given.unit.below or {APR, MORTGAGE, *HOW_OFTEN}.intersection(given.marks),
+        period_of(given),
+    )
     flows = _flows(work, values, period.name(plural=False) if is_dated else "period")
     found = _stated(work, rate, "", flows[0].unit) if is_dated else interest(work, rate)
     step, total = found.growth(1 / per_year(period)), ZERO

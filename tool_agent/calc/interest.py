@@ -46,16 +46,16 @@ def interest(work: Work, value: Operand, money: Unit = PLAIN, usual: Operand = "
     period, currency = period_of(rate), money.above.name()
     own = per_year(period)
     yearly = work.reals.multiply(work.number(replace(rate, unit=rate.unit.above)), own)
-    often, why = next((word for word in rate.convention if word in HOW_OFTEN), ""), ""
+    often, why = next((word for word in rate.marks if word in HOW_OFTEN), ""), ""
     if not often and own != 1:
         name = period.name(plural=False)
         return Interest(work.reals, yearly, own, f"compounded {ONCE_A.get(name) or f'every {name}'}")
     is_plain = not money or bool(re.fullmatch(r"(?i)\$|dollars?", money.terms[0].typed))
-    if not often and MORTGAGE in rate.convention and (currency == "CAD" or (is_plain and country == "CA")):
+    if not often and MORTGAGE in rate.marks and (currency == "CAD" or (is_plain and country == "CA")):
         often, why = "semiannually", ", as a Canadian mortgage is"
-    elif not often and APR in rate.convention and (currency == "GBP" or country in _EFFECTIVE_APR.split()):
+    elif not often and APR in rate.marks and (currency == "GBP" or country in _EFFECTIVE_APR.split()):
         often, why = "annually", ", since an APR in the UK or the EU is an effective yearly rate"
-    elif APR in rate.convention:
+    elif APR in rate.marks:
         why = ", with the APR taken as a nominal rate"
     word = often or usual
     times = Fraction(0) if word == "continuously" else times_a_year(word)
@@ -73,7 +73,7 @@ def with_convention(word: str, work: Work, value: Operand) -> Amount:
     rate = _rate(work, value)
     if word == APR and per_year(period_of(rate)) != 1:
         raise Mismatch("an APR is a rate for a year")
-    return replace(rate, convention=tuple(sorted({*rate.convention, word})))
+    return replace(rate, marks=tuple(sorted({*rate.marks, word})))
 
 
 def compounded(work: Work, value: Operand, often: Operand = "") -> Amount:
@@ -83,7 +83,7 @@ def compounded(work: Work, value: Operand, often: Operand = "") -> Amount:
         return rate
     if often != "continuously":
         times_a_year(often)
-    if any(word in HOW_OFTEN and word != often for word in rate.convention):
+    if any(word in HOW_OFTEN and word != often for word in rate.marks):
         raise ToolError("say once how often the rate is compounded")
     return with_convention(str(often), work, rate)
 

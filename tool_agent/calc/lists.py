@@ -7,23 +7,37 @@ from fractions import Fraction
 from functools import cmp_to_key, partial, reduce
 
 from tool_agent.calc import operators
+from tool_agent.calc.by_hand import in_ratio, settled
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand, Several, opened
 from tool_agent.calc.work import Work
-from tool_agent.errors import ToolError
+from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.reals import HALF, ONE, ZERO, Real, Reals
 from tool_agent.quantities.values import Amount
 
 
+def _items(work: Work, *values: Operand) -> list[Amount]:
+    given = [settled(work, x) if isinstance(x, Amount) else x for x in opened(values)]
+    if len({x.unit.is_difference for x in given if isinstance(x, Amount)}) > 1:
+        raise Mismatch("a temperature and a difference of temperature cannot be compared")
+    return work.alike(given)
+
+
 def _of_list(
-    compute: Callable[[Reals, list[Real]], Real], *, is_spread: bool = False
+    compute: Callable[[Reals, list[Real]], Real], *, is_spread: bool = False, is_ratio: bool = False
 ) -> Callable[..., Amount]:
     def apply(work: Work, *values: Operand) -> Amount:
-        items = work.alike(values)
+        items = in_ratio(work, _items(work, *values)) if is_ratio else _items(work, *values)
         return _like(items, compute(work.reals, [item.number for item in items]), is_spread)
 
     return apply
+
+
+def _total(work: Work, *values: Operand) -> Operand:
+    if any(isinstance(x, Amount) and x.unit.has("temperature") for x in opened(values)):
+        return reduce(partial(operators.add, work), opened(values))
+    return _of_list(_sum)(work, *values)
 
 
 def _like(items: list[Amount], number: Real, is_spread: bool = False) -> Amount:
@@ -74,7 +88,7 @@ def _harmonic_mean(reals: Reals, numbers: list[Real]) -> Real:
 
 
 def _mode(work: Work, *values: Operand) -> Operand:
-    items = work.alike(values)
+    items = _items(work, *values)
     counts = Counter(item.figure for item in items)
     most = max(counts.values())
     if most == 1 and len(items) > 1:
@@ -85,7 +99,7 @@ def _mode(work: Work, *values: Operand) -> Operand:
 
 
 def _spread(work: Work, *values: Operand, is_sample: bool, is_root: bool, is_assumed: bool = False) -> Amount:
-    reals, items = work.reals, work.alike(values)
+    reals, items = work.reals, _items(work, *values)
     if is_sample and len(items) < 2:
         raise ToolError("a sample needs at least two values")
     mean = _mean(reals, [item.number for item in items])
@@ -105,7 +119,7 @@ def _spread(work: Work, *values: Operand, is_sample: bool, is_root: bool, is_ass
 
 
 def _weighted_mean(work: Work, values: Operand, weights: Operand) -> Amount:
-    reals, items, shares = work.reals, work.alike([values]), [each.number for each in work.alike([weights])]
+    reals, items, shares = work.reals, _items(work, values), [each.number for each in work.alike([weights])]
     if len(items) != len(shares):
         raise ToolError(f"there are {len(items)} values but {len(shares)} weights")
     total = _sum(
@@ -147,7 +161,7 @@ def _spreads(title: str, short: str, is_root: bool, examples: tuple[str, str]) -
 
 
 FUNCTIONS = (
-    Function("sum, total, add up", _of_list(_sum), "sum(1 km, 250 m) = 1.25", MANY),
+    Function("sum, total, add up", _total, "sum(1 km, 250 m) = 1.25", MANY),
     Function("product", _product, "product(2, 3, 4) = 24", MANY),
     Function("count", lambda work, *xs: Amount(Fraction(len(work.alike(xs)))), "count(4, 9, 4) = 3", MANY),
     Function("mean, average, avg, arithmetic mean", _of_list(_mean), "mean(14, 22, 9, 31) = 19", MANY),
@@ -168,11 +182,16 @@ FUNCTIONS = (
     ),
     Function(
         "geometric_mean, geometric mean, geometric average, geomean",
-        _of_list(_geometric_mean),
+        _of_list(_geometric_mean, is_ratio=True),
         "geomean(2, 8) = 4",
         MANY,
     ),
-    Function("harmonic_mean, harmonic mean", _of_list(_harmonic_mean), "harmonic_mean(40, 60) = 48", MANY),
+    Function(
+        "harmonic_mean, harmonic mean",
+        _of_list(_harmonic_mean, is_ratio=True),
+        "harmonic_mean(40, 60) = 48",
+        MANY,
+    ),
     Function("weighted_mean", _weighted_mean, "weighted_mean([70, 90], [1, 3]) = 85", TWO_ARGUMENTS),
     Function("sum_from", _sum_from, "sum_from(1, 100) = 5050", TWO_ARGUMENTS),
     *_spreads("variance, var", "variance", False, ("4", "4")),

@@ -3,11 +3,12 @@
 import math
 import string
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 
 from tool_agent.calc import angles, operators
+from tool_agent.calc.by_hand import DEGREE, IN_RADIANS, RADIAN, in_ratio, settled
+from tool_agent.calc.conversion import SPOKEN, STEPPED, expected
 from tool_agent.calc.function_row import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand, opened
 from tool_agent.calc.work import Work, whole
@@ -15,12 +16,12 @@ from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
 from tool_agent.quantities.digits import magnitude
 from tool_agent.quantities.reals import HALF, MAX_BITS, ONE, TOO_LARGE, TWO, ZERO, Real, Reals
+from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.units.vocabulary import named
 
 MAX_PLACES = 10_000
 _DIGITS = string.digits + string.ascii_uppercase
-IN_RADIANS = "the angle is in radians; degrees(...) converts it"
 
 
 def _ln(reals: Reals, x: Real) -> Real:
@@ -105,14 +106,14 @@ def _common(reals: Reals, combine: Callable[[int, int], int], numbers: tuple[Rea
     return result
 
 
-def _plain(compute: Callable[..., Real], remark: str = "") -> Callable[..., Amount]:
+def _plain(compute: Callable[..., Real], remark: str = "", mark: str = "") -> Callable[..., Amount]:
     """A function of plain numbers."""
 
     def apply(work: Work, *values: Operand) -> Amount:
         amounts = [work.amount(value) for value in values]
         work.remarks.append(remark)
         number = compute(work.reals, *map(work.number, amounts))
-        return Amount(number, is_rough=any(amount.is_rough for amount in amounts))
+        return Amount(number, is_rough=any(amount.is_rough for amount in amounts), marks=(mark,) * bool(mark))
 
     return apply
 
@@ -122,18 +123,35 @@ def _of_list(combine: Callable[[int, int], int]) -> Callable[..., Amount]:
     return lambda work, *values: apply(work, *opened(values))
 
 
+def _as_shown(work: Work, value: Operand) -> Amount:
+    amount = settled(work, work.amount(value))
+    if operators.DERIVED not in amount.marks:
+        return amount
+    return expected(work, amount, [x.unit for x in work.read.values() if isinstance(x, Amount)])
+
+
+def _in_shown_unit(work: Work, amount: Amount, compute: Callable[[Real], Real]) -> Amount:
+    """Feet and inches are worked on in inches, and stay feet and inches."""
+    rescale, steps = work.arithmetic.rescale, () if SPOKEN in amount.marks else amount.steps
+    last = rescale(amount, Unit.of(steps[-1])) if steps and amount.unit.lone else amount
+    if last.figure.denominator == 1 and STEPPED not in amount.marks:  # 1 h 40 min rounds to hours.
+        last, steps = amount, ()
+    number = rescale(Amount(compute(last.number), last.unit), amount.unit).number
+    marks = tuple(mark for mark in amount.marks if mark in (STEPPED, RADIAN, DEGREE))
+    return Amount(number, amount.unit, amount.is_rough, steps=steps, marks=marks)
+
+
 def _keeping_unit(compute: Callable[..., Real]) -> Callable[..., Amount]:
     def apply(work: Work, value: Operand, *rest: Operand) -> Amount:
-        amount = work.amount(value)
-        return Amount(
-            compute(work.reals, amount.number, *map(work.number, rest)), amount.unit, amount.is_rough
+        return _in_shown_unit(
+            work, _as_shown(work, value), lambda x: compute(work.reals, x, *map(work.number, rest))
         )
 
     return apply
 
 
 def _ratio(name: str, work: Work, value: Operand) -> Amount:
-    angle = work.amount(value)
+    angle = settled(work, work.amount(value))
     if angle.unit.kind == "angle" and angle.unit.size.pi:
         degrees = work.arithmetic.rescale(angle, named("degree")).number
         return Amount(angles.RATIOS[name](work.reals, degrees, in_degrees=True), is_rough=angle.is_rough)
@@ -146,7 +164,7 @@ def _ratio(name: str, work: Work, value: Operand) -> Amount:
 
 def _degrees(work: Work, value: Operand) -> Amount:
     work.remarks = [remark for remark in work.remarks if remark != IN_RADIANS]
-    return _plain(angles.degrees)(work, value)
+    return _plain(angles.degrees, mark=DEGREE)(work, value)
 
 
 def _radians(work: Work, value: Operand) -> Amount:
@@ -165,25 +183,36 @@ def _nth_root(work: Work, value: Operand, degree: Operand) -> Amount:
 
 
 def _diagonal(work: Work, *values: Operand) -> Amount:
-    sides = work.alike(values)
+    sides = in_ratio(work, work.alike(values))
     number = _hypot(work.reals, *(side.number for side in sides))
     return Amount(number, sides[0].unit, any(side.is_rough for side in sides))
 
 
 def _nearest(work: Work, value: Operand, step: Operand) -> Amount:
-    amount, size = work.amount(value), work.amount(step)
-    size = work.alike([amount, size])[1] if size.unit else size
-    number = _to_nearest(work.reals, amount.number, _abs(work.reals, size.number))
-    return Amount(number, amount.unit, amount.is_rough)
+    """In the step's unit, unless one of the two units is a whole number of the other."""
+    reals, amount = (
+        work.reals,
+        value if isinstance(value, Amount) and not value.marks else _as_shown(work, value),
+    )
+    if not (isinstance(step, Amount) and step.unit):
+        size = _abs(reals, work.number(step))
+        return _in_shown_unit(work, _as_shown(work, amount), lambda x: _to_nearest(reals, x, size))
+    amount, given = work.paired(settled(work, amount), step)
+    ratio = work.arithmetic.rescale(Amount(ONE, given.unit), amount.unit).figure
+    if 1 not in ratio.as_integer_ratio() or amount.unit.kind == "temperature":
+        amount = work.arithmetic.convert(amount, given.unit)
+    number = _to_nearest(
+        reals, amount.number, _abs(reals, work.arithmetic.rescale(given, amount.unit).number)
+    )
+    return Amount(
+        number, amount.unit, amount.is_rough, steps=amount.steps, marks=amount.marks * bool(amount.steps)
+    )
 
 
-def _significant(work: Work, value: Operand, digits: Operand) -> Amount:
-    amount, count = work.amount(value), work.whole(digits)
-    if count < 1:
+def _significant(reals: Reals, x: Real, digits: Real) -> Real:
+    if (count := whole(reals, digits)) < 1:
         raise ToolError("at least one significant figure is needed")
-    work.reals.settled(amount.number)
-    places = Fraction(count - 1 - magnitude(amount.figure or ONE))
-    return replace(Amount(_round(work.reals, amount.number, places), amount.unit), is_rough=amount.is_rough)
+    return _round(reals, x, Fraction(count - 1 - magnitude(Amount(reals.settled(x)).figure or ONE)))
 
 
 def _base(work: Work, value: Operand) -> int:
@@ -244,14 +273,16 @@ FUNCTIONS = (
         Function(name + ", cosec" * (name == "csc"), partial(_ratio, name), example)
         for name, example in _RATIO_EXAMPLES.items()
     ),
-    Function("asin, arcsin", _plain(angles.asin, IN_RADIANS), "degrees(asin(0.5)) = 30"),
-    Function("acos, arccos", _plain(angles.acos, IN_RADIANS), "degrees(acos(0.5)) = 60"),
+    Function("asin, arcsin", _plain(angles.asin, IN_RADIANS, RADIAN), "degrees(asin(0.5)) = 30"),
+    Function("acos, arccos", _plain(angles.acos, IN_RADIANS, RADIAN), "degrees(acos(0.5)) = 60"),
     Function(
-        "atan, arctan", _plain(lambda r, x: angles.atan2(r, x, ONE), IN_RADIANS), "degrees(atan(1)) = 45"
+        "atan, arctan",
+        _plain(lambda r, x: angles.atan2(r, x, ONE), IN_RADIANS, RADIAN),
+        "degrees(atan(1)) = 45",
     ),
     Function(
         "atan2, arctan2",
-        _plain(angles.atan2, "atan2 takes y, then x, and gives radians"),
+        _plain(angles.atan2, "atan2 takes y, then x, and gives radians", RADIAN),
         "degrees(atan2(1, -1)) = 135",
         TWO_ARGUMENTS,
     ),
@@ -272,7 +303,7 @@ FUNCTIONS = (
     Function("trunc, int", _keeping_unit(lambda r, x: r.sign(x) * r.floor(_abs(r, x))), "trunc(-2.9) = -2"),
     Function("round", _keeping_unit(_round), "round(2/3, 2) = 0.67", ONE_OR_TWO),
     Function("nearest", _nearest, "nearest(52 min, 0.25 h) = 45", TWO_ARGUMENTS),
-    Function("significant", _significant, "significant(12345, 2) = 12000", TWO_ARGUMENTS),
+    Function("significant", _keeping_unit(_significant), "significant(12345, 2) = 12000", TWO_ARGUMENTS),
     Function("from_base", _from_base, "from_base(2101, 3) = 64", TWO_ARGUMENTS),
     Function("in_base", _in_base, "in_base(64, 3) = 64", TWO_ARGUMENTS),
     Function("factorial, fact", _plain(lambda r, n: _count(r, n, n, ordered=True)), "factorial(5) = 120"),

@@ -4,13 +4,15 @@ from dataclasses import replace
 from fractions import Fraction
 
 from tool_agent.calc import timekeeping
+from tool_agent.calc.by_hand import DEGREE, TURNING, as_angle, settled, temperatures, without_period
 from tool_agent.calc.second_readings import check_hours
 from tool_agent.calc.tree import Operand
-from tool_agent.calc.work import Work, describe
+from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
-from tool_agent.quantities.arithmetic import is_reading
+from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.reals import MAX_BITS, ONE, TOO_LARGE
-from tool_agent.quantities.units import PLAIN, Unit
+from tool_agent.quantities.temperatures import Blend, as_difference, is_relative
+from tool_agent.quantities.units import PLAIN, Term, Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import Undecided, is_bare_clock, may_be_time
 from tool_agent.reading.units.doubts import check_reading
@@ -18,6 +20,16 @@ from tool_agent.reading.units.vocabulary import named
 
 # A price after so many of these is for one of them. After 500 g, it may be for the kilogram.
 _PRICED_BY = ("litre", "US gallon", "UK gallon", "kilowatt-hour", "hour")
+# Marks: on a plain number that is a multiple of a percentage, and on a product whose unit nobody chose.
+SCALED, DERIVED = "scaled percentage", "derived"
+_SI = {
+    "gram": "kilogram",
+    "meter": "metre",
+    "second": "second",
+    "ampere": "ampere",
+    "kelvin": "kelvin",
+    "mole": "mole",
+}
 
 
 class Growth(Amount):
@@ -28,21 +40,56 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
     if not (isinstance(one, Amount) and isinstance(other, Amount)):
         return timekeeping.add(work, one, other, minus=minus)
     arithmetic = work.arithmetic
+    if not (one.unit.terms or other.unit.terms or one.marks or other.marks):
+        return arithmetic.add(one, arithmetic.negate(other) if minus else other)
+    if SCALED in one.marks or SCALED in other.marks:
+        one, other = _with_scaled(work, one, other, minus)
     if one.is_percentage != other.is_percentage and one.unit.kind != other.unit.kind:
         return _add_percentage(work, one, arithmetic.negate(other) if minus else other)
-    if {one.unit.kind, other.unit.kind} == {"angle", ""} and not (one.unit and other.unit):
-        one, other = _as_angles(work, one, other)
+    if not one.unit.has("temperature"):
+        one, other = _as_angles(work, settled(work, one), settled(work, other))
     a, b = work.paired(one, other)
     if minus and may_be_time(a) and may_be_time(b):  # What lies between two times is no time of day.
         work.remarks += ["for the time from one to the other, write 'to' between them"] * (
             a.figure < b.figure
         )
         a = replace(a, unit=replace(a.unit, typed=""))
-    if is_reading(a.unit) and is_reading(b.unit):
-        return _add_temperatures(work, a, b, minus)
-    if is_reading(b.unit) and not minus:
-        a, b = b, a
-    return arithmetic.add(a, arithmetic.negate(b) if minus else b)
+    if a.unit.kind == b.unit.kind == "temperature" or isinstance(a, Blend) or isinstance(b, Blend):
+        return temperatures(work).add(a, b, minus)
+    total = arithmetic.add(a, arithmetic.negate(b) if minus else b)
+    # Angles add up to an angle, and so do an angle and a multiple of π.
+    marks = {
+        x.marks
+        for x in (a, b)
+        if x.marks or (isinstance(x.number, Fraction) and DEGREE not in a.marks + b.marks)
+    }
+    return replace(total, marks=marks.pop()) if not total.unit and len(marks) == 1 else total
+
+
+def _with_scaled(work: Work, a: Amount, b: Amount, minus: bool) -> tuple[Amount, Amount]:
+    """In $1000 + 5% * 3 the product is a percentage, and in 1000 + 1000 * 5% it is an amount."""
+
+    def percentage(x: Amount) -> Amount:
+        return work.arithmetic.rescale(x, named("percent")) if SCALED in x.marks else x
+
+    if a.is_percentage or b.is_percentage:
+        is_share = abs((b if a.is_percentage else a).figure) <= 1
+        return (percentage(a), percentage(b)) if is_share or a.is_percentage else (a, b)
+    if SCALED in a.marks or (a.number == 1 and not a.unit):
+        return a, b
+    whole, share, times = abs(a.figure), abs(b.figure), abs(b.scaled_by)
+    takes_numbers = not a.unit or a.unit.kind in ("money", "thing")
+    if whole in map(abs, b.figures):
+        return a, b
+    may_be_share = share <= 1 or (share <= 3 and 10 * times <= whole)
+    may_be_price = 5 * times >= whole and (times > 4 or times.denominator > 1)
+    if may_be_share and (not a.unit or (takes_numbers and (share > 1 or may_be_price))):
+        start = f"{show_written(a)} {'-' if minus else '+'}"
+        raise Ambiguous(
+            f"this could be {start} {show_written(percentage(b))} or {start} {show_written(b)}. "
+            "Write the one you mean"
+        )
+    return a, percentage(b) if may_be_share else b
 
 
 def _add_percentage(work: Work, a: Amount, b: Amount) -> Amount:
@@ -64,22 +111,15 @@ def _add_percentage(work: Work, a: Amount, b: Amount) -> Amount:
 
 
 def _as_angles(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
+    if {a.unit.kind, b.unit.kind} != {"angle", ""} or (a.unit and b.unit):
+        return a, b
     angle, number = (a, b) if a.unit else (b, a)
+    if as_angle(number).unit:
+        return as_angle(a), as_angle(b)
     if angle.unit.name() != "degrees" or not isinstance(number.number, Fraction):
         return Amount(work.number(a)), Amount(work.number(b))
     work.remarks.append("a number added to degrees is in degrees")
     return Amount(a.number, angle.unit), Amount(b.number, angle.unit)
-
-
-def _add_temperatures(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
-    arithmetic = work.arithmetic
-    if minus:
-        change = arithmetic.add(a, arithmetic.negate(arithmetic.convert(b, a.unit)))
-        return replace(change, unit=replace(a.unit, is_difference=True))
-    if a.unit != b.unit:
-        raise Ambiguous(f"two temperatures do not add. For a rise, write {describe(b)} difference")
-    work.remarks.append("the second temperature is taken as a rise")
-    return arithmetic.add(a, b)
 
 
 def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) -> Amount:
@@ -95,15 +135,53 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) 
         check_hours(work, price, period)
     if a.is_percentage and divide:
         return work.arithmetic.divide(a, b)
-    result = work.arithmetic.divide(a, b) if divide else work.arithmetic.multiply(a, b)
-    if a.unit and len(result.unit.terms) < len(a.unit.terms) + len(b.unit.terms):
+    if a.unit.has("temperature") or b.unit.has("temperature"):
+        result = temperatures(work).multiply(a, b, divide)
+    else:
+        result = _product(work, settled(work, a), settled(work, b), divide)
+    if a.unit and len(result.unit.terms) < len(a.unit.terms) + len(b.unit.terms) and not is_relative(b):
         shared = {term.unit.name for term in a.unit.terms} & {term.unit.name for term in b.unit.terms}
         work.note_units(*(Unit(tuple(t for t in x.unit.terms if t.unit.name not in shared)) for x in (a, b)))
-    return _sensible(work, result)
+    result = _sensible(work, result)
+    return (
+        replace(result, marks=(DERIVED, *{TURNING} & {*result.marks, *a.marks, *b.marks}))
+        if result.unit
+        else result
+    )
+
+
+def _product(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
+    """A rate by the day pays for working days too. Radians drop out beside anything but a time."""
+    arithmetic, sides = work.arithmetic, [a, b]
+    operate = arithmetic.divide if divide else arithmetic.multiply
+    for index, (one, other) in enumerate(((a, b), (b, a))):
+        if one.unit.above.kind == "working time" and other.unit.below == named("day") and not divide:
+            sides[index] = replace(one, unit=named("day").times(one.unit.below.inverse))
+        roots, others = dict(one.unit.dimension), dict(other.unit.dimension)
+        if "radian" not in roots or "radian" in others or roots.keys() - {"radian", "second"}:
+            continue
+        is_speed = "second" in roots
+        is_power = is_speed and other.unit.dimension == named("watt" if divide else "joule").dimension
+        if one.unit.size.pi and not (is_power and (index or not divide)):
+            continue  # A length times revolutions may be a radius or the way round.
+        if (is_speed and others.keys() != {"second"}) or (other.unit.kind == "length" and not divide):
+            unit = named("second").raised(roots["second"]) if is_speed else PLAIN
+            number = arithmetic.rescale(one, named("radian").raised(roots["radian"]).times(unit)).number
+            sides[index] = Amount(number, unit, one.is_rough)
+            if is_power:
+                result = operate(*sides)
+                unit = named("newton").times(named("metre")) if divide and other.unit.lone else result.unit
+                is_converted = one.unit.size.pi or one.unit.below != named("second")
+                return replace(
+                    arithmetic.rescale(result, unit),
+                    marks=(TURNING,) * is_converted,
+                    factors=result.factors + one.factors,
+                )
+    return operate(*sides)
 
 
 def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
-    a, b = work.amount(a), work.amount(b)
+    a, b = (work.amount(_electrical(one, other)) for one, other in ((a, b), (b, a)))
     for one, other in (a, b), (b, a):
         shared = {root for root, _ in one.unit.dimension} & {root for root, _ in other.unit.dimension}
         if one.unit.kind == "length" and shared:
@@ -111,20 +189,37 @@ def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
     return a, b
 
 
+def _electrical(one: Amount, other: Amount) -> Amount:
+    """Beside volts or ohms, F is farads and C is coulombs."""
+    if one.unit.kind != "temperature" or other.unit.has("temperature"):
+        return one
+    units = (
+        unit
+        for unit in meanings_of(one)
+        if "ampere" in dict(unit.dimension).keys() & dict(other.unit.dimension)
+    )
+    return decide(one, unit) if (unit := next(units, None)) else one
+
+
 def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     """One of the two is a plain number or a percentage."""
-    arithmetic = work.arithmetic
-    if not divide and b.unit and not b.is_percentage:
+    if (
+        not divide
+        and (b.unit or b.marks)
+        and (not a.unit or (a.is_percentage and b.unit and not b.is_percentage))
+    ):
         a, b = b, a
     factor = work.number(b)
     if divide:
         factor = work.reals.divide(ONE, factor)
-    # Not degrees times pi: that is a conversion by hand, which sin() would then do a second time.
-    is_by_hand = a.unit.name() == "degrees" and not isinstance(factor, Fraction)
-    is_number = a.is_percentage and divide == b.is_percentage
-    if is_by_hand or is_number or isinstance(a, Growth):
-        a = Amount(work.number(a), is_rough=a.is_rough)
-    return arithmetic.scale(a, factor, b.is_rough)
+    if a.is_percentage and divide == b.is_percentage:
+        a = Amount(work.number(a), is_rough=a.is_rough, marks=() if divide else (SCALED,))
+    if b.marks and not a.unit:
+        a = replace(a, marks=(), factors=())
+    scaled = work.arithmetic.scale(a, factor, b.is_rough)
+    if a.unit.below.kind == "time" and not (b.unit or b.marks):
+        return without_period(work, scaled, Amount(factor).figure)
+    return scaled if a.unit or not a.marks else settled(work, scaled)
 
 
 def _sensible(work: Work, amount: Amount) -> Amount:
@@ -146,6 +241,8 @@ def check_price(amount: Amount) -> None:
     above = amount.unit.above
     if amount.unit.priced_by.has("time") and ("second", -2) in amount.unit.dimension:
         raise Ambiguous("this is per time twice. To change a price's period, write it like: to per month")
+    if above.has("working time") and amount.unit.below.kind == "time" and len(above.terms) > 1:
+        raise Ambiguous("say how long a working day is, as in 8 hours a day")
     if above.has("money") and len(above.terms) > 1 and not amount.unit.below:
         other = Unit(tuple(term for term in above.terms if term.unit.kind != "money")).name(plural=False)
         raise Ambiguous(f"say what the price is for, as in 'per {other}'")
@@ -161,7 +258,8 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     if b.unit.kind == "money" and a.unit.name(plural=False) in _PRICED_BY:
         work.remarks.append(f"the price is taken as per {a.unit.name(plural=False)}")
         return multiply(work, a, replace(b, unit=b.unit.times(a.unit.inverse)))
-    if _shares(a.unit.above, b.unit.below) or _shares(a.unit.below, b.unit.above):
+    is_worked = a.unit.kind == "working time" and b.unit.below == named("day")
+    if is_worked or _shares(a.unit.above, b.unit.below) or _shares(a.unit.below, b.unit.above):
         return multiply(work, a, b)
     if a.unit.below.kind == "thing" and b.unit.kind == "time":
         raise ToolError(f"give the number of {a.unit.below.name()} instead")
@@ -211,7 +309,11 @@ def divide_whole(work: Work, one: Operand, other: Operand, *, remainder: bool = 
 
 
 def power(work: Work, base: Operand, exponent: Operand) -> Amount:
-    reals, a, times = work.reals, work.amount(base), work.number(exponent)
+    reals, a, times = work.reals, settled(work, work.amount(base)), work.number(exponent)
+    if is_relative(a) and times != 1:
+        if times not in (4, -4):  # Only the law of radiation has a fourth power.
+            raise temperatures(work).doubt(a)
+        a = temperatures(work).absolute(a)
     is_rough = a.is_rough or work.amount(exponent).is_rough
     if reals.sign(a.number) < 0 and reals.whole(times) is None:
         work.remarks.append("this is the real root of the negative number")
@@ -219,9 +321,15 @@ def power(work: Work, base: Operand, exponent: Operand) -> Amount:
         return Amount(reals.power(work.number(a), times), is_rough=is_rough)
     if not isinstance(times, Fraction) or a.unit.has("money"):
         raise ToolError(f"{a.unit.name()} have no such root or power")
-    if a.unit.kind in ("area", "volume") and times.denominator > 1:
-        a = work.arithmetic.rescale(a, named("metre").raised(2 if a.unit.kind == "area" else 3))
-    return work.arithmetic.power(a, times)
+    if any((term.power * times).denominator > 1 for term in a.unit.terms):
+        roots = dict(a.unit.dimension)
+        if roots.keys() <= _SI.keys() and all((n * times).denominator == 1 for n in roots.values()):
+            terms = (
+                Term(named(name).terms[0].unit, roots[root]) for root, name in _SI.items() if root in roots
+            )
+            a = work.arithmetic.rescale(a, Unit(tuple(terms)))
+    result = work.arithmetic.power(a, times)
+    return replace(as_difference(result) if is_relative(result) and times != 1 else result, marks=(DERIVED,))
 
 
 def negate(work: Work, value: Operand) -> Amount:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from tool_agent.calc import operators
+from tool_agent.calc.by_hand import in_ratio
 from tool_agent.calc.function_row import TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
@@ -28,7 +29,7 @@ def _relative(of: Callable[[Work, Real, Real], Real], remark: str, sign: int = 1
     """The second less the first, as a percentage of what `of` makes of the two."""
 
     def apply(work: Work, old: Operand, new: Operand) -> Amount:
-        a, b = work.alike([old, new])
+        a, b = in_ratio(work, work.alike([old, new]))
         reals, base = work.reals, of(work, a.number, b.number)
         if reals.sign(base) <= 0:
             raise ToolError("a percentage of zero or of a negative amount has no clear meaning")

@@ -166,7 +166,7 @@ def decide(amount: Amount, unit: Unit) -> Amount:
     if not isinstance(amount, Undecided):
         return amount
     amount.meanings[:] = [unit]
-    return Amount(amount.number, unit, amount.is_rough, substance=amount.substance)
+    return Amount(amount.number, unit, amount.is_rough, substance=amount.substance, factors=amount.factors)
 
 
 def whole(reals: Reals, number: Real) -> int:

@@ -18,7 +18,7 @@ MAX_POWER = 12
 MAX_PARTS = 16
 
 # Where each scale puts absolute zero. Every other scale puts it at 0.
-_ABSOLUTE_ZERO = {"°C": Fraction("-273.15"), "°F": Fraction("-459.67"), "°Ré": Fraction("-218.52")}
+ABSOLUTE_ZERO = {"°C": Fraction("-273.15"), "°F": Fraction("-459.67"), "°Ré": Fraction("-218.52")}
 _HUNDRED = Fraction(100)
 
 
@@ -47,7 +47,7 @@ class Arithmetic:
             amount = Amount(reals.divide(ONE, amount.number), source.inverse, amount.is_rough)
         if not is_reading(source) or unit.is_difference:
             return self.rescale(amount, replace(unit, is_difference=True) if source.is_difference else unit)
-        zero, new_zero = (_ABSOLUTE_ZERO.get(side.name(), ZERO) for side in (source, unit))
+        zero, new_zero = (ABSOLUTE_ZERO.get(side.name(), ZERO) for side in (source, unit))
         above_zero = reals.subtract(amount.number, zero)
         if reals.sign(above_zero) < 0:
             raise ToolError(f"{show(amount)} is below absolute zero, {show_written(Amount(zero, source))}.")
@@ -84,7 +84,7 @@ class Arithmetic:
             steps=a.steps or b.steps,
             parts=self._gathered(parts),
             substance=a.substance if a.substance == b.substance else "",
-            convention=a.convention or b.convention,
+            marks=a.marks or b.marks,
         )
 
     def _gathered(self, parts: tuple[Amount, ...]) -> tuple[Amount, ...]:
@@ -102,17 +102,29 @@ class Arithmetic:
         return tuple(joined) if len(joined) > 1 else ()
 
     def scale(self, amount: Amount, factor: Real, is_rough: bool = False) -> Amount:
+        """Any amount but a bare number remembers the factor."""
+        number, is_rough = self.reals.multiply(amount.number, factor), amount.is_rough or is_rough
+        if not (amount.unit.terms or amount.marks):
+            return Amount(number, PLAIN, is_rough)
         return replace(
             amount,
-            number=self.reals.multiply(amount.number, factor),
-            is_rough=amount.is_rough or is_rough,
+            number=number,
+            is_rough=is_rough,
             style="clock" if amount.style == "clock" else "",
-            parts=tuple(self.scale(part, factor) for part in amount.parts),
+            parts=tuple(Amount(self.reals.multiply(part.number, factor), part.unit) for part in amount.parts),
             start=None,
+            factors=self.joined((*amount.factors, factor)),
         )
 
+    def joined(self, factors: tuple[Real, ...]) -> tuple[Real, ...]:
+        """No more than a few, with the same product."""
+        while len(factors) > MAX_PARTS:
+            factors = (self.reals.multiply(*factors[:2]), *factors[2:])
+        return factors
+
     def negate(self, amount: Amount) -> Amount:
-        return self.scale(amount, -ONE)
+        negative = self.scale(amount, -ONE)
+        return replace(negative, factors=amount.factors) if negative.factors else negative
 
     def multiply(self, a: Amount, b: Amount) -> Amount:
         """A unit of the second that is of a kind with one of the first is converted to it, or cancels it."""
@@ -132,10 +144,12 @@ class Arithmetic:
                     ours[index] = ours[index]._replace(power=ours[index].power + term.power)
                     theirs.remove(term)
         ours = [term for term in ours if term.power]
-        return self.rescale(whole, _checked(ours + theirs if is_pattern else _without_idle(ours, theirs)))
+        whole = self.rescale(whole, _checked(ours + theirs if is_pattern else _without_idle(ours, theirs)))
+        return replace(whole, factors=self.joined(a.factors + b.factors)) if a.factors or b.factors else whole
 
     def invert(self, amount: Amount) -> Amount:
-        return Amount(self.reals.divide(ONE, amount.number), amount.unit.inverse, amount.is_rough)
+        number, *factors = (self.reals.divide(ONE, each) for each in (amount.number, *amount.factors))
+        return Amount(number, amount.unit.inverse, amount.is_rough, factors=tuple(factors))
 
     def divide(self, a: Amount, b: Amount) -> Amount:
         return self.multiply(a, self.invert(b))

@@ -239,10 +239,10 @@ def _sixtieths(number: Fraction) -> str:
 
 
 def _in_steps(amount: Amount, unit: Named) -> str:
-    """The last step is given to two places."""
+    """The last step is given to two places, or in full if it is in 64ths, as inches often are."""
     smallest = amount.steps[-1].size.factor
     exact = abs(amount.figure) * unit.size.factor / smallest
-    rest = rounded = Fraction(round_to_string(exact, 2))
+    rest = rounded = exact if 64 % exact.denominator == 0 else Fraction(round_to_string(exact, 2))
     words = []
     for step in amount.steps:
         part, rest = (rest, rest) if step is amount.steps[-1] else divmod(rest, step.size.factor / smallest)

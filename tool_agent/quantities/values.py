@@ -3,10 +3,11 @@
 from dataclasses import field
 from datetime import date, datetime, timedelta, tzinfo
 from fractions import Fraction
+from math import prod
 from typing import Literal, NamedTuple
 
 from tool_agent.frozen import frozen
-from tool_agent.quantities.reals import Real
+from tool_agent.quantities.reals import ONE, Real
 from tool_agent.quantities.units import PLAIN, Named, Unit
 
 Style = Literal["", "clock", "fraction", "hex", "binary", "octal", "roman"]
@@ -28,12 +29,22 @@ class Amount:
     parts: tuple["Amount", ...] = field(default=(), compare=False)  # A month and 3 days, as against 33.4375.
     start: date | None = field(default=None, compare=False)  # The day from which these days were counted.
     substance: str = field(default="", compare=False)
-    convention: tuple[str, ...] = field(default=(), compare=False)  # What a rate is: an APR, or monthly.
+    marks: tuple[str, ...] = field(default=(), compare=False)  # Words for what it is, such as an APR.
+    factors: tuple[Real, ...] = field(default=(), compare=False)  # The plain numbers that multiplied it.
 
     @property
     def figure(self) -> Fraction:
         """The number, or if it has no exact form, a fraction that agrees to far more digits than show."""
         return self.number if isinstance(self.number, Fraction) else self.number.bounds[0]
+
+    @property
+    def figures(self) -> list[Fraction]:
+        """Of its factors."""
+        return [Amount(factor).figure for factor in self.factors]
+
+    @property
+    def scaled_by(self) -> Fraction:
+        return prod(self.figures, start=ONE)
 
     @property
     def is_exact(self) -> bool:

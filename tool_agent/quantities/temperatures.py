@@ -1,0 +1,151 @@
+"""Sums and products of temperatures, in which 20 °C may be a reading on the scale or a difference."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from tool_agent.errors import Ambiguous
+from tool_agent.quantities.arithmetic import ABSOLUTE_ZERO, Arithmetic, is_reading
+from tool_agent.quantities.printing import show_written
+from tool_agent.quantities.reals import ONE, ZERO
+from tool_agent.quantities.units import Unit
+from tool_agent.quantities.values import Amount
+
+# A temperature divided by one of these, or one of these divided by a temperature, is a rate of change.
+_CHANGES_WITH = ("time", "length", "power", "money", "voltage", "resistance")
+
+
+@dataclass(eq=False)
+class Blend(Amount):  # type: ignore[misc]  # An amount is frozen to the type checker alone.
+    """What a line has made of readings so far. `weight` counts them, those taken away as negative.
+
+    A weight of 1 is a reading and 0 a difference wherever the scale has its zero, as in a weighted mean.
+    `source` is the reading that was multiplied, if the value is more than a sum.
+    """
+
+    weight: Fraction = ONE
+    source: Amount | None = None
+
+
+def is_relative(amount: Amount) -> bool:
+    """Whether it holds a reading on a scale that does not start at absolute zero."""
+    if isinstance(amount, Blend) and not amount.unit.lone:
+        return bool(amount.weight)
+    return is_reading(amount.unit) and amount.unit.name() in ABSOLUTE_ZERO
+
+
+class Temperatures(NamedTuple):
+    arithmetic: Arithmetic
+    remarks: list[str]
+    kelvin: Unit
+
+    def add(self, a: Amount, b: Amount, minus: bool) -> Amount:
+        """A reading if more readings are added than taken away, and otherwise a difference."""
+        arithmetic = self.arithmetic
+        if a.unit != b.unit and _weight(a) and _weight(b):
+            a, b = self._on_one_scale(a, b, minus)
+        if a.unit != b.unit and _weight(b) and not minus:
+            a, b = b, a
+        total = arithmetic.add(a, arithmetic.negate(b) if minus else b)
+        weight = _weight(a) + _weight(b) * (
+            arithmetic.rescale(Amount(ONE, b.unit), a.unit).figure if not a.unit.lone else 1
+        ) * (-1 if minus else 1)
+        if minus and a.unit.is_difference and not isinstance(a, Blend):
+            weight = ZERO
+        sources = [_source(side) for side in (a, b) if _weight(side)]
+        source = sources[0] if sources and all(sources) else None
+        unit = replace(a.unit, is_difference=weight <= 0) if a.unit.lone else a.unit
+        return Blend(total.number, unit, total.is_rough, weight=weight, source=source)
+
+    def _on_one_scale(self, a: Amount, b: Amount, minus: bool) -> tuple[Amount, Amount]:
+        """Beside °C or °F, kelvin are a difference if they are far nearer to zero than to the other."""
+        if not a.unit.lone:
+            raise self.doubt(a)
+        if is_relative(a) != is_relative(b) and not (minus and is_relative(b)):
+            reading, other = (a, b) if is_relative(a) else (b, a)
+            size = abs(other.figure)
+            gap = abs(self.arithmetic.convert(Amount(reading.number, reading.unit), other.unit).figure - size)
+            if size * (5 if minus else 1) < gap:
+                self.remarks.append(f"the {other.unit.name()} are taken as a difference")
+                return reading, as_difference(other)
+            if not minus or 3 * gap > size:
+                raise self.doubt(other, reading.unit)
+        if not minus or _weight(a) != 1 or _weight(b) != 1:
+            raise Ambiguous(
+                f"two temperatures do not add. For a rise, write {show_written(as_difference(b))}"
+            )
+        return a, self.arithmetic.convert(b, a.unit)
+
+    def multiply(self, a: Amount, b: Amount, divide: bool) -> Amount:
+        operate = self.arithmetic.divide if divide else self.arithmetic.multiply
+        if is_relative(b) and not divide:
+            a, b = b, a
+        if is_relative(b):
+            if a.unit.has("pressure") and a.unit.above.has("temperature") and not is_relative(a) and divide:
+                return operate(a, self.absolute(b))
+            if a.unit.kind not in _CHANGES_WITH:
+                raise self.doubt(b)
+            b = self._changed(b)
+        elif is_relative(a) and b.unit.has("temperature"):
+            # Energy, pressure or volume per kelvin may be a gas constant, which wants absolute zero.
+            is_of_gas = {("second", -2), ("meter", 3)} & (b.unit.inverse if divide else b.unit).dimension
+            if b.unit.lone or (is_of_gas and any(term.unit == self.kelvin.lone for term in b.unit.terms)):
+                raise self.doubt(a)
+            a = self._changed(a)
+        elif is_relative(a) and b.unit.kind == "pressure" and not divide:
+            a = self.absolute(a)
+        elif is_relative(a) and divide and b.unit.kind in _CHANGES_WITH and not operate(a, b).unit.lone:
+            a = self._changed(a)
+        result = operate(a, b)
+        if is_relative(a):
+            weight = operate(Amount(_weight(a), a.unit), b).figure
+            return Blend(result.number, result.unit, result.is_rough, weight=weight, source=_source(a) or a)
+        is_change = is_relative(result) or a.unit.is_difference or b.unit.is_difference
+        return as_difference(result) if is_change else result
+
+    def absolute(self, reading: Amount) -> Amount:
+        self.remarks.append("temperatures are counted from absolute zero")
+        return self.arithmetic.convert(self.settled(reading), self.kelvin)
+
+    def _changed(self, amount: Amount) -> Amount:
+        self.remarks.append("the temperature is taken as a difference")
+        return as_difference(amount)
+
+    def settled(self, amount: Amount, target: Unit | None = None) -> Amount:
+        """As one reading or one difference. It is refused if its value depends on which was meant."""
+        if not (isinstance(amount, Blend) or (amount.factors and is_relative(amount))):
+            return amount
+        weight, is_sum = _weight(amount), not _source(amount)
+        if not is_sum and is_relative(amount) and weight and (weight != 1 or not amount.unit.lone):
+            raise self.doubt(amount)
+        if weight < 0 and target is not None and target != amount.unit and not target.is_difference:
+            raise Ambiguous(
+                "the result could be a temperature or a difference. "
+                "Write 'difference' after each that is a rise or a fall"
+            )
+        self.remarks.extend(["the further temperatures are taken as rises"] * (is_sum and weight > 1))
+        return Amount(amount.number, amount.unit, amount.is_rough)
+
+    def doubt(self, amount: Amount, scale: Unit | None = None) -> Ambiguous:
+        reading = _source(amount) or amount
+        reading = Amount(reading.number, reading.unit)
+        return Ambiguous(
+            f"{show_written(reading)} could be a temperature or a difference here. For the temperature write "
+            f"{show_written(self.arithmetic.convert(reading, scale or self.kelvin))}, "
+            f"and otherwise {show_written(as_difference(reading))}"
+        )
+
+
+def as_difference(amount: Amount) -> Amount:
+    unit = replace(amount.unit, is_difference=True) if is_reading(amount.unit) else amount.unit
+    return Amount(amount.number, unit, amount.is_rough, factors=amount.factors)
+
+
+def _weight(amount: Amount) -> Fraction:
+    return (amount.weight if isinstance(amount, Blend) else is_reading(amount.unit)) * amount.scaled_by
+
+
+def _source(amount: Amount) -> Amount | None:
+    if isinstance(amount, Blend) and amount.source:
+        return amount.source
+    return Amount(amount.figure / (amount.scaled_by or ONE), amount.unit) if amount.factors else None
