@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fake_api import call, repeat_results, reply
-from tests.program import run, turns
+from tests.program import Terminal, run, turns
 from tool_agent.core.written_calls import is_written_call
 
 WRITTEN = '{"name": "calculator", "arguments": {"expression": "6 * 7"}}'
@@ -24,6 +24,12 @@ def test_a_second_one_fails_the_turn_and_is_no_example_to_the_next(world):
     world.otherwise = reply(WRITTEN)
     done = run("--max-steps", 1, "Six sevens?")
     assert (done.returncode, done.stdout, len(world.requests)) == (1, "", 4)
+
+
+def test_it_is_not_left_on_the_screen(world):
+    world.otherwise = reply(WRITTEN)
+    with Terminal("Six sevens?") as terminal:
+        assert terminal.status() == 1 and "no answer" in terminal.text and "arguments" not in terminal.text
 
 
 @pytest.mark.parametrize(

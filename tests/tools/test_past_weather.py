@@ -86,3 +86,16 @@ def test_a_terminal_shows_the_rain_that_fell_and_plots_a_long_span(world):
         terminal.wait("precipitation (millimetres)")
         assert "  mm 0     0     0     0     0     3.6   0     0" in terminal.lines
         assert terminal.text.count("3.6 mm  light rain") == 7 and "?" not in terminal.text
+
+
+def test_the_chat_says_once_that_values_are_modelled_and_recalls_a_long_span_by_its_ends(world):
+    world.script(reply(call("get_weather", location="Oslo", date="5 May 2020")), reply("It was wet."))
+    with Terminal(columns=160) as terminal:
+        terminal.ask("What was Oslo like on 5 May 2020?")
+        terminal.wait("GeoNames")
+        assert terminal.text.count("modelled") == 1
+        terminal.ask("/weather Oslo 2020")
+        terminal.wait("precipitation (millimetres)")
+    with Terminal("-c") as terminal:
+        terminal.wait("Thu 12-31")
+        assert terminal.text.count("light rain") == 10

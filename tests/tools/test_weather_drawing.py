@@ -55,3 +55,10 @@ def test_a_gap_and_a_dry_hour_look_different(reply):
     assert "rain ?·▁" in draw_forecast(forecast(reply, date="tomorrow"), 40)
     del reply["daily"]
     assert "Fri 03-27    ?          ?    ?    ?" in draw_forecast(forecast(reply, days=5), 40)
+
+
+def test_a_value_that_was_saved_before_there_were_overviews_is_drawn(reply):
+    value = forecast(reply, days=5)
+    assert draw_forecast({name: value[name] for name in value.keys() - {"overview"}}, 60) == draw_forecast(
+        value, 60
+    )

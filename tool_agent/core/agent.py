@@ -12,7 +12,7 @@ from tool_agent.core.attachments import with_attached
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.definitions import definitions
 from tool_agent.core.endpoint import Endpoint
-from tool_agent.core.events import Correcting, Emit, Event, Notice, Retrying, ignore
+from tool_agent.core.events import Correcting, Discarded, Emit, Event, Notice, Retrying, ignore
 from tool_agent.core.failures import SchemasRejected, StaleThinking, TooLong, WrittenCall
 from tool_agent.core.model import Model
 from tool_agent.core.providers import ANTHROPIC, PROVIDERS
@@ -169,6 +169,7 @@ class Agent:
             self.conversation.add_answer(reply.blocks)
             if is_written_call(reply.text, turn.question, self.toolbox.tools):
                 if has_asked_for_call or step == self._max_steps:
+                    emit(Discarded())
                     raise WrittenCall
                 has_asked_for_call = True
                 emit(Retrying("The model wrote a tool call as text", 0))

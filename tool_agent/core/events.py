@@ -1,6 +1,7 @@
 """What the agent reports as it works. Every front end reads these and nothing else."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from tool_agent.core.tool import Call
 from tool_agent.core.turn import Figure, Outcome, Round, Turn
@@ -27,6 +28,11 @@ class Retrying:
 
     reason: str
     seconds: float
+
+
+@dataclass(frozen=True)
+class Discarded:
+    """The text of the last reply is void, and the request will not be sent again."""
 
 
 @frozen
@@ -84,6 +90,7 @@ Event = (
     TurnStarted
     | Text
     | Retrying
+    | Discarded
     | Replied
     | CallStarted
     | CallFinished

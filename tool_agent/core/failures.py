@@ -53,8 +53,8 @@ class TooLong(Rejected):
 class WrittenCall(Rejected):
     def __init__(self) -> None:
         super().__init__(
-            "The model wrote a tool call as text instead of making it, so there is no answer. Ask again, or "
-            "use a model and server that support tool calls."
+            "There is no answer, only a tool call as text. Ask again, or use a model and server that "
+            "support tool calls."
         )
 
 

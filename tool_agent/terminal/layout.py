@@ -77,8 +77,12 @@ def rows_of(result: Result) -> list[Row]:
 
 def gist(result: Result) -> str:
     """What to show of a result where there is room for little."""
-    rows = rows_of(result)
-    return _figure(rows[-1]).removeprefix("= ") if rows else result.text
+    if rows := rows_of(result):
+        return _figure(rows[-1]).removeprefix("= ")
+    first, *others = result.text.split("\n")
+    return "\n".join(
+        [first, *(line for line in others if line not in result.footnote)]
+    )  # which is shown later
 
 
 def lay_out(rows: Sequence[Row], width: int) -> list[str]:

@@ -79,6 +79,8 @@ class Screen:
                 self._drop_draft()
                 self._say(remark(event), "yellow")
                 self._progress.wait(THE_MODEL, after=seconds)
+            case events.Discarded():
+                self._drop_draft()
             case events.Correcting():
                 self._correcting = event
                 self._drop_draft()

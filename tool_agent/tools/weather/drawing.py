@@ -13,6 +13,7 @@ from tool_agent.tools.weather.sentences import (
     describe_sun,
     heading,
     is_past,
+    listed_days,
     name_day,
 )
 
@@ -85,11 +86,13 @@ def _strip(hours: list[Json], scale: list[float], fall_unit: str, width: int) ->
 
 def _table(value: Json, width: int) -> Iterator[str]:
     """A row for each day, with its range of temperature on a shared scale, and its rain or chance of rain."""
-    units, days = value["units"], value["days"]
+    units, days = value["units"], listed_days(value)
     scale = _known(days, "low", "high")
     size = max(0, min(30, (width - 32) // (1 if width < 60 else 3)))
     yield f"{units['temperature']:<10}{'low':>4} {'':{size}} {'high':<4} rain"
-    for day in days:
+    for index, day in enumerate(days):
+        if index == len(days) // 2 and len(days) < len(value["days"]):
+            yield "…"
         when = date.fromisoformat(day["date"])
         chance = day.get("rain_chance")
         rain = f"{DRY if chance == 0 else _bar(chance, 0, 100)} {_figure(chance, '%'):>4}"

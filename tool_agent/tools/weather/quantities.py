@@ -39,7 +39,7 @@ def quantities_of(value: Json, *, hourly: bool) -> Iterator[Quantity]:
     """The hours are among them only if the text has them."""
     if current := value["current"]:
         yield from _row(value, current, current["time"], " now" * current["is_now"])
-    yield from _overview(value) if value["overview"] else ()
+    yield from _overview(value) if value.get("overview") else ()
     for day in listed_days(value):
         yield from _row(value, day, day["date"])
         if day.get("sunrise") and day.get("sunset") and day["sunrise"][11:16] != day["sunset"][11:16]:

@@ -100,6 +100,8 @@ def _wanted(when: str, count: int | None, around: Surroundings) -> list[date]:
         )
     if span.first < FIRST_DAY:
         raise ToolError(f"{show_date(span.first)} is too long ago: past weather starts on {FIRST_DAY}.")
+    if count and count > MAX_DAYS and span.first >= today:
+        raise ToolError(f"A forecast covers 1 to {MAX_DAYS} days. Ask for fewer.")
     if (count or span.days) > MAX_SPAN:
         raise ToolError(f"The weather can be given for {MAX_SPAN} days at a time. Ask for fewer.")
     return [span.first + timedelta(n) for n in range(count or span.days)]

@@ -46,7 +46,7 @@ def is_past(day: Json, value: Json) -> bool:
 
 
 def describe_overview(value: Json) -> str:
-    if not (overview := value["overview"]):
+    if not (overview := value.get("overview")):  # A result that an earlier release saved has no such key.
         return ""
     days, degrees, depth = value["days"], value["units"]["temperature"], value["units"]["precipitation"]
     which = f"only {overview['days']} of the " * (overview["days"] < len(days)) + f"{len(days)} days"
