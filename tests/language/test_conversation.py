@@ -8,7 +8,7 @@ import pytest
 from tests.exact import Tools
 from tests.fake_api import call, reply
 from tests.program import run, turns
-from tool_agent import Agent, builtin_tools
+from tool_agent import Agent, ToolError, builtin_tools
 
 DIRECT = ["--no-model", "--offline"]
 
@@ -90,7 +90,7 @@ def test_the_region_is_the_zones_unless_it_is_given(monkeypatch):
     ],
 )
 def test_beside_a_price_in_pounds_a_gallon_is_british_outside_the_us(region, price, litres):
-    result = Tools(region=region).ask(f"/calc fuel = 40 miles / 40 mpg\nfuel * {price}/L")
+    result = Tools(region=region).ask(f"/calc price = {price}/L\n40 miles / 40 mpg * price")
     assert result.value == litres
     assert ("as the price is in pounds" in result.text) == (litres == "4.54609")
 
@@ -113,6 +113,12 @@ def test_only_prices_by_volume_in_pounds_make_a_gallon_british(lines, litres):
         else Tools().ask(piped[0]).value
     )
     assert found == litres
+
+
+def test_a_later_price_in_pounds_does_not_change_an_earlier_gallon():
+    with pytest.raises(ToolError, match="'fuel' is in US measures, which were assumed"):
+        Tools().ask("/calc fuel = 40 miles / 40 mpg\nfuel * £1/L")
+    assert Tools().ask("/calc fuel = 40 miles / 40 US mpg\nfuel * £1/L").value == "3.785411784"
 
 
 def test_a_worksheet_has_room_for_many_searches():

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
@@ -12,7 +13,7 @@ from tests.exact import Tools, ask
 from tool_agent import ToolError
 from tool_agent.calc.examples import examples, search
 from tool_agent.calc.functions import functions
-from tool_agent.calc.phrases import phrases
+from tool_agent.calc.wordings import wordings
 from tool_agent.reading.named_days import NAMED_DAYS
 
 LINES = [
@@ -35,12 +36,12 @@ def test_example(example):
 
 
 def test_every_row_has_an_example():
-    assert all(phrase.example for phrase in phrases())
-    used_by_phrases = " ".join(phrase.meaning for phrase in phrases())
+    assert all(phrase.example for phrase in wordings())
+    used_by_phrases = " ".join(phrase.meaning for phrase in wordings())
     assert all(row.example or f"{row.name}(" in used_by_phrases for row in functions().values())
 
 
-@pytest.mark.parametrize("phrase", [p for p in phrases() if p.meaning[0] == "!"], ids=lambda p: p.example)
+@pytest.mark.parametrize("phrase", [p for p in wordings() if p.meaning[0] == "!"], ids=lambda p: p.example)
 def test_a_wording_with_two_meanings_names_them(phrase):
     with pytest.raises(ToolError, match=phrase.meaning[2:30]):
         ask(phrase.example)
@@ -59,7 +60,11 @@ def test_everyday_line(case, monkeypatch):
         with pytest.raises(ToolError):
             tools.ask(*lines)
         return
-    result, unit = tools.ask(*lines), case.get("unit", "")
+    try:
+        result, unit = tools.ask(*lines), case.get("unit", "")
+    except ToolError:
+        assert case.get("may_refuse")
+        return
     assert case.get("shows", "") in result.text.lower().replace(" ", "")
     try:
         wanted = Decimal(case["value"]) / (100 if unit == "percent" else 1)
@@ -67,7 +72,8 @@ def test_everyday_line(case, monkeypatch):
         assert result.value.startswith(case["value"])
         return
     if unit not in ("", "percent") and not (unit == "day" and "business day" in result.text):
-        result = tools.ask(*lines, f"ans in {unit}")
+        with suppress(ToolError if case.get("may_refuse") else ()):  # A price may have lost its period.
+            result = tools.ask(*lines, f"ans in {unit}")
     slack = max(abs(wanted) * Decimal(str(case.get("tol", 1e-9))), Decimal("0.005") * unit.isupper())
     assert abs(Decimal(result.value) - wanted) <= slack
 

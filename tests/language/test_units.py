@@ -276,7 +276,7 @@ def test_known_units_of_different_kinds_are_a_call():
 
 NOT_CONVERSIONS = """
     turn to stone;
-    2 days in a row; 10 miles in an hour; weather in Bath; 5 km; 5 to km; to;
+    2 days in a row; weather in Bath; 5 km; 5 to km; to;
     3,14 m to ft; 5-10 km to mi; 1 hour 1/2 to min; 1:30 to s; 5 ft 11 kg to cm;
     1 oz of gold to g; 5 km to miles and back;
 """

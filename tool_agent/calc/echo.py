@@ -8,6 +8,7 @@ from tool_agent.calc.work import Work
 from tool_agent.quantities.printing import show, show_written
 from tool_agent.quantities.values import Amount, Value
 from tool_agent.reading.amounts import Undecided
+from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.zones import find_zone
 
 MAX_LENGTH = 1000
@@ -30,8 +31,11 @@ class _Echo(NamedTuple):
         return self.text if self.level >= level else f"({self.text})"
 
 
-def echo(tree: Node, work: Work) -> str:
-    """After it has been worked out, when each unit and date has its meaning."""
+def echo(tree: Node, work: Work, *, in_full: bool = False) -> str:
+    """After it has been worked out, when each unit and date has its meaning.
+
+    A result names its own unit or place, so a conversion at the end is left out unless it is `in_full`.
+    """
 
     def combine(node: Node, operands: list[_Echo]) -> _Echo:
         if isinstance(node, Apply):
@@ -41,10 +45,13 @@ def echo(tree: Node, work: Work) -> str:
             return _literal(node, work)
         return _Echo(node.name if isinstance(node, Name) else "?")
 
-    while is_applied(tree, "rates of", "holidays"):
+    while not in_full and is_applied(tree, "rates of", "holidays"):
         tree = tree.operands[0]
-    # The result names its own unit or place.
-    return fold(tree.operands[0] if is_applied(tree, "in", "at rate") else tree, combine).text
+    shown = tree = tree.operands[0] if is_applied(tree, "in", "at rate") and not in_full else tree
+    while is_applied(shown, "+", "-") and shown.place > MAX_LENGTH:  # The rest of a long sum would be cut.
+        shown = shown.operands[0]
+    text = fold(shown, combine).text
+    return text if shown is tree or text.endswith("…") else f"{text} …"
 
 
 def _literal(node: Literal, work: Work) -> _Echo:
@@ -52,12 +59,20 @@ def _literal(node: Literal, work: Work) -> _Echo:
     if isinstance(value, Equation):
         return _Echo(f"{echo(value.left, work)} = {echo(value.right, work)}, so {value.unknown}")
     if isinstance(value, Target):
-        return _Echo(_target(value))
+        return _Echo(_target(value) if id(node) in work.read or not node.text else node.text)
     if not isinstance(value, Amount):
-        return _Echo(show(value) if isinstance(value, Value) else node.text)
-    if not value.unit:
+        if isinstance(value, WrittenTime):
+            return _Echo(f"{value.without_place} {value.place}".strip())
+        return _Echo(
+            show(value) if isinstance(value, Value) else node.text if not isinstance(value, str) else value
+        )
+    if isinstance(value, Undecided) and node.text and id(node) not in work.read:  # It was never worked out.
+        return _Echo(node.text, _SIGN)
+    if not value.unit and node.text:
+        if node.text.replace(".", "").isdecimal():
+            return _Echo(node.text)
         text = node.text if re.search(r"(?i)[/a-z¼-¾⅐-⅞]", node.text) else re.sub(r"[,_\s]", "", node.text)
-        return _Echo(text, _SIGN if "/" in text else _ATOM)
+        return _Echo(text, _SIGN if "/" in text or (text[-1].isalpha() and text[:2] != "0x") else _ATOM)
     amount = (
         Amount(value.number, value.meanings[0], substance=value.substance)
         if isinstance(value, Undecided)
@@ -69,7 +84,7 @@ def _literal(node: Literal, work: Work) -> _Echo:
 def _target(target: Target) -> str:
     if target.steps:
         return " and ".join(step.plural for step in target.steps)
-    if target.zone and (len(target.meanings) != 1 or target.meanings[0].kind != "time"):
+    if target.zone:
         return find_zone(target.zone).label
     return target.notation or target.meanings[0].name()
 
@@ -79,7 +94,7 @@ def _applied(node: Apply, operands: list[_Echo]) -> _Echo:
         case name, [a, b] if name in _LEVELS:
             return _binary(node, a, b)
         case "^", [a, b]:
-            return _Echo(f"{a.within(_ATOM)}^{b.within(_ATOM if b.level != _SIGN else _SIGN)}", _POWER)
+            return _Echo(f"{a.within(_ATOM)}^{b.within(_SIGN if b.text[0] == '-' else _ATOM)}", _POWER)
         case "negate", [a]:
             return _Echo(f"-{a.within(_ATOM if a.level != _SIGN else _SIGN)}", _SIGN)
         case "factorial" | "percent", [a]:
@@ -88,9 +103,13 @@ def _applied(node: Apply, operands: list[_Echo]) -> _Echo:
             return _Echo(f"{a.within(_ATOM)} {b.text.removeprefix('1 ')}", _SIGN)
         case "in", [a, *targets]:
             return _Echo(f"{a.text} in {' and '.join(target.text for target in targets)}", _IN)
-        case "at rate", [a, target, *_]:
-            return _Echo(f"{a.text} in {target.text}", _IN)
-        case "holidays" | "rates of" | "solve", [a, *_]:
+        case "at rate", [a, target, rate, *per]:
+            return _Echo(
+                f"{a.text} in {target.text} at {' / '.join(each.text for each in (rate, *per))}", _IN
+            )
+        case "rates of", [a, day]:
+            return _Echo(f"{a.text} on {day.text}", _IN)
+        case "holidays" | "solve" | "is", [a, *_]:
             return a
         case name, []:
             return _Echo(name)
@@ -102,6 +121,8 @@ def _binary(node: Apply, a: _Echo, b: _Echo) -> _Echo:
     level = _LEVELS[node.name]
     if node.name == "/" and a.text.isdigit() and b.text.isdigit():
         return _Echo(f"{a.text}/{b.text}", level)
+    if level == _BITS and not is_applied(node.operands[0], node.name):
+        return _Echo(f"{a.within(level + 1)} {node.name} {b.within(level + 1)}", level)
     if level == _SHARE:  # It works from the right.
         is_unclear = is_applied(node.operands[1], "//", "mod")
         return _Echo(f"{a.within(level + 1)} {node.name} {b.within(_ATOM if is_unclear else level)}", level)

@@ -1,9 +1,10 @@
 """Works out the value of a tree."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from tool_agent.calc import timekeeping
+from tool_agent.calc import exchange, timekeeping
 from tool_agent.calc.conversion import expected
 from tool_agent.calc.functions import CONSTANTS, OPERATORS, functions
 from tool_agent.calc.operators import Growth, check_price, multiply
@@ -19,32 +20,27 @@ from tool_agent.calc.tree import (
     Refused,
     Several,
     Target,
-    fold,
     is_applied,
     walk,
 )
 from tool_agent.calc.work import Work, describe, meanings_of
-from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.reals import Unsettled
 from tool_agent.quantities.values import Amount, Day, Value
 from tool_agent.reading.amounts import Undecided
-from tool_agent.reading.dates import read_date
+from tool_agent.reading.dates import notes_on_order
 from tool_agent.reading.times import WrittenTime
 
 
 def answers(tree: Node, work: Work) -> list[Value]:
     """The line's value, or its several, each with digits that are certain and in the unit to show."""
     work.evaluate = evaluate
-    for node in walk(tree):
-        if is_applied(node, "holidays", "rates of"):
-            _set_for_line(work, node)
     result = evaluate(tree, work)
     outermost = tree
     while is_applied(outermost, "()", "holidays", "rates of"):
         outermost = outermost.operands[0]
-    is_converted = is_applied(outermost, "in", "round", "nearest", "floor", "ceil")
+    is_converted = is_applied(outermost, "in", "at rate", "round", "nearest", "floor", "ceil")
     try:
         values = result.values if isinstance(result, Several) else (result,)
         work.also = [each._replace(value=_final(work, each.value, None)) for each in work.also]
@@ -54,19 +50,31 @@ def answers(tree: Node, work: Work) -> list[Value]:
 
 
 def evaluate(tree: Node, work: Work) -> Operand:
-    def combine(node: Node, operands: list[Operand]) -> Operand:
-        check_in()
-        try:
-            return _value(work, node, operands)
-        except ToolError as error:
-            raise Mistake(error, max(node.place, 0)) from None
-        except Unsettled as doubt:
-            doubt.place = max(node.place, 0)
-            raise
-        except OverflowError:
-            raise Mistake(OUT_OF_RANGE, node.place) from None
-
-    return fold(tree, combine)
+    """A long sum leans to the left, so that side is gone down without recursion."""
+    if (
+        type(tree) is Literal
+        and type(number := tree.value) is Amount
+        and not number.unit.terms
+        and len(tree.text) < 40
+    ):
+        work.read[id(tree)] = number
+        return number
+    node, above = tree, []
+    while isinstance(node, Apply) and node.operands and node.name not in _FORMS:
+        above.append(node)
+        node = node.operands[0]
+    try:
+        value = _value(work, node, [])
+        for node in reversed(above):
+            value = _value(work, node, [value, *[evaluate(each, work) for each in node.operands[1:]]])
+    except ToolError as error:
+        raise Mistake(error, max(node.place, 0)) from None
+    except Unsettled as doubt:
+        doubt.place = max(node.place, 0) if doubt.place < 0 else doubt.place
+        raise
+    except OverflowError:
+        raise Mistake(OUT_OF_RANGE, node.place) from None
+    return value
 
 
 def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
@@ -76,8 +84,14 @@ def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
         return work.around.names[node.name].value
     if isinstance(node, Literal):
         work.read[id(node)] = value = _literal(work, node.value)
+        if not isinstance(value, Amount):
+            work.notes += notes_on_order(node.text or getattr(node.value, "written", ""))
         return value
+    if node.name in _FORMS:
+        return _FORMS[node.name](work, *node.operands)
     match node.name, operands:
+        case "log", [_]:
+            raise ToolError("log needs a base. Write ln(x), log10(x) or log(x, base)")
         case "+" | "-", [Amount() as whole, Amount() as share]:
             operands = [whole, as_added(node.operands[1], share, whole)]
         case "/", [_, ways] if is_applied(node.operands[0], "tip", "tax"):
@@ -107,14 +121,20 @@ def _literal(work: Work, value: Operand | WrittenTime) -> Operand:
     return timekeeping.resolve(work, value) if isinstance(value, WrittenTime) else value
 
 
-def _set_for_line(work: Work, node: Apply) -> None:
-    match node:
-        case Apply("holidays", (_, Literal(str(code)))):
-            if work.holidays not in (None, code):
-                raise Mistake("a line can use only one country's holidays", node.place)
-            work.holidays = code
-        case Apply("rates of", (_, Literal(Day(day, written)))):
-            work.quotes.day = read_date(written, work.around.today, past=True) if written else day
+def _with_holidays(work: Work, tree: Node, region: Node) -> Operand:
+    code = str(evaluate(region, work))
+    if work.holidays != code and (work.holidays is not None or "calendar" in vars(work)):
+        raise ToolError("a line can use only one country's holidays")
+    work.holidays = code
+    return evaluate(tree, work)
+
+
+# These are given their operands as trees, since they decide how those are worked out.
+_FORMS: dict[str, Callable[..., Operand]] = {
+    "holidays": _with_holidays,
+    "rates of": exchange.on_day,
+    "at rate": exchange.at_rate,
+}
 
 
 def _final(work: Work, value: Operand, tree: Node | None) -> Value:

@@ -6,10 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from tool_agent.calc.functions import TOPICS, table_of
-from tool_agent.calc.phrases import phrases
+from tool_agent.calc.wordings import Wording, wordings
 
 _SMALL_WORDS = {
-    "a", "an", "the", "of", "to", "in", "is", "at", "on", "for", "and", "i", "it", "if", "what", "my",
+    "a", "an", "the", "of", "to", "in", "is", "at", "on", "for", "and", "i", "it", "if", "my",
 }  # fmt: skip
 
 
@@ -25,9 +25,9 @@ class Example(NamedTuple):
 @cache
 def examples() -> list[Example]:
     rows = [
-        (p.topic, p.example, f"{p.topic} {p.meaning} {' '.join(p.words)}")
-        for p in phrases()
-        if not p.meaning.startswith("!")
+        (p.topic, p.example, f"{p.topic} {p.meaning} {_own_words(p)}")
+        for p in wordings()
+        if not p.meaning.startswith("!") and not p.topic.startswith("/")
     ]
     rows += (
         (title, row.example, f"{title} {row.spellings}")
@@ -57,11 +57,21 @@ def nearest(line: str) -> str:
         shown = _words(example.line)
         return sum((2 if word in shown else 1) / counts[word] ** 0.5 for word in example.words & wanted)
 
-    best = max(examples(), key=score)
-    is_near = len(best.words & wanted) * 2 > len(wanted) - 1 and not wanted.isdisjoint(_words(best.line))
-    return f" The nearest form that works is: {best.line}" if is_near and score(best) else ""
+    best = max(examples(), key=lambda example: (len(wanted & _words(example.line)), score(example)))
+    shared = wanted & _words(best.line)
+    # One word in common is enough only if it is a rare one, and the line is no sum.
+    is_telling = len(shared) > 1 or (
+        any(counts[word] <= 3 for word in shared) and not re.search("[-+*/=]", line)
+    )
+    is_near = is_telling and len(best.words & wanted) * 2 >= len(wanted)
+    return f" The nearest form that works is: {best.line}" if is_near else ""
 
 
 def _words(text: str) -> set[str]:
-    words = re.findall(r"[a-z]{2,}|%", text.lower().replace("mark-? ?up", "markup"))
+    words = re.findall(r"[a-z]{2,}|%", text.lower())
     return {word.removesuffix("s") if len(word) > 3 else word for word in words if word not in _SMALL_WORDS}
+
+
+def _own_words(wording: Wording) -> str:
+    """Without its slots, or the many words that may come between a loan's terms."""
+    return re.sub(r"\{\w+\}|<\w+>", " ", wording.text if "..." in wording.expanded else wording.expanded)

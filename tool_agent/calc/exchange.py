@@ -1,29 +1,97 @@
-"""Money in another currency, at a rate that the line gives."""
+"""Money in another currency, at the rates of a past day or at a rate that the line gives."""
 
-from tool_agent.calc.tree import Operand, Target
-from tool_agent.calc.work import Work, decide, meanings_of
-from tool_agent.errors import ToolError
+from fractions import Fraction
+
+from tool_agent.calc.tree import Node, Operand, Target
+from tool_agent.calc.work import Work
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
+from tool_agent.quantities.arithmetic import Exchange
 from tool_agent.quantities.printing import show_written
-from tool_agent.quantities.values import Amount
-from tool_agent.reading.units.pairing import choose_pair
+from tool_agent.quantities.units import Unit
+from tool_agent.quantities.values import Amount, Day
+from tool_agent.reading.dates import read_date
+from tool_agent.reading.units.currencies import currency
+
+MOST_DOLLARS = Fraction(7, 2)  # No currency's unit is worth more.
+# A rate is turned upside down only if, as it stands, it is this many times off the usual one.
+FAR_OFF = 2
 
 
-def at_rate(work: Work, value: Operand, target: Operand, rate: Operand, per: Operand | None = None) -> Amount:
-    """Money in another currency, at a rate that the line gives."""
+def on_day(work: Work, tree: Node, when: Node) -> Operand:
+    day = work.evaluate(when, work)
+    assert isinstance(day, Day)
+    before = work.quotes.day
+    work.quotes.day = read_date(day.written, work.around.today, past=True) if day.written else day.date
+    value, work.quotes.day = work.evaluate(tree, work), before
+    return value
+
+
+def at_rate(work: Work, tree: Node, wanted: Node, rate: Node, per: Node | None = None) -> Operand:
+    """The rate serves every exchange between its two currencies, wherever in the sum that falls."""
+    from tool_agent.calc.conversion import convert
+
+    target, price = work.evaluate(wanted, work), work.amount(work.evaluate(rate, work))
     assert isinstance(target, Target)
-    given = value if isinstance(value, Amount) else work.amount(value)
-    pair = choose_pair(meanings_of(given), target.meanings)
-    if not pair.source.kind == pair.target.kind == "money":
-        raise ToolError("a rate after 'at' goes with two currencies")
-    target.meanings[:] = [pair.target]
-    money, price = decide(given, pair.source), work.amount(rate)
-    if per is not None:
-        one = work.amount(per)
+    if per:
+        one = work.amount(work.evaluate(per, work))
         price = Amount(work.reals.divide(price.number, one.number), price.unit.times(one.unit.inverse))
-    if not price.unit or price.unit == pair.target:
-        price = Amount(price.number, pair.target.times(pair.source.inverse))
-    work.remarks.append(f"at {show_written(price)}")
-    for each in price, work.arithmetic.invert(price):
-        if each.unit.above == pair.target and each.unit.below == pair.source:
-            return work.arithmetic.multiply(money, each)
-    raise ToolError(f"this is no rate from {pair.source.name()} to {pair.target.name()}")
+    if any(term.unit.kind != "money" for term in price.unit.terms):
+        raise Mismatch("a rate after 'at' goes with two currencies")
+    if price.figure <= 0 or not price.is_exact:
+        raise ToolError("a rate of exchange must be an exact number above zero")
+    own = _OwnRate(work, price, target.meanings[0].above.name())
+    before, work.quotes.own = work.quotes.own, own.exchange
+    value, work.quotes.own = convert(work, work.evaluate(tree, work), target), before
+    if not own.is_used:
+        raise ToolError("that rate is not between the currencies of this sum")
+    work.remarks.append(f"at {show_written(own.price)}")
+    return value
+
+
+class _OwnRate:
+    """A bare number is between the wanted currency and the first other one that the sum has."""
+
+    def __init__(self, work: Work, price: Amount, wanted: str) -> None:
+        self._work, self.price, self._wanted = work, price, wanted
+        self._is_bare, self.is_used = not price.unit.below, False
+
+    def exchange(self, source: str, target: str) -> Exchange | None:
+        if not self.price.unit.below and self._wanted in (source, target):
+            self.price = self._directed(source if target == self._wanted else target)
+        pair = self.price.unit.below.name(), self.price.unit.above.name()
+        if {source, target} == set(pair):
+            self.is_used = True
+            return Exchange(self.price.figure if source == pair[0] else 1 / self.price.figure, True)
+        if self._is_bare:
+            raise Ambiguous(
+                "the sum has several other currencies. Say what the rate is, as in: at 1.08 USD/EUR"
+            )
+        return None
+
+    def _directed(self, other: str) -> Amount:
+        """People quote a rate either way up, so the currencies' usual worth has to decide."""
+        number, said = self.price.figure, self.price.unit.name()
+        ways = [(self._wanted, other), (other, self._wanted)]
+        rates = [Amount(number, Unit.of(currency(a)).times(Unit.of(currency(b)).inverse)) for a, b in ways]
+        if said:
+            fitting = [said == above for above, _ in ways]
+        else:
+            worths = [self._work.around.usual_worth(code) for code in ways[0]]
+            as_written, turned = _times_off(number, *worths), _times_off(number, *reversed(worths))
+            if all(worths):
+                fitting = [as_written <= turned, as_written > max(turned, Fraction(FAR_OFF))]
+            else:
+                fitting = [as_written == 1, turned == 1]
+        if number == 1 or fitting.count(True) == 1:
+            return rates[not fitting[0]]
+        raise Ambiguous(
+            f"the rate could be {' or '.join(map(show_written, rates))}. Write it as one of those"
+        )
+
+
+def _times_off(rate: Fraction, above: Fraction | None, below: Fraction | None) -> Fraction:
+    """How many times too large or small a rate is, by the worth of the currencies that it joins."""
+    if above and below:
+        return max(ratio := rate * above / below, 1 / ratio)
+    implied = rate * above if above else below / rate if below else Fraction(0)
+    return max(implied / MOST_DOLLARS, Fraction(1))

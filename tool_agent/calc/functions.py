@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 
-from tool_agent.calc import conversion, exchange, operators, timekeeping
+from tool_agent.calc import conversion, operators, timekeeping
 from tool_agent.calc.function_row import Function
-from tool_agent.calc.tree import Operand, Several
-from tool_agent.calc.work import Work
+from tool_agent.calc.tree import Operand, Several, kind_of, kind_of_unit
+from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Mismatch
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.values import Amount
+from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.units.vocabulary import named
 
 # Modules of this package, each with a table called FUNCTIONS. A line with no function loads none of them.
@@ -47,6 +48,14 @@ def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
     return work.arithmetic.scale(one, factor.number, factor.is_rough)
 
 
+def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
+    """A slot's check of a value whose kind could not be told from the line."""
+    amounts = value.meanings if isinstance(value, Undecided) else []
+    if kind_of(value) not in kinds.split(", ") and not any(kind_of_unit(unit) in kinds for unit in amounts):
+        raise Mismatch(f"a {kinds.partition(',')[0]} belongs here, not {describe(value)}")
+    return value
+
+
 def _solve(work: Work, equation: Operand) -> Operand:
     from tool_agent.calc.equations import solve
 
@@ -74,14 +83,11 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
         for name in ("&", "|", "xor", "<<", ">>")
     },
     "in": conversion.convert,
-    "at rate": exchange.at_rate,
     "to": timekeeping.between,
     "on": timekeeping.on,
     "now": timekeeping.now,
     "solve": _solve,
-    # These two set the whole line's calendar or day of rates, before it is worked out.
-    "holidays": lambda work, value, region: value,
-    "rates of": lambda work, value, day: value,
+    "is": _of_kind,
 }
 
 

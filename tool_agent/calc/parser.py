@@ -1,309 +1,354 @@
-"""The grammar, from the loosest binding to the tightest.
+"""Finds every tree for a line. The grammar, from the loosest binding to the tightest:
 
-    line       = [name "="] span ["#" comment]                       sheet.py
-    span       = expression | phrase | phrase conversion             spans.py
-    expression = bits conversion*
-    conversion = ("in" | "to" | "as" | "->") target ("," target)*    targets.py
+    line       = [name "="] step ["#" comment]
+    step       = request | question | sum "=" sum | step ("in" target | "split" ... | "to 2 dp" | ...) | bits
     bits       = sum (("&" | "|" | "xor" | "<<" | ">>") sum)*
-    sum        = share (("+" | "-") share)*
-    share      = stretch (("of" | "off") stretch)*
-    stretch    = product [("to" | "on") product]                     between days and times only
-    product    = signed (("*" | "/" | "//" | "mod" | "at") signed | signed)*
-    signed     = ("-" | "+") signed | suffixed ["^" signed]
-    suffixed   = operand ("²" | "!" | "%" | scale | unit | "choose" number)*
-    operand    = amount | date | time | name | constant | call | "(" span ")"     operands.py
+    sum        = share (("+" | "-") share | "plus 20% tip" | "up 10%" | ...)*
+    share      = span [("of" | "off") share]
+    span       = product [("to" | "on") product]                          between days and times only
+    product    = signed (("*" | "x" | "/" | "//" | "mod" | "per" | "at" | "for" | nothing) signed)*
+    signed     = ("-" | "+" | function) signed | suffixed ["^" signed]
+    suffixed   = atom ("²" | "!" | "%" | scale | unit | "choose" number)*
+    atom       = amount | date | time | holiday | name | constant | call | "(" step ")" | phrase
 
-Where one language is hard:
+Every operator and wording is a row of wordings.txt, whose precedence says which of these its slots take.
+A phrase such as "twice 7" has no sure place among them, so "twice 7 minus 4" gets two trees. operands.py
+says what an atom's spelling may be, and second_readings.py adds the trees that people may also mean.
 
-- "in" is inches straight after a number, if an operator, another conversion or nothing follows.
-  Otherwise it converts.
-- After a number, m is metres, except beside money (millions) and hours (minutes). k is a thousand, except in
-  5k to miles and 300k to °C. min is minutes, except before a bracket.
-- 7:30 is a duration until it meets a date, a place, "to" or a time with am or pm.
-- +02:00 is an offset in a timestamp and after UTC. After any other date and time it is refused.
-- 20 °C is a reading. What is added to one, and one less another, is a difference.
-- A word is a unit only after a number, "per" or "in". Elsewhere it is a name, and an unknown one is an error.
-- Exchange rates are asked for while the tree is worked out, never while it is read.
+A spelling with several meanings is settled by its position, then by the kinds of value around it, and then
+by these preferences. The second of each is tried only if the first gives nothing that makes sense.
+
+    a line that stands alone        a line that goes on from the last result
+    a line with no unknown          an equation
+    the longest amount or unit      one that stops before its last words, as "2 sf" does in "to 2 sf"
+    a unit after a number           a name there, though in a formula a letter is as likely either
+    3/4 cup as a fraction           3 over 4 cups, though an unusual fraction is as likely either
+    a holiday that is well known    any other words that may name one
 """
 
 import re
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
 
-from tool_agent.calc.cursor import MAX_DEPTH, too_deep
-from tool_agent.calc.operands import Operands
-from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE, may_be_span
-from tool_agent.calc.targets import conversion
+from tool_agent.calc import meanings
+from tool_agent.calc import wordings as levels
+from tool_agent.calc.function_row import HOW_OFTEN
+from tool_agent.calc.meanings import Filled
+from tool_agent.calc.operands import candidate, operands_at, time_with_origin
+from tool_agent.calc.patterns import Step
+from tool_agent.calc.readers import READERS, SEVERAL
+from tool_agent.calc.second_readings import with_shared_ending
+from tool_agent.calc.slots import OPEN, TIMES
+from tool_agent.calc.source import Source
+from tool_agent.calc.tokens import BRACKETS, END, TIGHT_COMMA, Tokens, too_deep
 from tool_agent.calc.tree import (
-    AMOUNT,
-    DAY,
     EITHER,
+    LIST,
     Apply,
     Literal,
     Name,
     Node,
+    Refused,
     Unread,
     apply,
     is_applied,
+    walk,
     written_amount,
 )
+from tool_agent.calc.wordings import AFTER_STEP, ATOM, PRECEDENCES, STEP, Grammar, Move, Wording
+from tool_agent.calc.work import Surroundings
 from tool_agent.effort import check_in
-from tool_agent.once import lazy_pattern
-from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount
-from tool_agent.reading.amounts import undecided
-from tool_agent.reading.numbers import scan_fraction, scan_number, scan_scale
-from tool_agent.reading.units.extent import scan_unit
+
+MAX_STEPS = 60_000  # An everyday line takes a few hundred at most, and a sum four for each term.
+MAX_NESTING = 130
+FEW_WAYS = 6
+TOO_MANY = "these words can be read in too many ways. Add brackets, or use several lines"
+
+_NOTHING = Name("", 0)  # What fills a slot whose words only have to be there.
+_COMMAS = (",", ";", TIGHT_COMMA)
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    """A spelling that ends in a letter must end a word."""
-    return lazy_pattern(rf"(?ai)(?:{pattern})(?!(?<=[a-z])[a-z_])")
+class Part(NamedTuple):
+    """A tree for some tokens, the place of the next, and the tightest operator that may follow.
+
+    `step` is the meaning of the last step, such as a conversion, that it has been through.
+    """
+
+    node: Node
+    end: int
+    then: int = ATOM
+    step: str = ""
 
 
-_BITS = _words(r"&|\||xor|<<|>>")
-_SUM = _words(r"\+|-(?!>)|plus|minus|less(?! than)")
-_SHARE = _words("off(?: of)?|of")
-_STRETCH = _words("to|until|till|til|on")
-_PRODUCT = _words(
-    r"\*(?!\*)|x|times|multiplied by|by|//|/|÷|divided by|over|out of|per|div|modulo|mod|%|at|@"
-)
-_SIGN = _words(r"-(?!>)|\+|minus|negative")
-_POWER = _words(r"\^|\*\*|(?:raised )?to the power(?: of)?|raised to")
-_SUFFIX = _words(
-    r"(?P<power>[⁻⁺]?[⁰¹²³⁴-⁹]+|squared|cubed)|!|%|per ?cent|pct|each|(?P<count>choose|ncr|npr|c(?=\d))"
-)
-_NAMES = {
-    "plus": "+", "minus": "-", "less": "-", "x": "*", "times": "*", "multiplied by": "*", "by": "*", "÷": "/",
-    "divided by": "/", "over": "/", "out of": "/", "per": "/", "div": "//", "modulo": "mod", "%": "mod",
-    "@": "at", "off of": "off", "until": "to", "till": "to", "til": "to",
-}  # fmt: skip
-# What an amount is for, where that changes nothing: + 2 h layover.
-_LABELS = {
-    "time": _words("layover|stopover|break|lunch(?: break)?|delay|wait|overtime"),
-    "money": _words("shipping|delivery|postage|fees?|tip|tax|bill|total|rent|salary|budget"),
-}
-_SUPERSCRIPTS = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
-_KEYWORD = _words("in|to|into|as|of|off|on|and|is|plus|minus|less|until|till|til|xor")
+_Way = tuple[Step, int, Filled, int]  # The step last taken, its end, the slots so far, and `then`.
 
 
-def _name(match: re.Match[str]) -> str:
-    return _NAMES.get(match[0].lower(), match[0].lower())
+class Parser:
+    """`starts` are the places where the line may begin. `steps` is the allowance, which parsers may share."""
 
+    def __init__(self, source: Source, grammar: Grammar, starts: Iterable[int], steps: list[int]) -> None:
+        self.source, self._grammar, self._starts, self._steps = source, grammar, set(starts), steps
+        self._tokens, self._at = source.tokens, source.tokens.at
+        self._parts: dict[tuple[int, int], list[Part]] = {}
+        self._atoms: dict[int, list[Part]] = {}
+        self._read: dict[tuple[str, int], list[Part]] = {}
+        self._depth = 0
+        self.reached = self.wanted = -1  # The furthest end of a sound start, and of a missing operand.
 
-class Parser(Operands):
-    def whole(self) -> Node:
-        node = self._bits()
-        while converted := conversion(self, node):
-            check_in()
-            node = converted
-        if self.next < len(self.text):
-            raise self.stuck()
-        return self.refusal._replace(gives=node.gives) if self.refusal else node
+    def trees(self, before: Node | None = None) -> list[Node]:
+        """`before` is a value that the line goes on from."""
+        parts: list[Part] = []
+        for start in sorted(self._starts):
+            parts += self._grow([Part(before, start)], start, 0)[1:] if before else self.parts(start, 0)
+        self.reached = max([self.reached, *(part.end for part in parts)])
+        return [part.node for part in parts if part.end == len(self.source.text)]
 
-    def _bits(self) -> Node:
-        node = self.sum()
-        while (operator := self.peek(_BITS)) and not (operator[0] == "|" and self.open_bars):
-            self.at = operator.end()
-            if is_applied(node, "&", "|", "xor", "<<", ">>") and not is_applied(node, _name(operator)):
-                self.refuse("languages differ on which of these comes first. Add brackets", operator.start())
-            node = apply(_name(operator), [node, self.sum()], operator.start())
-        return node
+    def parts(self, place: int, level: int) -> list[Part]:
+        """Every tree that starts here and binds at this level or tighter."""
+        found = self._parts.get((place, level))
+        if found is None and (token := self._at.get(place)):
+            self._depth += 1
+            if self._depth > MAX_NESTING:
+                raise too_deep(place)
+            if (atoms := self._atoms.get(place)) is None:
+                after = self._tokens.after
+                atoms = self._atoms[place] = [
+                    Part(node, after(end)) for node, end in operands_at(self.source, place)
+                ]
+                if beginnings := self._grammar.beginnings(token.word, opens_line=False):
+                    atoms += self._begun(beginnings, place)
+            if level <= STEP and self._opens_line(place):
+                atoms = atoms + self._begun(self._grammar.beginnings(token.word, opens_line=True), place)
+            found = self._parts[place, level] = self._grow(atoms.copy(), place, level)
+            self._depth -= 1
+        return found or []
 
-    def sum(self) -> Node:
-        node = self._share()
-        while operator := self.take(_SUM):
-            if self.text.startswith("+", self.next):
-                raise Unread("a number is missing here", self.next)
-            other = self._share()
-            if operator[0] == "-" and node.gives != AMOUNT and may_be_span(node, other, self.spans.today):
-                self.refuse(SPAN_OR_DIFFERENCE, operator.start())
-            node = apply(_name(operator), [node, other], operator.start())
-        return node
+    def _opens_line(self, place: int) -> bool:
+        return place in self._starts or self.source.text[max(place - 2, 0) : place].rstrip()[-1:] in "(=:"
 
-    def _share(self) -> Node:
-        """`10% off 20% off 50` works from the right."""
-        nodes, operators = [self._stretch()], []
-        while operator := self.take(_SHARE):
-            if is_applied(last := nodes[-1], "/", "//", "mod") and not _is_fraction(last):
-                self.refuse("it is unclear what is divided by what. Add brackets", operator.start())
-            share = self.spans.amount_in(last)
-            if share and not share.unit and share.figure.denominator == 1 and share.figure:
-                self.refuse("a percentage or a fraction belongs before this", operator.start())
-            nodes.append(self._stretch())
-            operators.append(operator)
-        for operator in reversed(operators):
-            nodes[-2:] = [apply(_name(operator), nodes[-2:], operator.start())]
-        return nodes[0]
+    def _begun(self, beginnings: list[tuple[Wording, Step]], place: int) -> list[Part]:
+        """The wordings that begin here with a word or a closed slot."""
+        found: list[Part] = []
+        for wording, step in beginnings:
+            if step.word:
+                found += self._follow(wording, step, self._at[place].next, {}, place, place)
+            for part in self._fillers(wording, step, place) if step.slot else ():
+                found += self._follow(wording, step, part.end, _with({}, step.slot, part.node), place, place)
+        return found
 
-    def _stretch(self) -> Node:
-        node = self._product()
-        start, refusal = self.at, self.refusal
-        if node.gives != AMOUNT and (operator := self.take(_STRETCH)):
-            try:
-                other = self._product()
-                if other.gives == DAY if _name(operator) == "on" else other.gives != AMOUNT:
-                    return apply(_name(operator), [node, other], operator.start())
-            except Unread:
-                pass
-            self.at, self.refusal = start, refusal
-        return node
+    def _grow(self, parts: list[Part], start: int, level: int) -> list[Part]:
+        """Adds every longer tree that has one of the parts in its first slot."""
+        for part in parts:
+            word = self._at.get(part.end, END).word
+            for move in self._grammar.moves(part.node.gives, word, level):
+                wording, precedence = move.wording, move.wording.precedence
+                if part.then < move.before and not (part.then == AFTER_STEP and precedence.may_follow_step):
+                    continue
+                if wording.is_operator or (
+                    self._opens_line(start)
+                    if precedence.opens_line
+                    else not self._tokens.splits_fraction(start - 1)
+                ):
+                    for node in (
+                        move.fit(self.source, part.node, start, part.end) if move.fit else (part.node,)
+                    ):
+                        parts += self._extended(move, part, node, start)
+        return parts
 
-    def _product(self) -> Node:
-        node, name = self.signed(), "*"
-        while True:
-            operator, previous, place = self._product_operator(node), name, self.next
-            if operator:
-                name, self.at = _name(operator), operator.end()
-                right = self._factor(operator)
-            elif not self.peek(_KEYWORD) and self.starts_factor():
-                self._check_implied(node, previous)
-                name, right = "*", self.signed()
-            else:
-                return node
-            amount = written_amount(right)
-            if name == "at" and amount and amount.unit.has("proportion"):
-                raise Unread("interest needs a term, as in: $500 at 4% for 3 years", right.place)
-            if name == "/" and amount and amount.unit.kind == "angle" and _is_share_of_pi(node):  # pi/2 rad
-                node = apply(
-                    "/", [node, Literal(Amount(amount.number), right.place, str(amount.number))], place
-                )
-                name, right = "unit", Literal(Amount(Fraction(1), amount.unit), right.place, "")
-            node = apply(name, [node, right], place)
+    def _extended(self, move: Move, part: Part, node: Node, start: int) -> list[Part]:
+        wording, step = move.wording, move.step
+        place = part.end if wording.is_operator else start
+        found = self._follow(wording, step, part.end, {step.slot: node}, start, place)
+        if not part.step:
+            return found
+        # In "3 ft in cm + 2 ft in cm", the second conversion may be of the 2 ft alone.
+        if part.step == wording.meaning and part.then != AFTER_STEP and is_applied(node, "+", "-", "*", "/"):
+            for last in self._follow(wording, step, part.end, {step.slot: node.operands[1]}, start, place):
+                found.append(last._replace(node=apply(node.name, [node.operands[0], last.node], node.place)))
+        return [each if each.step else each._replace(step=part.step) for each in found]
 
-    def _product_operator(self, left: Node) -> re.Match[str] | None:
-        operator = self.peek(_PRODUCT)
-        word = operator[0].lower() if operator else ""
-        if operator and word == "x" and "x" in self.spans.names:
-            return operator if re.match(r" ?[\d.$£€]", self.text[operator.end() :]) else None
-        if word == "by" and not (
-            is_applied(left, "*") or ((a := written_amount(left)) and a.unit.kind == "length")
-        ):
-            return None
-        return operator
+    def _follow(
+        self, wording: Wording, step: Step, end: int, filled: Filled, start: int, place: int
+    ) -> list[Part]:
+        """Every way to finish a wording, of which this step has been taken."""
+        found: list[Part] = []
+        ways: list[_Way] = [(step, end, filled, ATOM)]
+        seen: set[object] = set()
+        for step, end, filled, then in ways:
+            if len(ways) > FEW_WAYS:  # Optional words and free order lead to the same way again.
+                self._spend(1)
+                if (
+                    key := (step, end, frozenset(zip(filled, map(id, filled.values()), strict=True)))
+                ) in seen:
+                    continue
+                seen.add(key)
+            if step.is_last:
+                found += self._finished(wording, filled, place, start, end, then)
+            if step.words and (token := self._at.get(end)):
+                for each in step.words.get(token.word, ()):
+                    ways.append((each, token.next, filled, ATOM))
+            for each in step.slots:
+                if each.slot not in filled or each.slot == "travel":
+                    for part in self._fillers(wording, each, end):
+                        ways.append((each, part.end, _with(filled, each.slot, part.node), part.then))
+        self._spend(min(len(ways), FEW_WAYS))
+        return found
 
-    def _factor(self, operator: re.Match[str]) -> Node:
-        word = operator[0].lower()
-        if word == "x" and re.match(r" ?(?:\+|- )|-", self.text[self.at :]):
-            raise Unread(
-                "x has no value. Give it one first, as in x = 5, or use * to multiply", operator.start()
-            )
-        if word not in ("/", "÷"):
-            return self.signed()
-        fraction = scan_fraction(self.text, self.next)
-        if not fraction or "-" in self.text[self.next : fraction.end] or not (self.is_spaced or word == "÷"):
-            self.takes_fraction = False
-            return self.signed()
-        place, node = self.next, self.signed()
-        if self.at < fraction.end:  # It has no unit, so it was not taken as one number.
-            if word == "/":
-                self.refuse("it is unclear whether this is one fraction. Add brackets", place)
-            slash, self.at = self.at, self.at + 1
-            return apply("/", [node, self.signed()], slash)
-        return node
-
-    def _check_implied(self, left: Node, previous: str) -> None:
-        place, before = self.next, self.text[self.at - 1]
-        amount = written_amount(left)
-        if before not in ")]}" and (scan_number(self.text, place) or (amount and amount.unit)):
-            raise Unread("an operator is missing before this", place)
-        if left.gives not in (AMOUNT, EITHER) or (isinstance(left, Name) and self.is_spaced):
-            raise Unread("an operator is missing before this", place)
-        if previous != "*":
-            self.refuse(
-                "an unwritten multiplication after a division has two readings. "
-                "Write a/(b*c) or (a/b)*c, whichever is meant",
-                place,
-            )
-        elif self.text[place].isalpha() and re.search(r"\^-?[\d.]+$", self.text[max(place - 30, 0) : place]):
-            self.refuse("it is unclear whether this is in the exponent. Add brackets", place)
-
-    def signed(self) -> Node:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise too_deep(self.next)
-        if sign := self.take(_SIGN):
-            node = self.signed()
-            node = node if sign[0] == "+" else apply("negate", [node], sign.start())
+    def _finished(
+        self, wording: Wording, filled: Filled, place: int, start: int, end: int, then: int
+    ) -> list[Part]:
+        source, precedence = self.source, wording.precedence
+        if not filled and (name := source.name_at(start)) and self._tokens.after(name[1]) == end:
+            return []  # A name hides a wording of the same words, such as "time".
+        meaning = wording.meaning
+        if not wording.is_operator and self._tokens.splits_fraction(end):
+            return []
+        if meaning in filled:
+            nodes = [filled[meaning]]
+        elif meaning.startswith("! "):
+            nodes = meanings.refused(meaning[2:], filled, place)
+        elif wording.is_function:
+            nodes = meanings.built(source, meaning, list(filled.values()), place)
         else:
-            node = self._suffixed()
-            if operator := self.take(_POWER):
-                self.takes_fraction, start = False, self.next
-                exponent = self.signed()
-                if (number := scan_number(self.text, start)) and scan_scale(self.text, number.end):
-                    scale_start = number.end + self.text.startswith(" ", number.end)
-                    self.refuse("it is unclear how much this applies to. Add brackets", scale_start)
-                node = apply("^", [node, exponent], operator.start())
-        self.depth -= 1
-        return node
-
-    def _suffixed(self) -> Node:
-        check_in()
-        start = self.next
-        node = self.operand()
-        amount, written = written_amount(node), self.text[max(start - 2, 0) : self.at]
-        if "/" in written and re.fullmatch(r"[1-9]/[1-9] ?(?:%|[a-z].*)", written):
-            is_scaled = scan_scale(self.text, start + 1) or (amount and amount.is_percentage)
-            if is_scaled and not self.text[start - 3 : start - 2].isdigit():
-                self.refuse("it is unclear how much this applies to. Add brackets", start + 2)
-        if amount and amount.unit.above.kind in _LABELS:
-            self.take(_LABELS[amount.unit.above.kind])
-        while suffixed := self._suffix(node) or self._unit(node):
-            node = suffixed
-        return node
-
-    def _suffix(self, node: Node) -> Node | None:
-        check_in()
-        if not (suffix := self.peek(_SUFFIX)) or (suffix[0] == "%" and self.is_remainder(suffix.start())):
-            return None
-        place, word, self.at = suffix.start(), suffix[0].lower(), suffix.end()
-        if suffix["power"]:
-            digits = {"squared": "2", "cubed": "3"}.get(word) or word.translate(_SUPERSCRIPTS)[:20]
-            return apply("^", [node, Literal(Amount(Fraction(digits)), place, digits)], place)
-        if suffix["count"]:
-            return apply("perm" if word == "npr" else "comb", [node, self.operand()], place)
-        if word == "!" and self.text[place - 1] == "!":
-            self.refuse("!! is not supported. Write (n!)! for the factorial of a factorial", place)
-        return node if word == "each" else apply("factorial" if word == "!" else "percent", [node], place)
-
-    def _unit(self, node: Node) -> Node | None:
-        """A scale or a unit after a bracket, a name or a call. A number takes its own."""
-        if isinstance(node, Literal) or node.gives not in (AMOUNT, EITHER) or is_applied(node, "unit"):
-            return None
-        place, text = self.next, self.text
-        if self.name_at(place) or text.startswith(("/", "%", "(", "|"), place):
-            return None
-        if scale := scan_scale(text, self.at):
-            self.at = scale.end
-            return apply(
-                "*", [node, Literal(Amount(Fraction(scale.sure())), place, str(scale.sure()))], place
+            nodes = meanings.filled_in(
+                source, *_parsed_meaning(wording), filled, place, is_whole=end == len(source.text)
             )
-        if not text[place : place + 1].strip("+-*^,)") or not (
-            found := scan_unit(text, self.at, self.spans.home, self.spans.names)
-        ):
-            return None
-        if isinstance(found.value, list) and _is_twice_per_time(self.spans.amount_in(node), found.value[0]):
-            return None  # "salary per month" is a conversion.
-        self.at = found.end
-        if not isinstance(found.value, list):
-            return self.refuse(found.value, place)
-        if found.value[0].kind == "angle" and is_applied(
-            node, "sin", "cos", "tan", "asin", "acos", "atan", "atan2"
-        ):
-            self.refuse("put the unit on the angle, as in sin(30 deg), or use degrees(asin(1))", place)
-        return apply("unit", [node, Literal(undecided(Fraction(1), found.value), place, "")], place)
+        step = meaning if precedence.then == AFTER_STEP else ""
+        return [Part(node, end, min(precedence.then, then), step) for node in nodes]
+
+    def _fillers(self, wording: Wording, step: Step, place: int) -> list[Part]:
+        kind, precedence = step.kind, wording.precedence
+        if slot := OPEN.get(kind):
+            level = precedence.after if step.is_last else levels.WHAT_IF
+            parts = self.parts(place, PRECEDENCES[slot.binds].before if slot.binds else level)
+            if (wording.is_operator and not (parts and step.is_last)) or precedence.then == levels.LINE:
+                self._note(place, parts)
+            parts = [part for part in parts if part.node.gives in slot.kinds]
+            if not slot.fit:
+                return parts
+            fitted = [(part, slot.fit(self.source, part.node, place, part.end)) for part in parts]
+            return [p if node is p.node else p._replace(node=node) for p, nodes in fitted for node in nodes]
+        if place not in self._at:
+            return []
+        if (found := self._read.get((kind, place))) is None:
+            self._spend(5)
+            if compound := _COMPOUND.get(kind):
+                found = list(compound(self, place))
+            else:
+                read = READERS[kind](self.source, place)
+                found = [Part(node or _NOTHING, self._tokens.after(end)) for node, end in read]
+            self._read[kind, place] = found
+        return found
+
+    def _note(self, place: int, parts: list[Part]) -> None:
+        self.wanted = self.wanted if parts else max(self.wanted, place)
+        self.reached = max([self.reached, *(part.end for part in parts)])
+
+    def _spend(self, steps: int) -> None:
+        check_in()
+        self._steps[0] += steps
+        if self._steps[0] > MAX_STEPS:
+            raise Unread(TOO_MANY, 0)
+
+    def _there(self, place: int) -> Iterator[Part]:
+        """A day or a time, where "9am in Paris" is Paris's 9am."""
+        yield from (part for part in self.parts(place, levels.SUM) if part.node.gives in TIMES)
+        if found := time_with_origin(self.source, place):
+            yield Part(candidate(self.source, place, found)[0], self._tokens.after(found.end))
+
+    def _argument(self, place: int) -> Iterator[Part]:
+        """Of `sin 30°` or `√2`. By custom `√3/2` is half the root, but `sin pi/2` could be either."""
+        if self._tokens[place].word not in BRACKETS:
+            tight, is_root = (
+                self.parts(place, levels.SIGN),
+                self._tokens.word_before(place) in "√∛ sqrt root of",
+            )
+            yield from tight
+            for part in self.parts(place, levels.DIVISOR if is_root else levels.PRODUCT):
+                if part not in tight and " " not in self._tokens.between(place, part.end):
+                    yield part
+
+    def _arguments(self, place: int) -> Iterator[Part]:
+        for items, last in self._sequences(place, levels.WHAT_IF, _COMMAS, in_brackets=True):
+            yield Part(apply(SEVERAL, items, place), last.end)
+
+    def _items(self, place: int) -> Iterator[Part]:
+        return (part for part in self._arguments(place) if part.node.operands[1:])  # type: ignore[union-attr]
+
+    def _list(self, place: int) -> Iterator[Part]:
+        """Such as "3, 4 and 5 km", "72 85 91" or the name of a list."""
+        text = self.source.text
+        yield from (part for part in self.parts(place, levels.SUM) if part.node.gives in (LIST, EITHER))
+        spaced = self._sequences(place, levels.SUM, (",", ";", "and", "or", "&"))
+        tight = self._sequences(place, levels.SUM, (TIGHT_COMMA,))
+        for items, last in (*spaced, *tight, *self._sequences(place, levels.SIGN, ())):
+            if items[1:]:
+                # If an earlier item is a sum, the last is surely the whole of one too.
+                is_parallel = any(isinstance(item, Apply) and item.operands[1:] for item in items[:-1])
+                then = min(last.then, STEP if is_parallel else ATOM)
+                for each in with_shared_ending(items):
+                    yield Part(apply("[]", each, place), last.end, then)
+            elif self.source.is_lenient and re.fullmatch(r"\d+(?:[ ,]\d+)+ ?", text[place : last.end]):
+                cause = "these could be several numbers or one. Put a comma and a space between them"
+                yield Part(Refused(cause, place), last.end)
+
+    def _sequences(
+        self, place: int, level: int, joints: tuple[str, ...], *, in_brackets: bool = False
+    ) -> Iterator[tuple[list[Node], Part]]:
+        """The items of each longest run, and its last part. With no joints, spaces part them."""
+        tokens = self._tokens
+        ways: list[tuple[list[Node], int]] = [([], place)]
+        for before, start in ways:
+            parts = self.parts(start, level)
+            if in_brackets:
+                word, following = tokens[start]
+                is_often = before and word in HOW_OFTEN and not self.source.name_at(start)
+                parts = [Part(Literal(word, start, word), following)] if is_often else parts
+                self._note(start, parts)
+            for part in parts:
+                self._spend(1 + len(before) // 200)
+                following = part.end
+                while tokens[following].word in joints and (
+                    following == part.end or tokens[following].word.isalpha()
+                ):
+                    following = tokens[following].next
+                is_run_on = written_amount(part.node) and ", " in tokens.between(start, part.end)
+                if is_run_on or (not joints and " " in tokens.between(start, part.end)):
+                    continue
+                is_parted = following > part.end if joints else self._starts_number(following)
+                if is_parted and (in_brackets or self.parts(following, level)):
+                    ways.append(([*before, part.node], following))
+                else:
+                    yield [*before, part.node], part
+
+    def _starts_number(self, place: int) -> bool:
+        text = self.source.text
+        return text[place - 1] == " " and text[place : place + 2].lstrip("-$£€.")[:1].isdigit()
 
 
-def _is_twice_per_time(price: Amount | None, unit: Unit) -> bool:
-    return bool(price and not unit.above and price.unit.priced_by.kind == unit.below.kind == "time")
+@cache
+def _parsed_meaning(wording: Wording) -> tuple[Node, frozenset[str]]:
+    """Its tree, in which the slots are names, and those slots."""
+    slots = dict.fromkeys(re.findall(r"\{(\w+)\}", wording.expanded), EITHER) | {"as_of": EITHER}
+    tokens = Tokens(wording.meaning, slots.__contains__, lambda before: range(0))
+    source = Source(tokens, Surroundings(), command="meaning", own=slots)
+    (tree,) = Parser(source, levels.operators(), [0], [0]).trees()
+    return tree, frozenset(node.name for node in walk(tree) if isinstance(node, Name))
 
 
-def _is_fraction(node: Node) -> bool:
-    """Such as 2/3, with no spaces."""
-    if not isinstance(node, Apply) or node.name != "/":
-        return False
-    is_plain = all((amount := written_amount(each)) and not amount.unit for each in node.operands)
-    return is_plain and node.operands[1].place == node.place + 1
+def _with(filled: Filled, slot: str, node: Node) -> Filled:
+    """The legs of a journey add up."""
+    if node is _NOTHING:
+        return filled
+    return {**filled, slot: apply("+", [filled[slot], node], node.place) if slot in filled else node}
 
 
-def _is_share_of_pi(node: Node) -> bool:
-    return is_applied(node.operands[1] if isinstance(node, Apply) and node.name == "*" else node, "pi")
+_COMPOUND: dict[str, Callable[[Parser, int], Iterator[Part]]] = {
+    "there": Parser._there,
+    "argument": Parser._argument,
+    "arguments": Parser._arguments,
+    "items": Parser._items,
+    "list": Parser._list,
+    "listed": Parser._list,
+}

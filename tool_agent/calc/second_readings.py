@@ -1,20 +1,40 @@
 """Sums that are sound as arithmetic, but that people also write to mean something else."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 from fractions import Fraction
+from typing import NamedTuple
 
-from tool_agent.calc.tree import Literal, Node, is_applied, written_amount
-from tool_agent.calc.work import Work
+from tool_agent.calc.source import Source
+from tool_agent.calc.tree import (
+    CLOCK,
+    DAY,
+    NUMBER,
+    TIME,
+    Apply,
+    Literal,
+    Node,
+    Refused,
+    Target,
+    apply,
+    fold,
+    is_applied,
+    walk,
+    written_amount,
+)
+from tool_agent.calc.work import Work, meanings_of
 from tool_agent.errors import Ambiguous
 from tool_agent.quantities.printing import WEEKDAYS, show_written
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day
-from tool_agent.reading.amounts import may_be_time
+from tool_agent.reading.amounts import may_be_time, undecided
 from tool_agent.reading.dates import read_date
-from tool_agent.reading.numbers import FRACTION_SIGNS
+from tool_agent.reading.numbers import FRACTION_SIGNS, SCALES, scan_number
 from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime
+from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.vocabulary import named
 
 SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its start to its end, with 'to'"
@@ -22,6 +42,194 @@ SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its s
 LEAST_WAGE = 5
 WORKING_HOURS_A_YEAR = 2000
 _HOUR, _DAY = 3600, 86400
+_BITS = ("&", "|", "xor", "<<", ">>")
+
+
+class _Written(NamedTuple):
+    """An amount that is written in digits, such as 3 million km, with its 3 and its million apart."""
+
+    literal: Literal
+    amount: Amount
+    digits: Fraction
+    scale: Fraction
+
+    def having(self, figure: Fraction, like: Amount) -> Literal:
+        return Literal(undecided(figure, list(meanings_of(like))), self.literal.place, "")
+
+
+def readings_of(source: Source, node: Apply) -> list[Node]:
+    """The tree, with those that the same words may also mean."""
+    return _RIVALS[node.name](source, node, *node.operands) if node.name in _RIVALS else [node]
+
+
+def with_shared_ending(items: list[Node]) -> list[list[Node]]:
+    """In "3, 4 and 5 km" the unit is for all. In "from 2 to 3 million" the scale may be."""
+    last = _written(items[-1])
+    others = [each for item in items[:-1] if (each := _written(item)) and each.scale == 1] if last else []
+    if not last or len(others) < len(items) - 1:
+        return [items]
+    has_own_unit = any(each.amount.unit for each in others)
+    shares_unit = last.amount.unit and last.literal.text[0].isdigit() and not has_own_unit
+    readings = [[each.having(each.digits, last.amount) for each in others] if shares_unit else items[:-1]]
+    # In "from 500 to 2k", the 500 is nearer to 2000 than it is to 2.
+    if last.scale > 1 and all(each.digits**2 < last.digits * last.amount.figure for each in others):
+        readings.append(
+            [x.having(x.digits * last.scale, (last if shares_unit else x).amount) for x in others]
+        )
+    return [[*reading, last.literal] for reading in readings]
+
+
+def with_shared_length(sides: Node, last: Node) -> list[Node]:
+    """The 40 x 30 of "40 x 30 x 20 cm" in centimetres, if it is no more than such numbers."""
+    length = written_amount(last)
+    if not length or length.unit.kind != "length":
+        return []
+    if not all(is_applied(x, "*") or (isinstance(x, Literal) and x.gives == NUMBER) for x in walk(sides)):
+        return []
+
+    def measured(node: Node, operands: list[Node]) -> Node:
+        if side := written_amount(node):
+            return Literal(Amount(side.number, length.unit), node.place, "")
+        return apply("*", operands, node.place)
+
+    return [fold(sides, measured)]
+
+
+def _written(node: Node) -> _Written | None:
+    if not (isinstance(node, Literal) and isinstance(amount := node.value, Amount)) or amount.style:
+        return None
+    start = re.search(r"\.?\d", node.text)
+    number = scan_number(node.text, start.start()) if start else None
+    if not (number and isinstance(number.value, Fraction) and number.value):
+        return None
+    scale = amount.figure / number.value
+    return _Written(node, amount, number.value, scale) if scale == 1 or scale in SCALES.values() else None
+
+
+def _has_ending(node: Node) -> bool:
+    """A quick look at whether it may be written with a unit or a scale."""
+    return isinstance(node, Literal) and not node.text.replace(".", "").isdecimal()
+
+
+def _edge(node: Node, side: int) -> Node:
+    """The first or the last of what a run of operators joins."""
+    while is_applied(node, "+", "-", "*", "/", "of", "off", "at"):
+        node = node.operands[side]
+    return node
+
+
+def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
+    """The dash may mean "to", as in 22:00 - 06:00 and $2-3 million."""
+    if not source.text.startswith("-", node.place):
+        return [node]
+    if left.gives in (DAY, TIME, CLOCK) and may_be_span(left, right, source.today):
+        return [Refused(SPAN_OR_DIFFERENCE, node.place, node.gives)]
+    ends = _edge(left, -1), _edge(right, 0)
+    low, high = map(_written, ends) if any(map(_has_ending, ends)) else (None, None)
+    if low and high and low.digits < high.digits:
+        is_tight = " " not in source.text[node.place - 1 : node.place + 2]
+        if high.scale > low.scale or (is_tight and bool(low.amount.unit) != bool(high.amount.unit)):
+            cause = "this could be a subtraction or a range. Write both numbers in full, with spaces"
+            return [Refused(cause, node.place, node.gives)]
+    return [node]
+
+
+def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
+    """In log(a)/log(b) the base cancels. In pi/2 rad, and perhaps in 1/2 million, the word is for both."""
+    if is_applied(right, "log") and not right.operands[1:]:
+        outer = left if is_applied(left, "*", "negate") else None
+        top = outer.operands[-1] if outer else left
+        if is_applied(top, "log") and not top.operands[1:]:
+            whole = apply("log", [*top.operands, *right.operands], top.place)
+            return [outer._replace(operands=(*outer.operands[:-1], whole)) if outer else whole]
+    bottom = _written(right) if _has_ending(right) else None
+    if bottom and bottom.amount.unit.kind == "angle" and is_applied(_edge(left, -1), "pi"):
+        return [_with_ending_outside(node, left, bottom)]
+    if bottom and (bottom.scale > 1 or bottom.amount.is_percentage) and (over := _written(left)):
+        is_small = not over.amount.unit and over.amount.figure < 10 and bottom.digits < 10
+        if is_small and source.tokens.splits_fraction(node.place):
+            return [node, _with_ending_outside(node, left, bottom)]
+    return [node]
+
+
+def _power(source: Source, node: Apply, base: Node, right: Node) -> list[Node]:
+    """10^3 m is a thousand metres, and 2^2 dozen may be four dozen."""
+    exponent = _written(right) if _has_ending(right) else None
+    if exponent and (exponent.scale > 1 or exponent.amount.unit.dimension):
+        return [node, _with_ending_outside(node, base, exponent)]
+    return [node]
+
+
+def _with_ending_outside(node: Apply, left: Node, right: _Written) -> Node:
+    digits = Literal(Amount(right.digits), right.literal.place, "")
+    ending = Literal(replace(right.amount, number=right.scale), -1, "")
+    return apply(
+        "unit" if right.amount.unit else "*", [node._replace(operands=(left, digits)), ending], node.place
+    )
+
+
+def _bits(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
+    """Languages differ on which of two such operators comes first."""
+    if not is_applied(left, *_BITS) or left.name == node.name:
+        return [node]
+    inner = apply(node.name, [left.operands[1], right], node.place)
+    return [node, apply(left.name, [left.operands[0], inner], left.place)]
+
+
+def _span(source: Source, node: Apply, start: Node, end: Node) -> list[Node]:
+    """In "1:30 to 4pm" and "9:00 to 5:30", the time that does not say may be in the afternoon."""
+    first, last = (_hours(each.value) if isinstance(each, Literal) else None for each in (start, end))
+    if first is None or last is None:
+        return [node]
+    says = [isinstance(each, Literal) and "p" in each.text.lower() for each in (start, end)]
+    if _may_be_afternoon(start) and says[1] and first + 12 < last:
+        pairs = [(first, last), (first + 12, last)]
+    elif _may_be_afternoon(end) and (says[0] or first < 13) and last < first < last + 12:
+        pairs = [(first, last), (first, last + 12)]
+    else:
+        return [node]
+    times = ([WrittenTime(timedelta(seconds=round(hours * _HOUR))) for hours in pair] for pair in pairs)
+    return [apply("to", [Literal(time, node.place, "") for time in pair], node.place) for pair in times]
+
+
+def _may_be_afternoon(time: Node) -> bool:
+    return isinstance(time, Literal) and bool(re.fullmatch(r"(?:[1-9]|1[01]):[\d:]+", time.text))
+
+
+def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:
+    one = written_amount(unit)
+    if one and one.unit.kind == "angle" and is_applied(value, "sin", "cos", "tan"):
+        return [Refused("put the unit on the angle, as in sin(30 deg)", node.place, node.gives)]
+    return [node]
+
+
+def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others: Node) -> list[Node]:
+    """Whoever asks for kilograms in newtons means their weight, and the result says so."""
+    amount, target = written_amount(value), wanted.value if isinstance(wanted, Literal) else None
+    if amount and isinstance(target, Target) and target.meanings:
+        if target.meanings[0].kind == "force" and amount.unit.name() == "kilograms":
+            value = Literal(Amount(amount.number, read_unit("kgf")[0]), value.place, "")
+        elif amount.unit.kind == "force" and target.meanings[0].name() == "kilograms":
+            wanted = Literal(Target([read_unit("kgf")[0]]), wanted.place, "kgf")
+    return [node._replace(operands=(value, wanted, *others))]
+
+
+def _factorial(source: Source, node: Apply, value: Node) -> list[Node]:
+    if source.text[node.place - 1 : node.place + 1] == "!!":
+        return [Refused("!! is not supported. Write (n!)! for the factorial of a factorial", node.place)]
+    return [node]
+
+
+_RIVALS: dict[str, Callable[..., list[Node]]] = {
+    "-": _subtraction,
+    "/": _division,
+    "^": _power,
+    "to": _span,
+    "in": _conversion,
+    "unit": _unit,
+    "factorial": _factorial,
+    **dict.fromkeys(_BITS, _bits),
+}
 
 
 def may_be_span(left: Node, right: Node, today: date) -> bool:
@@ -53,7 +261,8 @@ def _hours(value: object) -> Fraction | None:
 
 def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
     """What is added to the whole or taken from it. In "£90 less a third", that is a third of the £90."""
-    if share.unit or not isinstance(share.number, Fraction) or not 0 < share.number < 1:
+    number = share.number
+    if share.unit.terms or not isinstance(number, Fraction) or not 0 < number.numerator < number.denominator:
         return share
     is_money, written = whole.unit.has("money"), node.text if isinstance(node, Literal) else ""
     in_words = bool(re.search("(?i)[a-z]{4}", written))
@@ -61,9 +270,9 @@ def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
         is_applied(node, "/") and all(map(written_amount, node.operands))
     )
     if in_words and is_money:
-        return Amount(share.number * 100, named("percent"))
+        return Amount(number * 100, named("percent"))
     if (in_digits and is_money) or (in_words and not whole.unit and whole.figure > 1):
-        part = str(share.number) if share.number.denominator < 1000 else show_written(share)
+        part = str(number) if number.denominator < 1000 else show_written(share)
         raise Ambiguous(
             f"this could be {part} itself, or that share of the amount before it. "
             f"For a share, multiply by (1 + {part}) or (1 - {part})"

@@ -1,69 +1,43 @@
 """A worksheet: lines, the names that they give, and their values."""
 
-import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
 from datetime import date
+from itertools import zip_longest
 from typing import NamedTuple
 
 from tool_agent.calc.echo import echo
 from tool_agent.calc.evaluate import answers
-from tool_agent.calc.operands import NAME
-from tool_agent.calc.spans import Spans
+from tool_agent.calc.lines import WHOLE_LINE, Line, check_length, read_line
+from tool_agent.calc.slots import TIMES
 from tool_agent.calc.timekeeping import day_of
 from tool_agent.calc.tree import (
-    AMOUNT,
     Equation,
     Literal,
     Mistake,
     Name,
     Node,
-    Tangled,
-    Unread,
+    Refused,
+    is_applied,
     walk,
-    what_is,
 )
 from tool_agent.calc.work import SEARCHED, Surroundings, Work
-from tool_agent.errors import ToolError, Unknown
-from tool_agent.once import lazy_pattern
-from tool_agent.quantities.quantity import LAST, Names, Quantity
+from tool_agent.errors import Ambiguous, ToolError, Unknown
+from tool_agent.quantities.printing import equals
+from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.reals import PRECISIONS, ZERO_PLACES, Reals, Unsettled
 from tool_agent.quantities.values import Amount, Day, Moment, Value
 from tool_agent.reading.amounts import Undecided, scan_amount
 from tool_agent.reading.dates import read_date
-from tool_agent.reading.spelling import plain_marks, tidy, without_courtesies
+from tool_agent.reading.regions import Region
+from tool_agent.reading.spelling import tidy
 from tool_agent.reading.times import WrittenTime, without_time
+from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import named
 
-MAX_LENGTH = 10_000
 MAX_LINES = 200
 MAX_SEARCHES = 40
+MAX_SHOWN = 4  # Of the readings of a line.
 UNSETTLED = "The digits cannot be made certain. Simplify it, or use less extreme numbers."
-
-_NAMING = lazy_pattern(rf"(?i)(?:let )?({NAME}) ?:?= ?(?![=>?]|how many)")
-_RESERVED = {
-    *("in", "to", "into", "as", "of", "off", "at", "on", "per", "and", "is", "by", "plus", "minus", "times"),
-    *("mod", "over", "solve", "what", "for", "if", "now", "today", "tomorrow", "yesterday", LAST),
-}
-# A line that leaves out what it works on goes on from the last result.
-_GOING_ON = (
-    (r"(?i)^(?=[*/÷^+]|(?:x|times|plus|divided by|multiplied by) [\d$£€(])", f"{LAST} "),
-    (
-        r"(?i)^(divide|multiply|increase|decrease|reduce|round|split) (?=by |to |between |\w+ ways)",
-        rf"\1 {LAST} ",
-    ),
-    (r"(?i)^round (up|down)$", rf"round \1 {LAST}"),
-    (r"(?i)^add (?!up|.*(?: to | on | onto | and |, )).+", rf"\g<0> to {LAST}"),
-    (r"(?i)^(?:subtract|deduct|remove) (?!.* (?:from|off|out of) ).+", rf"\g<0> from {LAST}"),
-)
-
-
-class Line(NamedTuple):
-    """`text` is what the tree's places point into."""
-
-    name: str
-    tree: Node
-    text: str
 
 
 class Answer(NamedTuple):
@@ -75,65 +49,16 @@ class Answer(NamedTuple):
     work: Work
 
 
-class _Kinds(Mapping[str, str]):
-    """What each name gives, looked up only for the names that a line holds."""
-
-    def __init__(self, names: Names) -> None:
-        self._names = names
-
-    def __getitem__(self, name: str) -> str:
-        return what_is(self._names[name].value)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
-
-
-def read_line(written: str, around: Surroundings, *, has_loose_times: bool = False) -> Line:
-    """Raises Unknown if the words are not of the language. Reading makes no request."""
-    _check_length(written)
-    text = " ".join(plain_marks(written.partition("#")[0]).split()).removeprefix("=").lstrip()
-    name = _name_in(text)
-    start = name.end() if name else 0
-    try:
-        if LAST in around.names and not (name or text[:1].isdigit()):
-            text = _gone_on(text)
-        spans = Spans(text, around, _Kinds(around.names), has_loose_times=has_loose_times)
-        first, end = without_courtesies(text[start:])
-        try:
-            return Line(name[1].lower() if name else "", spans.read(start + first, start + end), text)
-        except Unread:
-            if first and (tree := spans.attempt(start, start + end)):  # "the day after", "how much is left"
-                return Line(name[1].lower() if name else "", tree, text)
-            if name and name[1].lower() not in around.names and (tree := _equation(spans, name[1].lower())):
-                return Line("", tree, text)
-            raise
-    except (Unread, Tangled) as failure:
-        raise Unknown(_located(failure, text, written)) from None
-
-
 def work_out(text: str, around: Surroundings, *, advises: bool = True) -> list[Answer]:
     """Each line that is not blank, at rising precision until every digit is certain.
 
     If it `advises`, a line that cannot be read is offered the nearest example.
     """
-    _check_length(text)
+    check_length(text)
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.partition("#")[0].strip()]
     if len(lines) > MAX_LINES:
         raise ToolError(f"A worksheet can have at most {MAX_LINES} lines.")
-    return _in_its_measures(around, lambda here: _settled(lines, here, advises))
-
-
-def _in_its_measures(around: Surroundings, work: Callable[[Surroundings], list[Answer]]) -> list[Answer]:
-    """Worked out again if its prices show that its gallon is not the region's."""
-    done = work(around)
-    region = around.region.beside([answer.quantities[-1] for answer in done], around.names.get)
-    return done if region is around.region else work(around._replace(region=region))
+    return _settled(lines, around, advises)
 
 
 def _settled(lines: list[tuple[int, str]], around: Surroundings, advises: bool) -> list[Answer]:
@@ -158,15 +83,14 @@ def _settled(lines: list[tuple[int, str]], around: Surroundings, advises: bool) 
 
 def value_of(text: str, around: Surroundings) -> Value:
     """Of one line. Words that are not of the language raise Unknown, with no advice."""
-    (answer,) = _in_its_measures(around, lambda here: [answer_to(read_line(text, here).tree, here)])
-    return answer.quantities[-1].value
+    return _settled([(1, text)], around, advises=False)[0].quantities[-1].value
 
 
 def answer_to(tree: Node, around: Surroundings) -> Answer:
     """For a tree with no line to point into."""
     for bits in PRECISIONS:
         try:
-            return _worked(Line("", tree, ""), Work(around, Reals(bits=bits)), 0)
+            return _worked(tree, Work(around, Reals(bits=bits)), 0)
         except Mistake as mistake:
             raise ToolError(f"{mistake.cause[0].upper()}{mistake.cause[1:].removesuffix('.')}.") from None
         except Unsettled:
@@ -181,12 +105,13 @@ def read_day(text: str, around: Surroundings, *, past: bool = False) -> date:
         return read_date(words, around.today, past=past)
     except Unknown as unread:
         try:
-            tree = read_line(words, around).tree
+            trees = read_line(words, around).trees
         except Unknown:
             raise unread from None
-        value = None if tree.gives == AMOUNT else answer_to(tree, around).quantities[-1].value
+        value = value_of(words, around) if any(tree.gives in TIMES for tree in trees) else None
         if not isinstance(value, Day | Moment):
             raise unread from None
+    tree = trees[0]
     written = tree.value.date if isinstance(tree, Literal) and isinstance(tree.value, WrittenTime) else ""
     return read_date(written, around.today, past=past) if written else day_of(value)
 
@@ -212,39 +137,111 @@ def explain(failure: Unknown, written: str, lead: str = "") -> Unknown:
 
 
 def _answer(written: str, around: Surroundings, reals: Reals, number: int, advises: bool) -> Answer:
+    """Worked out again if its prices show that its gallon is not the region's."""
     lead = f"Line {number}: " if number else ""
     try:
         line = read_line(written, around)
     except Unknown as failure:
         raise (explain(failure, written, lead) if advises else failure) from None
-    reals.assumed_zero = False
     try:
-        return _worked(line, Work(around, reals), number)
+        answer = _agreed(line, around, reals, number)
     except Mistake as mistake:
-        raise ToolError(lead + _located(mistake, line.text, written)) from None
+        raise ToolError(lead + line.located(mistake)) from None
     except Unsettled as doubt:
         if reals.bits < PRECISIONS[-1]:
             raise
-        place = line.tree.place if doubt.place < 0 else doubt.place
-        raise ToolError(lead + _located(Mistake(UNSETTLED, place), line.text, written)) from None
+        place = line.trees[0].place if doubt.place < 0 else doubt.place
+        raise ToolError(lead + line.located(Mistake(UNSETTLED, place))) from None
+    region = around.region.beside(answer.quantities[-1:], around.names.get)
+    if region is around.region:
+        return answer
+    for name in answer.quantities[-1].uses:
+        if _is_in_assumed_measure(around.names[name], region):
+            raise Ambiguous(
+                f"{lead}{name!r} is in US measures, which were assumed, but this price is in pounds. "
+                "Give it again with US or UK before its unit."
+            )
+    return _answer(written, around._replace(region=region), reals, number, advises)
 
 
-def _worked(line: Line, work: Work, number: int) -> Answer:
-    values = answers(line.tree, work)
-    if line.name and values[1:]:
+def _is_in_assumed_measure(named: Quantity, region: Region) -> bool:
+    """Whether its gallon or pint would have been another in this region. A later line cannot change it."""
+    units = [value.unit for value in (named.value, *named.inputs) if isinstance(value, Amount)]
+    differs = [at_home([unit], region) != [unit] for unit in units]
+    return any(differs[:1]) and any(differs[1:])
+
+
+def _agreed(line: Line, around: Surroundings, reals: Reals, number: int) -> Answer:
+    """The answer of the likeliest readings that make sense. If they differ, the line is refused."""
+    mismatches: list[Mistake] = []
+    for trees in line.readings():
+        outcomes: list[tuple[Node, Work, Answer | Mistake]] = []
+        for tree in trees:
+            reals.assumed_zero, work = False, Work(around, reals)
+            try:
+                outcomes.append((tree, work, _worked(tree, work, number)))
+            except Mistake as mistake:
+                mismatches += [mistake] * mistake.is_mismatch
+                outcomes += [(tree, work, mistake)] * (not mistake.is_mismatch)
+        if outcomes:
+            return _only(outcomes)
+    raise mismatches[0]
+
+
+def _only(outcomes: list[tuple[Node, Work, Answer | Mistake]]) -> Answer:
+    first = outcomes[0][2]
+    distinct = outcomes[:1]
+    for each in outcomes[1:]:
+        distinct += [] if any(_agree(each[2], other) for _, _, other in distinct) else [each]
+    if not distinct[1:] and isinstance(first, Answer):
+        return first
+    mistakes = [(isinstance(tree, Refused), each) for tree, _, each in distinct if isinstance(each, Mistake)]
+    if mistakes and (mistakes[0][0] or not distinct[1:]):
+        raise mistakes[0][1]
+    forms = [
+        f"  {echo(tree, work, in_full=True)} "
+        + (f"is refused: {each.cause}" if isinstance(each, Mistake) else equals(each.quantities[-1].value))
+        for tree, work, each in distinct[:MAX_SHOWN]
+    ]
+    count = "two" if len(distinct) == 2 else "several"
+    raise Mistake("\n".join([f"This has {count} readings. Type the one you mean:", *forms]), WHOLE_LINE)
+
+
+def _agree(one: Answer | Mistake, other: Answer | Mistake) -> bool:
+    """Readings that are both refused leave nothing to choose between."""
+    if not (isinstance(one, Answer) and isinstance(other, Answer)):
+        return type(one) is type(other)
+    pairs = list(zip_longest(one.quantities, other.quantities))
+    return one.name == other.name and all(a and b and _is_same(one.work, a.value, b.value) for a, b in pairs)
+
+
+def _is_same(work: Work, a: Value, b: Value) -> bool:
+    if not (isinstance(a, Amount) and isinstance(b, Amount)) or (a.unit != b.unit and a.unit.has("money")):
+        return a == b
+    if a.unit.dimension != b.unit.dimension or a.unit.is_difference != b.unit.is_difference:
+        return False
+    return abs(a.figure - work.arithmetic.convert(b, a.unit).figure) * 10**25 <= abs(a.figure)
+
+
+def _worked(tree: Node, work: Work, number: int) -> Answer:
+    name = ""
+    if is_applied(tree, "define"):
+        name, tree = str(tree.operands[0][0]), tree.operands[1]
+    values = answers(tree, work)
+    if name and values[1:]:
         raise Mistake(f"a name can have only one value, and this line has {len(values)}", 0)
     if work.reals.assumed_zero:
         work.remarks.append(f"numbers that agree to {ZERO_PLACES} places were taken as equal")
-    reading = echo(line.tree, work)
-    inputs, uses = _sources(line.tree, work)
+    reading = echo(tree, work)
+    inputs, uses = _sources(tree, work)
     about = {"line": str(number)} if number else {}
-    names = [()] * (len(values) - 1) + [(line.name, LAST) if line.name else (LAST,)]
+    names = [()] * (len(values) - 1) + [(name, LAST) if name else (LAST,)]
     quantities = [
-        Quantity(line.name or reading, value, about | _place_of(value), inputs, uses, called)
+        Quantity(name or reading, value, about | _place_of(value), inputs, uses, called)
         for value, called in zip(values, names, strict=True)
     ]
     work.also = [each._replace(of={**about, **each.of}, inputs=inputs, uses=uses) for each in work.also]
-    return Answer(line.name, reading, quantities, work)
+    return Answer(name, reading, quantities, work)
 
 
 def _place_of(value: Value) -> dict[str, str]:
@@ -264,57 +261,11 @@ def _sources(tree: Node, work: Work) -> tuple[tuple[Value, ...], tuple[str, ...]
     written = [work.read.get(id(n), n.value) for n in nodes if isinstance(n, Literal) and n.place >= 0]
     inputs = [_plain(value) for value in written if isinstance(value, Value)]
     uses = dict.fromkeys(node.name for node in nodes if isinstance(node, Name) and node.name != unknown)
-    return tuple(dict.fromkeys(inputs) if inputs[1:] else inputs), tuple(uses)
+    distinct = {(x.figure.as_integer_ratio(), x.unit.key) if isinstance(x, Amount) else x: x for x in inputs}
+    return tuple(distinct.values()), tuple(uses)
 
 
 def _plain(value: Value) -> Value:
     if isinstance(value, Undecided):
         return Amount(value.number, value.meanings[0])
     return Day(value.date) if isinstance(value, Day) else value
-
-
-def _gone_on(text: str) -> str:
-    """A negative number alone asks nothing, so "minus 5" takes it away. "minus 5 °C in °F" does not."""
-    for pattern, whole in _GOING_ON:
-        text = re.sub(pattern, whole, text)
-    sign = re.match(r"(?i)(minus|less|-) ", text)
-    amount = scan_amount(text, sign.end()) if sign and sign[1] != "-" else None
-    rest = text[amount.end :].lower() if amount else text
-    if not sign or re.match(" (?:to|in|into|as) ", rest):
-        return text
-    if sign[1].lower() == "less" or re.fullmatch(r"(?: (?!squared|cubed)[a-z]+)?\??", rest):
-        return f"{LAST} {text}"
-    raise Unread("write ans - 5 to take it from the last result, or -5 for a negative number", 0)
-
-
-def _name_in(text: str) -> re.Match[str] | None:
-    match = _NAMING.match(text) if "=" in text else None
-    words = match[1].lower().split() if match else []
-    return (
-        match if match and _RESERVED.isdisjoint((words[0], words[-1])) and match.end() < len(text) else None
-    )
-
-
-def _equation(spans: Spans, name: str) -> Node | None:
-    """x = 2x - 5 gives no name a value, since x has none yet."""
-    tree = spans.attempt(0, len(spans.text)) if len(name) == 1 else None
-    return tree if tree and any(isinstance(node[0], Equation) for node in walk(tree)) else None
-
-
-def _check_length(text: str) -> None:
-    if len(text) > MAX_LENGTH:
-        raise ToolError(f"The expression is too long. The limit is {MAX_LENGTH} characters.")
-
-
-def _located(mistake: Mistake, text: str, written: str) -> str:
-    """The place is counted from the end, where the line as it was read still matches the line as written."""
-    written = written.partition("#")[0].rstrip()
-    left, place = len(text[mistake.place :].replace(" ", "")), len(written)
-    while left and place:
-        place -= 1
-        left -= not written[place].isspace()
-    rest = written[place:]
-    shown = rest if len(rest) <= 20 else rest[:20] + "…"
-    cause = mistake.cause.removesuffix(".")
-    cause = cause[0].lower() + cause[1:] if re.match(r"(?:Cannot|The|There|That|Say|A|No) ", cause) else cause
-    return f"At character {place + 1} ({shown!r}): {cause}." if rest else f"At the end: {cause}."

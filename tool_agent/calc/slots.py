@@ -1,430 +1,201 @@
-"""What can fill each kind of slot in a phrase. A slot's name, less any digit, is its kind."""
+"""What can fill each kind of slot in a wording. A slot's name, less any digit, is its kind.
+
+These are the open slots, which take any part of a line that gives the right kind of value.
+A closed slot has a reader of its own, in readers.py.
+"""
 
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from fractions import Fraction
-from itertools import pairwise
+from typing import NamedTuple
 
-from tool_agent.calc import journeys
-from tool_agent.calc.cursor import is_number, outside_brackets
-from tool_agent.calc.function_row import MANY
-from tool_agent.calc.functions import CONSTANTS, functions
-from tool_agent.calc.operands import WORD, Spans
-from tool_agent.calc.targets import scan_target
-from tool_agent.calc.terms import MISSING, OPTIONAL, ROLES, read_terms
+from tool_agent.calc.source import Source
 from tool_agent.calc.tree import (
     AMOUNT,
+    CLOCK,
+    COUNT,
     DAY,
+    DURATION,
     EITHER,
+    LIST,
+    MEASURE,
+    MONEY,
+    NUMBER,
+    PERCENTAGE,
+    PRICE,
     TIME,
-    Equation,
-    Holiday,
+    Apply,
     Literal,
     Name,
     Node,
-    Operand,
     Refused,
     Target,
-    Unread,
     apply,
+    is_applied,
+    kind_of_unit,
     walk,
     written_amount,
 )
-from tool_agent.calc.work import meanings_of
-from tool_agent.effort import check_in
-from tool_agent.errors import ToolError, Unknown
-from tool_agent.once import lazy_pattern
-from tool_agent.quantities.printing import ROMAN, WEEKDAYS, equals
-from tool_agent.quantities.quantity import LAST
-from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day
+from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import Undecided, undecided
-from tool_agent.reading.countries import find_country
-from tool_agent.reading.dates import read_date
-from tool_agent.reading.periods import position, read_period, with_years
-from tool_agent.reading.public_holidays import KNOWN_HOLIDAYS, holiday_key
-from tool_agent.reading.times import scan_time
-from tool_agent.reading.units.currencies import as_units
-from tool_agent.reading.units.extent import scan_unit
-from tool_agent.reading.zones import scan_zone
+from tool_agent.reading.numbers import scan_fraction
+from tool_agent.reading.times import WrittenTime
+from tool_agent.reading.units.vocabulary import named
 
-__all__ = ["OPTIONAL", "SLOT_NAMES", "missing", "read_slot"]
+# Given the line, a part of it and the places where that starts and ends, it gives what the slot makes of it.
+Fitting = Callable[[Source, Node, int, int], list[Node]]
 
-# Slots for the terms of a loan or a saving, and the roles that each must hold.
-_TERMS: dict[str, set[str]] = {
-    "terms": set(),
-    "terms2": set(),
-    "growth": {"rate", "term"},
-    "compounding": {"compounded"},
-}
-
-_OPEN = {
-    "a", "b", "c", "p", "any", "when", "date", "there", "duration", "distance", "working", "food", "money",
-    "list",
-}  # fmt: skip
-Reader = Callable[[Spans, int, int], Node | None]
+_UNSURE = (AMOUNT, EITHER, LIST)
+_AMOUNTS = (NUMBER, COUNT, PERCENTAGE, MONEY, PRICE, DURATION, MEASURE, CLOCK, *_UNSURE)
+_ALL = (*_AMOUNTS, DAY, TIME)
+TIMES = (DAY, TIME, CLOCK, EITHER, LIST)
 
 
-def read_slot(spans: Spans, slot: str, start: int, end: int, *, is_first: bool) -> dict[str, Node] | None:
-    check_in()
-    if slot == "journey":
-        try:
-            return journeys.read_journey(spans, start, end)
-        except ToolError:
-            return None
-    if slot in _TERMS:
-        terms = read_terms(spans, start, end, is_first=is_first)
-        if slot == "growth" and re.search(
-            r"(?i)loan|mortgage|borrow|debt|credit|disc|due|receiv", spans.text[start:end]
-        ):
-            return None
-        return terms if terms and terms.keys() >= _TERMS[slot] else None
-    try:
-        node = _READERS[slot.rstrip("23")](spans, start, end)
-    except (Unknown, Unread):
-        return None
-    except ToolError as problem:
-        node = Refused(str(problem), start)
-    return None if node is None else {slot: node}
+class Open(NamedTuple):
+    """A slot that takes values of these kinds, and of those the ones that `fit`.
+
+    `binds` names a precedence, if the slot takes only what binds that tightly.
+    """
+
+    kinds: tuple[str, ...]
+    fit: Fitting | None = None
+    binds: str = ""
 
 
-def is_open(slot: str) -> bool:
-    """Whether it takes a whole expression, which may hold phrases of its own."""
-    return slot.rstrip("23") in _OPEN
+def _if(test: Callable[[Node], object]) -> Fitting:
+    return lambda source, node, start, end: [node] if test(node) else []
 
 
-def missing(names: Iterable[str]) -> str:
-    """What to say of the terms of a loan that a line leaves out."""
-    return next((MISSING[name] for name in MISSING if name in names), "")
+def _of_kind(*kinds: str, binds: str = "", test: Callable[[Node], object] = bool) -> Open:
+    """A kind that is not known yet is checked later. Where a duration belongs, 45m is minutes."""
+
+    def fit(source: Source, node: Node, start: int, end: int) -> list[Node]:
+        if isinstance(node, Literal) and isinstance(amount := node.value, Undecided) and amount.meanings[1:]:
+            fitting = [unit for unit in amount.meanings if kind_of_unit(unit) in kinds]
+            is_same = len(fitting) in (0, len(amount.meanings))
+            node = node if is_same else node._replace(value=undecided(amount.figure, fitting))
+        if node.gives in kinds or isinstance(node, Refused):
+            return [node] if test(node) else []
+        if node.gives not in _UNSURE or is_applied(node, "at", "is", "from_now") or not test(node):
+            return []
+        if binds and isinstance(node, Apply) and not (node.name.isidentifier() or node.name == "()"):
+            return []
+        return [apply("is", [node, Literal(", ".join(kinds), -1, "")], node.place, kinds[0])]
+
+    # Pounds may be money, and m may be minutes.
+    return Open((*kinds, *_UNSURE, *[MEASURE] * (MONEY in kinds or DURATION in kinds)), fit, binds)
 
 
-def _giving(*kinds: str) -> Reader:
-    def read(spans: Spans, start: int, end: int) -> Node | None:
-        node = spans.read(start, end)
-        return node if node.gives in kinds else None
-
-    return read
+def _is_headcount(node: Node) -> bool:
+    """A tip or a fee that follows the people is not theirs."""
+    return is_applied(node, "()") or all(each.gives not in (PERCENTAGE, MONEY) for each in walk(node))
 
 
-def _holding(*kinds: str) -> Reader:
-    """An amount, which if it is written out has a unit of one of these kinds."""
-
-    def read(spans: Spans, start: int, end: int) -> Node | None:
-        node = spans.read(start, end)
-        amounts = [amount for each in walk(node) if (amount := spans.amount_in(each))]
-        units = [amount.unit for amount in amounts]
-        if "time" in kinds and "length" not in kinds and len(amounts) == 1:
-            node, units = _as_time(node, amounts[0])
-        is_open = not amounts or any(isinstance(each, Refused) or each.gives != AMOUNT for each in walk(node))
-        return (
-            node
-            if node.gives in (AMOUNT, EITHER) and (is_open or any(u.kind in kinds for u in units))
-            else None
-        )
-
-    return read
+def _is_no_ratio(node: Node) -> bool:
+    """In "£2.35 for 400 g per kg", the grams per kilogram measure nothing."""
+    amount = written_amount(node)
+    return not (amount and amount.unit.below and not amount.unit.dimension)
 
 
-def _as_time(node: Node, amount: Amount) -> tuple[Node, list[Unit]]:
-    """Where a duration is wanted, 45m is minutes and 2w is weeks."""
-    times = [unit for unit in meanings_of(amount) if unit.kind == "time"]
-    if not (times and isinstance(node, Literal) and isinstance(amount, Undecided)):
-        return node, [amount.unit]
-    return node._replace(value=undecided(amount.figure, times)), times
+def _unrounded(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """ "Rounded up to 2 places" is not two roundings."""
+    is_rounded = source.tokens.word_before(end) in ("rounded", "up", "down")
+    return [] if is_rounded else [node]
 
 
-def _whole(read: Callable[[Spans, str], Operand | None]) -> Reader:
-    def literal(spans: Spans, start: int, end: int) -> Node | None:
-        words = spans.text[start:end]
-        value = read(spans, words) if len(words) <= 100 else None
-        return None if value is None else Literal(value, start, words)
-
-    return literal
-
-
-def _there(spans: Spans, start: int, end: int) -> Node | None:
-    """A day or time, where "9am in Paris" is Paris's 9am."""
-    try:
-        node = spans.plain(start, end, in_means_origin=True)
-    except Unread:
-        node = spans.read(start, end)
-    return node if node.gives != AMOUNT else None
+def _change(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """In "1/3 more than 60" the fraction may be a share of the 60."""
+    fraction, amount = scan_fraction(source.text, start), written_amount(node)
+    share = amount.figure if amount and not amount.unit and "." not in source.text[start:end] else None
+    if fraction and source.tokens.after(fraction.end) == end and isinstance(fraction.value, Fraction):
+        share = fraction.value
+    if not share or share >= 1:
+        return [node]
+    percentage = Literal(Amount(share * 100, named("percent")), start, "")
+    return [percentage] if source.text[start].isalpha() else [node, percentage]
 
 
-def _working(spans: Spans, start: int, end: int) -> Node | None:
+def _share(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """3 of 4 is no sum, and nor is 24 ÷ 4 of 3."""
+    if is_applied(node, "/", "//", "mod") and not source.tokens.splits_fraction(node.place):
+        return [node] if any(each.gives == PERCENTAGE for each in walk(node)) else []
+    amount = source.amount_in(node)
+    is_whole = amount and not amount.unit and amount.figure.denominator == 1 and amount.figure
+    return [] if is_whole else [node]
+
+
+def _divisor(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """After ÷, 3/4 is one number."""
+    fraction = scan_fraction(source.text, start)
+    return [] if fraction and fraction.end > end else [node]
+
+
+def _worked(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """A bracket, a name or a call, which a unit may follow. A written number has taken its own."""
+    return [node] if isinstance(node, Apply | Name) and start < end and node[0] != "unit" else []
+
+
+def _working(source: Source, node: Node, start: int, end: int) -> list[Node]:
     """Something that counts business days."""
-    is_about = re.search(r"(?i)(?:business|work(?:ing)?|week|biz) ?days?", spans.text[start:end])
-    return spans.read(start, end) if is_about else None
+    words = source.text[max(start, end - 200) : end]
+    return [node] if re.search(r"(?i)(?:business|work(?:ing)?|week|biz) ?day", words) else []
 
 
-def _clock(spans: Spans, start: int, end: int) -> Node | None:
-    """A time as it is written, with no place."""
-    found = scan_time(spans.text[:end], start, spans.today, is_loose=":" in spans.text[start:end])
-    if not found or found.end < end or found.sure().place or found.sure().date:
-        return None
-    return Literal(found.sure(), start, spans.text[start:end])
+def _is_unzoned(node: Node) -> bool:
+    """A time that has just been given in one zone is not given in another."""
+    target = node.operands[1] if is_applied(node, "in") else None
+    is_zoned = isinstance(target, Literal) and isinstance(target.value, Target) and target.value.zone
+    return not is_zoned
 
 
-def _zone(spans: Spans, words: str) -> Operand | None:
-    found = scan_target(words, 0, TIME, spans.home)
-    return found.sure() if found and found.end == len(words) and found.sure().zone else None
+def _is_undated(node: Node) -> bool:
+    return isinstance(node, Literal) and isinstance(node.value, WrittenTime) and not node.value.date
 
 
-def _currency(spans: Spans, words: str) -> Operand | None:
-    return Target(units) if re.fullmatch("[A-Za-z]{3}", words) and (units := as_units(words)) else None
+def _all_but(*kinds: str) -> tuple[str, ...]:
+    return tuple(kind for kind in _ALL if kind not in kinds)
 
 
-def _place(spans: Spans, words: str) -> Operand | None:
-    found = None if words.lower() in spans.names else scan_zone(words, 0, is_whole=True)
-    return found.sure() if found else None
-
-
-def _target(*, of_time: bool) -> Reader:
-    def read(spans: Spans, words: str) -> Operand | None:
-        found = scan_target(words, 0, AMOUNT, spans.home)
-        if not found or found.end < len(words) or not (target := found.sure()).meanings:
-            return None
-        is_time = target.meanings[0].kind in ("time", "working time") and words.lower().endswith("s")
-        return target if is_time or not of_time else None
-
-    return _whole(read)
-
-
-def _per(spans: Spans, words: str) -> Operand | None:
-    """What a price is wanted for: "per month"."""
-    found = scan_target(words, 0, AMOUNT, spans.home)
-    target = found.sure() if found and found.end == len(words) else None
-    return target if target and target.meanings and not target.meanings[0].above else None
-
-
-def _price(spans: Spans, start: int, end: int) -> Node | None:
-    node = spans.plain(start, end)
-    amount = spans.amount_in(node)
-    return node if amount and amount.unit.priced_by else None
-
-
-def _one(spans: Spans, words: str) -> Operand | None:
-    """A unit with no number, as in "km to miles"."""
-    found = None if words.lower() in spans.names else scan_unit(words, 0, spans.home, is_target=True)
-    if not found or found.end < len(words) or not found.sure()[0].above or words.lower() in _NOT_ALONE:
-        return None
-    return undecided(Fraction(1), found.sure())
-
-
-_NOT_ALONE = ("turn", "point", "hand", "chain", "cycle", "all", "try", "a", "us", "in")
-
-
-def _money(spans: Spans, start: int, end: int) -> Node | None:
-    node = _whole(_one)(spans, start, end) or spans.plain(start, end)
-    amount = spans.amount_in(node)
-    return node if amount and amount.unit.kind == "money" else None
-
-
-def _food(spans: Spans, start: int, end: int) -> Node | None:
-    node = spans.plain(start, end)
-    return node if (amount := written_amount(node)) and amount.substance else None
-
-
-def _list(spans: Spans, start: int, end: int) -> Node | None:
-    text = spans.text
-    cuts = [
-        m.span()
-        for m in outside_brackets(
-            r",? (?:and|&|or) |[,;] |;|(?<!\d),|,(?!\d)", text, start, end, spans.closes
-        )
-    ]
-    if not cuts:
-        words = text[start:end]
-        if re.search(r"(?<![\d.])\d{1,3}[ ,]\d{3}(?!\d)", words) and (" " in words or is_number(words)):
-            return Refused(
-                "these could be several numbers or one. Put a comma and a space between them", start
-            )
-        cuts = [
-            m.span()
-            for m in outside_brackets(
-                r"(?<=[\d%]) (?=-?[\d$£€.])" if " " in words else ",", text, start, end, spans.closes
-            )
-        ]
-    if not cuts:
-        node = spans.read(start, end)
-        return node if text[start] == "[" else None
-    edges = [start, *(edge for cut in cuts for edge in cut), end]
-    items = [spans.read(first, last) for first, last in list(pairwise(edges))[::2]]
-    # In "3, 4 and 5 km", a unit after the last is for all.
-    *others, last = map(written_amount, items)
-    if (
-        last
-        and last.unit
-        and all(other and not other.unit for other in others)
-        and text[items[-1].place].isdigit()
-    ):
-        units = list(meanings_of(last))
-        items[:-1] = [
-            Literal(undecided(a.figure, units), item.place, "")
-            for a, item in zip(others, items, strict=False)
-            if a
-        ]
-    return apply("[]", items, start)
-
-
-def _function(spans: Spans, words: str) -> Operand | None:
-    name = re.sub(r"(.+) \(?(sample|population)\)?$", r"\2 \1", words.lower())
-    function = functions().get(re.sub(r" (?:value|number)$", "", name))
-    return function.name if function and function.arguments == MANY and function.name != "npv" else None
-
-
-def _holiday(spans: Spans, words: str) -> Operand | None:
-    """Such as "US Thanksgiving 2028" or "Ferragosto in Italy next year"."""
-    words, years = with_years(words.lower(), spans.today), []
-    if year := re.search(r"(?:,? (?:in|of|for))?,? (\d{4})\b", words):
-        words, years = words[: year.start()] + words[year.end() :], [int(year[1])]
-    name, _, place = words.removeprefix("the ").partition(" in ")
-    if not re.fullmatch(r"[^\W\d][^\d=+*/]*", name) or years == [0]:
-        return None
-    key, country = holiday_key(name), find_country(place) if place else ""
-    first, _, rest = name.partition(" ")
-    if not country and key not in KNOWN_HOLIDAYS and _is_holiday(rest) and holiday_key(rest):
-        with suppress(Unknown):
-            key, country = holiday_key(rest), find_country(first)
-    if key in KNOWN_HOLIDAYS or (key and _is_holiday(name)) or (country and years):
-        return Holiday(key, years[0] if years else None, country)
-    return None
-
-
-def _is_holiday(name: str) -> bool:
-    is_plain = re.search(
-        r"\b(?:what|which|a|per|the|of|any|every|each|business|working|to|one|last|first|next|good|bad|nice|my)\b",
-        name,
-    )
-    return holiday_key(name) in KNOWN_HOLIDAYS or (name.endswith((" day", " holiday")) and not is_plain)
-
-
-def _digits(base: int) -> Reader:
-    def read(spans: Spans, words: str) -> Operand | None:
-        try:
-            return Amount(Fraction(int(words.replace(" ", "") if base == 2 else words, base)))
-        except ValueError:
-            return None
-
-    def prefixed(spans: Spans, start: int, end: int) -> Node | None:
-        node = _whole(read)(spans, start, end)
-        amount = written_amount(node) if node else None
-        return (
-            Literal(amount, start, format(int(amount.figure), {2: "#b", 8: "#o", 16: "#x"}[base]))
-            if amount
-            else None
-        )
-
-    return prefixed
-
-
-def _roman(spans: Spans, words: str) -> Operand | None:
-    """Only a numeral as we would write it, so that no word passes for one by accident."""
-    number, rest = 0, words.upper()
-    for letters, size in ROMAN.items():
-        while rest.startswith(letters):
-            number, rest = number + size, rest.removeprefix(letters)
-    is_proper = equals(Amount(Fraction(number), style="roman")).split()[1] == words.upper()
-    return Amount(Fraction(number)) if number and is_proper and words.lower() not in spans.names else None
-
-
-_IN_WORDS = lazy_pattern(r"(?i)\b(what number|which number|a number)\b")
-
-
-def _equation(spans: Spans, start: int, end: int) -> Node | None:
-    """The unknown is the one word that has no meaning yet, or else one that the line names."""
-    text = spans.text[:end]
-    asked = re.compile(
-        rf"(?i)(?:for )?({WORD})(?:[:,]| in| if| when| where| given)? (?=[^=]*\b\1\b|[^=]*\d\1\b|.*=.*\1)"
-    ).match(text, start)
-    if asked and (text.startswith("for ", start) or asked[0].strip() != asked[1]):
-        start = asked.end()
-    elif asked := re.compile(rf"(?i),? (?:solve )?for ({WORD})$").search(text, start):
-        text = text[: asked.start()]
-    if re.fullmatch(r"[\w.?]+ ?: ?[\w.?]+ ?(?:=|::) ?[\w.?]+ ?: ?[\w.?]+", text[start:]):  # A proportion.
-        text = text[:start] + text[start:].replace("::", "==").replace(":", "/").replace("?", "x")
-    signs = list(re.compile(r"(?i)==?| equals ").finditer(text, start))
-    if not signs and (asked := _IN_WORDS.search(text, start)):
-        signs = list(re.compile(r"(?i) (?:is|gives|makes) ").finditer(text, start))
-    if len(signs) != 1 or spans.unknown:
-        return None
-    sign = signs[0]
-    words = dict.fromkeys(word.lower() for word in re.findall(WORD, text[start:]))
-    free = [word for word in words if word not in spans.names and word not in functions()]
-    free = [word for word in free if len(word) == 1 or not scan_unit(word, 0, is_target=True)]
-    free = sorted(free, key=lambda word: (word in CONSTANTS, word != "x", len(word) > 1))
-    is_asked = text[:start].lower().rstrip().endswith("solve")
-    for unknown in (
-        [asked[1].lower()] if asked else [*free[:4], *(["x"] if is_asked and "x" in words else [])]
-    ):
-        line = spans.with_unknown(unknown, text + spans.text[len(text) :])
-        left, right = line.attempt(start, sign.start()), line.attempt(sign.end(), len(text))
-        sides = [side for side in (left, right) if side]
-        names = [node for side in sides for node in walk(side) if isinstance(node, Name | Refused)]
-        is_there = any(isinstance(node, Refused) or node.name == unknown for node in names)
-        if (
-            left
-            and right
-            and is_there
-            and not (isinstance(right, Name) and right.name == unknown and len(unknown) > 1)
-        ):
-            return Literal(Equation(left, right, unknown), start, text[start:])
-    return None
-
-
-def _last(spans: Spans, start: int, end: int) -> Node | None:
-    """A conversion with nothing before it is of the last result."""
-    found = (
-        scan_target(spans.text[:end], start, spans.names[LAST], spans.home) if LAST in spans.names else None
-    )
-    if not found or found.end < end:
-        return None
-    return apply("in", [Name(LAST, start, spans.names[LAST]), Literal(found.sure(), start, "")], start)
-
-
-_READERS: dict[str, Reader] = {
-    **dict.fromkeys(("a", "b", "c"), _giving(AMOUNT, EITHER)),
-    "any": _giving(AMOUNT, EITHER, DAY, TIME),
-    "p": _holding("proportion"),
-    "duration": _holding("time", "working time"),
-    "distance": _holding("length", "data", "volume", "mass", "money", "energy", "thing"),
-    "when": _giving(DAY, TIME, EITHER),
-    "date": _giving(DAY),
-    "there": _there,
-    "working": _working,
-    "clock": _clock,
-    "zone": _whole(_zone),
-    "currency": _whole(_currency),
-    "stamp": _whole(
-        lambda spans, words: Amount(Fraction(words)) if re.fullmatch(r"\d{9,10}|\d{12,13}", words) else None
+OPEN: dict[str, Open] = {
+    "any": Open(_ALL),
+    **dict.fromkeys(("a", "b", "c", "d", "first", "last"), Open(_AMOUNTS)),
+    "p": _of_kind(PERCENTAGE),
+    "number": _of_kind(NUMBER, binds="atom"),
+    "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
+    "money": _of_kind(MONEY),
+    "price": _of_kind(PRICE),
+    "duration": _of_kind(DURATION, CLOCK),
+    "flow": _of_kind(MEASURE),
+    "measure": _of_kind(MEASURE, COUNT, MONEY, DURATION, test=_is_no_ratio),
+    "change": Open(_AMOUNTS, _change),
+    "share": Open(_AMOUNTS, _share),
+    "divisor": Open(_AMOUNTS, _divisor),
+    "exact": Open(_AMOUNTS, _unrounded),
+    "worked": Open(_all_but(DAY, TIME, CLOCK, PERCENTAGE, PRICE), _worked),
+    "unit_rate": Open(_all_but(PERCENTAGE)),
+    # "Half a mile" is one amount.
+    "halved": Open(
+        _AMOUNTS, lambda line, node, start, end: [node] * (line.tokens[start].word not in ("a", "an"))
     ),
-    "place": _whole(_place),
-    "period": _whole(lambda spans, words: read_period(words, spans.today)),
-    "country": _whole(lambda spans, words: find_country(words)),
-    "none": _whole(
-        lambda spans, words: "" if words.lower() in ("holidays", "public holidays", "bank holidays") else None
+    "written": Open(_all_but(NUMBER), _if(written_amount), "atom"),
+    "food": Open((MEASURE,), _if(lambda node: (amount := written_amount(node)) and amount.substance), "atom"),
+    "when": Open(TIMES),
+    "time": Open((TIME, CLOCK, EITHER)),
+    **dict.fromkeys(("date", "as_of"), Open((DAY, EITHER, LIST))),
+    "unzoned": Open((TIME, CLOCK, EITHER, LIST), _if(_is_unzoned)),
+    "undated": Open((TIME,), _if(_is_undated), "atom"),
+    "shifted": Open(TIMES, _if(lambda node: isinstance(node, Apply) and node.name != "now")),
+    "working": Open(_ALL, _working),
+    "span": Open((DURATION,), _if(lambda node: is_applied(node, "to"))),
+    "rated": Open((AMOUNT,), _if(lambda node: is_applied(node, "at"))),
+    "equation": Open(
+        _UNSURE, _if(lambda node: is_applied(node, "solve") or isinstance(node, Refused)), "question"
     ),
-    "holiday": _whole(_holiday),
-    "unit": _target(of_time=False),
-    "timeunit": _target(of_time=True),
-    "one": _whole(_one),
-    "wanted": _whole(_per),
-    "priced": _price,
-    "money": _money,
-    "food": _food,
-    "weekday": _whole(
-        lambda spans, words: (
-            Day(read_date(words, spans.today)) if position(words.lower(), WEEKDAYS) is not None else None
-        )
-    ),
-    "last": _last,
-    "list": _list,
-    "function": _whole(_function),
-    "bits": _digits(2),
-    "octits": _digits(8),
-    "hexits": _digits(16),
-    "numeral": _whole(_roman),
-    "equation": _equation,
+    "puzzle": Open(_AMOUNTS, lambda source, node, start, end: [node] * (" " in source.unknown)),
+    # The terms of a loan, a saving or a journey.
+    "principal": _of_kind(MONEY, NUMBER, binds="sum"),
+    "regular": _of_kind(PRICE, MEASURE, binds="suffix"),
+    "down": _of_kind(MONEY, PERCENTAGE, binds="atom"),
+    **dict.fromkeys(("rate", "apr"), _of_kind(PERCENTAGE, binds="suffix")),
+    **dict.fromkeys(("term", "elapsed", "travel"), _of_kind(DURATION, binds="atom")),
 }
-SLOT_NAMES = (*_READERS, *ROLES, *journeys.ROLES)

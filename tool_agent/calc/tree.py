@@ -3,20 +3,25 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeGuard, TypeVar
 
-from tool_agent.errors import ToolError
+from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.units import Named, Unit
-from tool_agent.quantities.values import Amount, Day, Period, Value
+from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Value
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.times import WrittenTime
 
 T = TypeVar("T")
 
-# What a part of a line gives, as far as can be told before it is worked out. 7:30 can be either.
-AMOUNT, DAY, TIME, EITHER = "amount", "day", "time", "either"
+# The kind of value that a part of a line gives, as far as can be told before it is worked out.
+NUMBER, COUNT, PERCENTAGE, MONEY, PRICE = "number", "count", "percentage", "sum of money", "price"
+DURATION, MEASURE, DAY, TIME, LIST = "duration", "measure", "day", "time", "list"
+CLOCK = "clock"  # Written like 7:30, which may be a duration or a time of day.
+AMOUNT = "amount"  # It is no day or time, but its unit is not known yet.
+EITHER = "either"  # Nothing is known of it yet.
+_KINDS_BY_UNIT = {"money": MONEY, "thing": COUNT, "time": DURATION, "working time": DURATION}
 
 
 class Target(NamedTuple):
-    """What follows "in". PT is both a unit and a zone until the value decides."""
+    """What follows "in": a unit in all its meanings, steps such as feet and inches, a notation or a zone."""
 
     meanings: list[Unit]
     steps: tuple[Named, ...] = ()
@@ -42,18 +47,20 @@ class Holiday(NamedTuple):
     country: str
 
 
-# A text is a word such as "monthly", or a region's code.
+# A text is a word such as "monthly", a name that is being defined, or a region's code.
 Operand = Value | Target | Several | Equation | Holiday | str
 
 
 class Literal(NamedTuple):
+    """Its place is -1 if it comes from a wording's meaning and not from the line."""
+
     value: Operand | WrittenTime
     place: int
     text: str
 
     @property
     def gives(self) -> str:
-        return what_is(self.value)
+        return kind_of(self.value)
 
 
 class Name(NamedTuple):
@@ -88,22 +95,27 @@ class Mistake(Exception):
     def __init__(self, cause: str | ToolError, place: int) -> None:
         self.cause = str(cause)
         self.place = place
+        self.is_mismatch = isinstance(cause, Mismatch)
 
 
 class Unread(Mistake):
-    """The words are not of the language, at least not by this rule."""
+    """The words are not of the language."""
 
 
-class Tangled(Mistake):
-    """The search for a phrase that fits has gone on for too long."""
-
-
-def what_is(value: Operand | WrittenTime) -> str:
+def kind_of(value: Operand | WrittenTime) -> str:
     if isinstance(value, Amount):
-        return EITHER if may_be_time(value) else AMOUNT
+        return NUMBER if not value.unit.terms else CLOCK if may_be_time(value) else kind_of_unit(value.unit)
     if isinstance(value, (Day, Period, Holiday)):
         return DAY
-    return AMOUNT if isinstance(value, (Several, Target, Equation, str)) else TIME
+    if isinstance(value, (WrittenTime, Clock, Moment)):
+        return TIME
+    return LIST if isinstance(value, Several) else AMOUNT
+
+
+def kind_of_unit(unit: Unit) -> str:
+    if unit.kind:
+        return PERCENTAGE if unit.kind == "proportion" else _KINDS_BY_UNIT.get(unit.kind, MEASURE)
+    return PERCENTAGE if unit.above.kind == "proportion" else PRICE if unit.priced_by else MEASURE
 
 
 def walk(tree: Node) -> list[Node]:
@@ -148,19 +160,47 @@ def applied(name: str, *operands: "Node | Operand") -> Apply:
 
 def apply(name: str, operands: Sequence[Node], place: int, gives: str = AMOUNT) -> Apply:
     """`gives` is for a function. What an operator gives follows from its operands."""
-    kinds = [operand.gives for operand in (operands[:1] if name == "in" else operands)]
-    if name in ("()", "holidays", "rates of"):
-        gives = kinds[0]
-    elif name in ("+", "-"):
-        dated = [kind for kind in kinds if kind in (DAY, TIME)]
-        if len(dated) == 2:
-            gives = TIME if name == "+" else AMOUNT
-        else:
-            gives = dated[0] if dated else EITHER if EITHER in kinds else AMOUNT
-    elif name in ("on", "now") or (name == "at" and DAY in kinds):
-        gives = TIME
-    elif name == "in":
-        target = operands[1].value if isinstance(operands[1], Literal) else None
-        is_zone = isinstance(target, Target) and target.zone
-        gives = AMOUNT if not is_zone else EITHER if kinds[0] == EITHER else TIME
+    if infer := _INFERRED.get(name):
+        gives = infer(*operands)
     return Apply(name, tuple(operands), place, gives)
+
+
+def _kind_of_sum(one: Node, other: Node) -> str:
+    a, b = one.gives, other.gives
+    if a == b and a not in (DAY, TIME):
+        return a
+    if dated := [kind for kind in (a, b) if kind in (DAY, TIME)]:
+        return EITHER if dated[1:] and a != b else DURATION if dated[1:] else dated[0]
+    if {a, b} & {EITHER, LIST}:
+        return EITHER
+    return b if b == CLOCK or (a == NUMBER and b != PERCENTAGE) else a
+
+
+def _kind_of_product(one: Node, other: Node) -> str:
+    a, b = one.gives, other.gives
+    if {a, b} & {EITHER, LIST}:
+        return EITHER
+    kind = a if b == NUMBER else AMOUNT
+    return DURATION if kind == CLOCK else AMOUNT if kind in (PERCENTAGE, DAY, TIME) else kind
+
+
+def _kind_of_conversion(value: Node, first: Node, *others: Node) -> str:
+    target = first.value if isinstance(first, Literal) else None
+    if not isinstance(target, Target) or value.gives in (LIST, EITHER):
+        return EITHER
+    return TIME if target.zone else AMOUNT
+
+
+_INFERRED: dict[str, Callable[..., str]] = {
+    **dict.fromkeys(("()", "negate", "holidays", "rates of"), lambda first, *others: first.gives),
+    **dict.fromkeys(("+", "-"), _kind_of_sum),
+    "*": _kind_of_product,
+    "/": lambda a, b: PRICE if (a.gives, b.gives) == (MONEY, DURATION) else _kind_of_product(a, b),
+    **dict.fromkeys(("of", "off"), lambda share, whole: whole.gives),
+    **dict.fromkeys(("on", "now"), lambda *operands: TIME),
+    "at": lambda a, b: EITHER if {a.gives, b.gives} & {DAY, TIME, EITHER} else AMOUNT,
+    "to": lambda start, end: DURATION,
+    "percent": lambda number: PERCENTAGE,
+    "[]": lambda *items: LIST,
+    "in": _kind_of_conversion,
+}

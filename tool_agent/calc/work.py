@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,12 +41,16 @@ def no_rates(source: str, target: str, day: date | None) -> Rate:
 
 
 class Surroundings(NamedTuple):
-    """`zone` stands in for the user's own. `rates` is asked with no day for today's."""
+    """`zone` stands in for the user's own. `rates` is asked with no day for today's.
+
+    `usual_worth` gives roughly what a currency is worth in dollars, if that is known with no request.
+    """
 
     names: Names = NO_NAMES
     region: Region = NOWHERE
     rates: Callable[[str, str, date | None], Rate] = no_rates
     zone: Zone | None = None
+    usual_worth: Callable[[str], Fraction | None] = lambda currency: None
 
     @property
     def here(self) -> Zone:
@@ -56,18 +61,24 @@ class Surroundings(NamedTuple):
         return datetime.now(self.here.tz).date()
 
 
-class Quotes(dict[tuple[str, str], Rate]):
-    """The rates that a line has used, each asked for once."""
+class Quotes(dict[tuple[str, str, date | None], Rate]):
+    """The rates that a line has used, each asked for once.
+
+    While a part of the line is worked out, `day` is its day of rates, and `own` gives the user's own rate.
+    """
 
     day: date | None = None
+    own: Callable[[str, str], Exchange | None] | None = None
 
     def __init__(self, around: Surroundings) -> None:
         self._ask = around.rates
 
     def exchange(self, source: str, target: str) -> Exchange:
-        if (source, target) not in self:
-            self[source, target] = self._ask(source, target, self.day)
-        return self[source, target].exchange
+        if self.own and (exchange := self.own(source, target)):
+            return exchange
+        if (key := (source, target, self.day)) not in self:
+            self[key] = self._ask(*key)
+        return self[key].exchange
 
 
 class Work:

@@ -15,6 +15,12 @@ from tool_agent.reading.periods import day_in_period, position, with_years
 from tool_agent.reading.spelling import Found, longest, tidy
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_MONTH_FIRST = {"US", "AS", "FM", "GU", "MH", "MP", "PR", "PW", "UM", "VI"}
+# People there write both orders, or the year first.
+_NO_ONE_ORDER = {
+    "BT", "BZ", "CA", "CN", "GH", "HU", "IR", "JP", "KE", "KP", "KR", "KY", "LT", "MN", "PA", "PH", "SO",
+    "TG", "TW", "ZA",
+}  # fmt: skip
 _DAYS_FROM_TODAY = {
     "today": 0,
     "now": 0,
@@ -40,7 +46,7 @@ _OPENERS = {
     *("start", "beginning", "final", *ORDINALS, *FIRST_WORDS),
 }
 _D, _M, _Y = r"(?:[0-2]?\d|3[01])", r"(?:0?\d|1[0-2])", r"(?:19|20|21)\d\d"
-_GLOSS = lazy_pattern(r"(?i) \([a-z]+\)")
+_GLOSS = lazy_pattern(r"(?i) \([a-z]+(?: first)?\)")
 _THREE_PARTS = lazy_pattern(r"\d{1,4}[-/.]\d\d?[-/.]")
 # Digits that are a date even among sums: 1200/12/4 is not.
 _IN_DIGITS = lazy_pattern(
@@ -105,6 +111,23 @@ def read_date(text: str, today: date, *, past: bool = False) -> date:
     if day is None:
         raise Unknown(f"Cannot read {text!r} as a date. Send one like 2027-04-09, 9 April 2027 or tomorrow.")
     return day
+
+
+def with_date_order(text: str, country: str) -> str:
+    """A person's words, where each date such as 03/04/2027 says its order if their country has just one."""
+    if not country or country in _NO_ONE_ORDER or not _THREE_PARTS.search(text):
+        return text
+    order = ORDERS["mdy" if country in _MONTH_FIRST else "dmy"]
+    either = (
+        r"(?<![\w./-])(0?[1-9]|1[0-2])([-/.])(0?[1-9]|1[0-2])\2(?:19|20|21)\d\d(?!\w|[./-]\d| \(\w+ first)"
+    )
+    return re.sub(either, lambda day: day[0] if int(day[1]) == int(day[3]) else f"{day[0]} ({order})", text)
+
+
+def notes_on_order(text: str) -> list[str]:
+    """What a result says of the dates in these words that give their order."""
+    found = re.findall(r"(\S+) \((day|month) first\)", text) if "first)" in text else []
+    return [f"{digits} was read with the {first} first." for digits, first in found]
 
 
 def dates_by_order(text: str) -> dict[str, date]:
@@ -181,9 +204,10 @@ def _calendar_date(words: str, today: date, past: bool) -> date | None:
     words = with_years(words, today)
     if day := named_day(words, today, past):
         return day
-    if match := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", words):
+    if match := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: \((day|month) first\))?", words):
         first, second, year = map(int, match.group(1, 3, 4))
-        return _only(words, _existing(words, [(year, second, first), (year, first, second)]))
+        orders = {"day": (year, second, first), "month": (year, first, second)}
+        return _only(words, _existing(words, [orders[match[5]]] if match[5] else list(orders.values())))
     for spelling in _SPELLINGS:
         if match := re.fullmatch(spelling, words):
             return _from_parts(match, today, past)

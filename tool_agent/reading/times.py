@@ -28,7 +28,9 @@ _LOOSE = (
     rf"{_HOUR}\.(?P<minute>\d\d)(?![\w.])",
     r"(?P<hour>\d\d)(?P<minute>\d\d)(?![\w.:/-])",
 )
-_OFFSET = lazy_pattern(r"(?i)z\b|[-+]\d\d(?::?\d\d)?(?![\w:.])| [-+]\d\d:?\d\d(?![\w:.])")
+_OFFSET = lazy_pattern(
+    r"(?i)z\b|[-+]\d\d(?::?\d\d)?(?![\w:.])| [-+]\d\d:?\d\d(?![\w:.])| ?[-+]\d:\d\d(?![\w:.])"
+)
 _GLOSS = lazy_pattern(r" \((UTC[-+]\d\d:\d\d)\)")
 _JOINT = lazy_pattern(r"(?i),? (?:(?:at|on) )?|(?<=\d)t(?=\d)")
 _MAY_OPEN = lazy_pattern(r"(?i)\d|noon|mid")

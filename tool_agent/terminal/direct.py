@@ -30,8 +30,12 @@ def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:
     if refusal := next((cause for cause in causes if not isinstance(cause, Unknown)), None):
         raise refusal
     # Why the language could not read it is of use only if it was meant as a sum.
-    is_sum = causes and re.search(r"[\d=*/+]", line[slice(*without_courtesies(line))])
-    raise Unknown(f"{NEEDS_MODEL}\n{causes[0]}" if is_sum else NEEDS_MODEL)
+    request = line[slice(*without_courtesies(line))]
+    if not (causes and re.search(r"[\d=*/+]", request)):
+        raise Unknown(NEEDS_MODEL)
+    operators, words = re.findall(r"[=*/+^×÷]| - ", request), re.findall(r"[^\W\d]{2,}", request)
+    is_plainly_sum = operators and request[0] != "/" and len(words) <= 2 * len(operators) + 1
+    raise causes[0] if is_plainly_sum else Unknown(f"{NEEDS_MODEL}\n{causes[0]}")
 
 
 class _Clauses:

@@ -10,7 +10,7 @@ from tool_agent.tools.language import Language
 
 def calculator_tool(language: Language) -> Tool:
     def read(words: str, names: Names) -> Call:
-        return Call("calculator", {"expression": language.with_points(words)}, is_ready=True)
+        return Call("calculator", {"expression": language.spelled_out(words)}, is_ready=True)
 
     def recognise(words: str, names: Names) -> Call | None:
         from tool_agent.tools.routing import recognise

@@ -3,8 +3,8 @@
 from decimal import Decimal
 from fractions import Fraction
 
+from tool_agent.calc.readers import read_target
 from tool_agent.calc.sheet import answer_to, read_day
-from tool_agent.calc.targets import read_target
 from tool_agent.calc.tree import Target, applied
 from tool_agent.core.tool import Result, Row
 from tool_agent.errors import ToolError

@@ -2,6 +2,7 @@
 
 import math
 from datetime import date
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from tool_agent.effort import check_in
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from tool_agent.calc.work import Rate, Surroundings
 
 FRANKFURTER = "https://api.frankfurter.dev"
-_MARKED = lazy_pattern(r"\d[.,]\d")
+_MARKED = lazy_pattern(r"\d[-/.,]\d")
 
 
 class Language:
@@ -28,7 +29,7 @@ class Language:
     def around(self, names: Names = NO_NAMES) -> "Surroundings":
         from tool_agent.calc.work import Surroundings
 
-        return Surroundings(names, self.region, self.quote)
+        return Surroundings(names, self.region, self.quote, usual_worth=_usual_worth)
 
     def quote(self, source: str, target: str, day: date | None) -> "Rate":
         check_in(math.inf)  # A request cannot be stopped.
@@ -36,10 +37,21 @@ class Language:
 
         return quote(self._web, self._rates_url, source, target, day)
 
-    def with_points(self, words: str) -> str:
-        """A person's words as a call must have them. Where 12,50 is a decimal, it becomes 12.50."""
-        if not (_MARKED.search(words) and self.region.has_decimal_comma):
+    def spelled_out(self, words: str) -> str:
+        """A person's words as a call must have them, which is the same in every region.
+
+        Where 12,50 is a decimal, it becomes 12.50. Where 03/04/2027 has one meaning, it says which.
+        """
+        if not _MARKED.search(words):
             return words
+        from tool_agent.reading.dates import with_date_order
         from tool_agent.reading.numbers import with_points
 
-        return with_points(words)
+        words = with_date_order(words, self.region.country)
+        return with_points(words) if self.region.has_decimal_comma else words
+
+
+def _usual_worth(currency: str) -> Fraction | None:
+    from tool_agent.tools.rates.exchange import usual_worth
+
+    return usual_worth(currency)

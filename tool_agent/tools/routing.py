@@ -4,16 +4,21 @@ A plain conversion or date sum goes to its own tool, whose result says more.
 Everything else goes to the calculator.
 """
 
-import re
 from contextlib import suppress
 from datetime import date
 from functools import partial
 
-from tool_agent.calc.sheet import Line, answer_to, explain, read_line
+from tool_agent.calc.echo import echo
+from tool_agent.calc.lines import Line, read_line
+from tool_agent.calc.sheet import answer_to, explain
+from tool_agent.calc.slots import TIMES
 from tool_agent.calc.tree import (
+    NUMBER,
     Apply,
     Holiday,
     Literal,
+    Mistake,
+    Name,
     Node,
     Refused,
     Target,
@@ -22,20 +27,20 @@ from tool_agent.calc.tree import (
     walk,
     written_amount,
 )
-from tool_agent.calc.work import meanings_of
+from tool_agent.calc.work import Surroundings, Work, meanings_of
 from tool_agent.core.tool import Call, Json
 from tool_agent.errors import Ambiguous, ToolError, Unknown
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.quantity import Names
+from tool_agent.quantities.reals import Reals
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.dates import read_date
 from tool_agent.reading.spelling import tidy
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.units.pairing import choose_pair
-from tool_agent.reading.zones import find_zone
 from tool_agent.tools.language import Language
 
 _PARAMETERS = {
@@ -57,74 +62,80 @@ def recognise(language: Language, words: str, names: Names) -> Call | None:
     Raises Unknown, with the cause, if it is not of the language.
     """
     try:
-        words = language.with_points(words)
+        words = language.spelled_out(words)
     except Ambiguous:
         read_line(words, language.around(names))
         raise
     first, *others = [each for each in words.splitlines() if each.partition("#")[0].strip()] or [""]
     line = _read(language, first, names)
-    if isinstance(line.tree, Literal) and isinstance(line.tree.value, Holiday):
-        answer_to(line.tree, language.around(names))  # If there is none, "bin day" may be a fact.
+    tree = line.trees[0]
+    if isinstance(tree, Literal) and isinstance(tree.value, Holiday):
+        answer_to(tree, language.around(names))  # If there is none, "bin day" may be a fact.
     if others:
-        return _Call("calculator", {"expression": words})
-    return None if _BARE.fullmatch(words) and line.tree.gives == "amount" else _call(line, words)
+        return _calculation(words)
+    return None if _BARE.fullmatch(words) and tree.gives == NUMBER else _own_call(line) or _calculation(words)
 
 
 def read_conversion(language: Language, words: str, names: Names) -> Call:
-    words = language.with_points(words)
+    words = language.spelled_out(words)
     line = _read(language, words, names)
-    if not any(isinstance(node, Refused) or is_applied(node, "in", "at rate") for node in walk(line.tree)):
+    if not any(isinstance(n, Refused) or is_applied(n, "in", "at rate") for t in line.trees for n in walk(t)):
         raise ToolError(
             "Write an amount, its unit and the unit you want, as in: 5 km to miles, or $20 in yen."
         )
-    return _call(line, words)
+    return _own_call(line) or _calculation(words)
 
 
 def read_time_request(language: Language, words: str, names: Names) -> Call:
-    words = tidy(language.with_points(words))
-    place = re.sub(r"(?i)^(?:in|at|for) ", "", re.sub(r"(?i)^(?:right )?now\b ?| (?:right )?now$", "", words))
-    if place.lower() not in names and _is_zone(place):
-        return _Call("current_datetime", {"timezone": place} if place else {})
-    two = re.fullmatch(r"(?i)difference between (.+?) and (.+)|(.+?) (?:to|in|->|→) (.+)", place)
-    if two and all(map(_is_zone, ends := [end for end in two.groups() if end])):
-        return _conversion("now", *ends)
-    for wording, has_loose_times in (words, False), (f"time in {place}", False), (words, True):
-        with suppress(Unknown):
-            line = read_line(wording, language.around(names), has_loose_times=has_loose_times)
-            if isinstance(line.tree, Literal) and isinstance(time := line.tree.value, WrittenTime):
-                if not time.place:
-                    break
+    words, around = tidy(language.spelled_out(words)) or "now", language.around(names)
+    with suppress(Unknown):
+        line = read_line(words, around, "/time")
+        match line.trees:
+            case [Literal(WrittenTime() as time)] if time.place:
                 return _conversion(time.without_place, time.place, "")
-            if not isinstance(line.tree, Literal):
-                return _call(line, wording)
+            case [Apply() | Name() | Refused(), *_]:
+                return _own_call(line) or _calculation(_as_typed(line, words, around))
     raise Unknown(f"{words!r} is neither a known place nor a time in one. Try Tokyo, or 3pm London in Tokyo.")
 
 
 def read_date_request(language: Language, words: str, names: Names) -> Call:
-    words = tidy(language.with_points(words)) or "today"
+    words, around = tidy(language.spelled_out(words)) or "today", language.around(names)
     with suppress(Unknown):
         with suppress(Ambiguous):
-            read_date(words, language.around().today)
+            read_date(words, around.today)
         if words.lower() not in names:
             return _Call("date_add", {"date": words})
-    words = re.sub(r"(?i)^(?:now\b ?)?(?=[-+]|plus |minus )|^now$", "today ", words).strip()
-    line = _read(language, words, names)
-    if not any(node.gives != "amount" or is_applied(node, "days_in") for node in walk(line.tree)):
+    line = _read(language, words, names, "/date")
+    if not any(n.gives in TIMES or is_applied(n, "days_in") for tree in line.trees for n in walk(tree)):
         raise Unknown(f"There is no date in {words!r}. Try today + 90 days, or days until 25 December.")
-    return _call(line, words)
+    return _own_call(line) or _calculation(_as_typed(line, words, around))
 
 
-def _read(language: Language, words: str, names: Names) -> Line:
+def _read(language: Language, words: str, names: Names, command: str = "") -> Line:
     try:
-        return read_line(words, language.around(names))
+        return read_line(words, language.around(names), command)
     except Unknown as failure:
         raise explain(failure, words) from None
 
 
-def _call(line: Line, words: str) -> Call:
-    tree = line.tree
-    own = None if line.name else _as_conversion(tree) or _as_time(tree) or _as_date(tree) or _as_span(tree)
-    return own or _Call("calculator", {"expression": words})
+def _as_typed(line: Line, words: str, around: Surroundings) -> str:
+    """For the calculator, which lacks the command's own wordings: the words, or else the tree written out."""
+    with suppress(Unknown):
+        if read_line(words, around).trees == line.trees:
+            return words
+    if isinstance(tree := line.trees[0], Refused):
+        raise ToolError(line.located(Mistake(tree.cause, tree.place)))
+    return echo(tree, Work(around, Reals()), in_full=True)
+
+
+def _calculation(words: str) -> Call:
+    return _Call("calculator", {"expression": words})
+
+
+def _own_call(line: Line) -> Call | None:
+    """A line with several readings is left to the calculator, which compares them."""
+    tree, *others = line.trees
+    return None if others else _as_conversion(tree) or _as_time(tree) or _as_date(tree) or _as_span(tree)
 
 
 def _as_conversion(tree: Node) -> Call | None:
@@ -172,6 +183,10 @@ def _as_time(tree: Node) -> Call | None:
             return _Call("current_datetime", {})
         case Apply("in", (Apply("now"), Literal(Target(zone=zone)))) if zone:
             return _Call("current_datetime", {"timezone": zone})
+        case Apply(
+            "in", (Apply("in", (Apply("now"), Literal(Target(zone=origin)))), Literal(Target(zone=zone)))
+        ):
+            return _conversion("now", origin, zone) if zone else None
         case Apply("in", (Literal(WrittenTime() as time), Literal(Target(zone=zone)))) if zone:
             return _conversion(time.without_place, time.place, zone)
         case Apply("in", (Literal(Amount() as clock), Literal(Target([], zone=zone)))) if (
@@ -228,12 +243,3 @@ def _as_span(tree: Node) -> Call | None:
 
 def _conversion(time: str, origin: str, destination: str) -> Call:
     return _Call("convert_time", {"time": time, "from_timezone": origin, "to_timezone": destination})
-
-
-def _is_zone(text: str) -> bool:
-    try:
-        with suppress(Ambiguous):
-            find_zone(text)
-    except Unknown:
-        return False
-    return True

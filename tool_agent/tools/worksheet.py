@@ -4,7 +4,6 @@ from typing import NoReturn
 
 from tool_agent.calc.functions import functions
 from tool_agent.calc.sheet import Answer, work_out
-from tool_agent.calc.work import Surroundings
 from tool_agent.core.tool import Result, Row
 from tool_agent.effort import check_in
 from tool_agent.errors import ToolError, Unknown
@@ -32,9 +31,9 @@ def preview(language: Language, words: str, names: Names) -> list[Row]:
     """Nothing for a line that is too long or large, has a mistake, or only says its own value."""
     if len(words) > MAX_PREVIEW_LENGTH:
         return []
-    around = Surroundings(names, language.region, _put_off)
+    around = language.around(names)._replace(rates=_put_off)
     try:
-        answers = work_out(language.with_points(words), around, advises=False)
+        answers = work_out(language.spelled_out(words), around, advises=False)
     except _NeedsRate as need:
         return [Row(f"Enter looks up the rate from {need.args[0]} to {need.args[1]}")]
     except Unknown:

@@ -22,7 +22,7 @@ LETTER = r"[^\W\d_⁰¹²³⁴-⁹¼-¾⅐-⅞]"
 _PIECE = lazy_pattern(
     r"(?P<joint> ?/ ?|[*_-]| ?)(?P<per>(?:(?<=/)|(?<=/ )|(?<=per ))(?:100|(?<=per )1,?000) ?)?"
     rf"(?P<word>(?:{LETTER}|(?<=[Hh])2(?=[Oo])|\.(?={LETTER}\.))+[{CURRENCY_SIGNS}]?|[{CURRENCY_SIGNS}]"
-    r"|''|['\"%‰°℃℉∆\u3380-\u33df]|\([^()]{1,30}\))(?P<stop>\.(?!\d))?"
+    r"|''|['\"%‰°℃℉∆\u3380-\u33df]|\([^()]{1,30}\))(?P<stop>\.(?![\d.]))?"
     r"(?P<power>(?:\^|\*\*)(?:\(-?\d\)|-?\d)(?![\d.])|⁻?[¹²³⁴-⁶]"
     r"|(?:[023]|(?<=[shm])-[12])(?=$|[/*)]| (?!\d)))?"
 )
@@ -61,6 +61,9 @@ def _scan(text: str, home: Region, names: tuple[str, ...], is_target: bool) -> F
             if piece["joint"] != "/":
                 break
             clash = clash or piece
+        if _is_subtraction(piece):
+            ends.append(piece.end("word"))
+            break
         ends += [piece.end("word"), end := piece.end()]
     found = longest(text, 0, set(ends), lambda words: at_home(_meanings(words, is_target), home))
     if found and clash and found.end > clash.start("word"):
@@ -70,6 +73,16 @@ def _scan(text: str, home: Region, names: tuple[str, ...], is_target: bool) -> F
         )
         return Found(Ambiguous(cause), found.end)
     return found
+
+
+def _is_subtraction(piece: re.Match[str]) -> bool:
+    """The -1 is a power in "m s-1" and "m-2 s-1", but not in "3 days-1" or "5 km-1 m"."""
+    if not (piece["power"] or "").startswith("-"):
+        return False
+    following = _PIECE.match(piece.string, piece.end())
+    if not following or following["joint"] != " " or (following["power"] or "").startswith("-"):
+        return len(piece["word"]) > 2
+    return len(piece["word"]) > 2 or bool(_scan(piece.string[piece.end() :], NOWHERE, (), False))
 
 
 def _is_over(piece: re.Match[str], *, is_first: bool, is_target: bool) -> bool:

@@ -11,6 +11,7 @@ from tool_agent.quantities.calendar import OUT_OF_RANGE, seconds_in
 from tool_agent.quantities.printing import counted, show
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.values import Amount, Moment, Zone
+from tool_agent.reading.dates import notes_on_order
 from tool_agent.reading.times import WrittenTime, moments, read_time
 from tool_agent.reading.units.vocabulary import named
 from tool_agent.reading.zones import RULES, find_zone
@@ -40,7 +41,7 @@ def convert(text: str, origin: str, destination: str, around: Surroundings) -> R
     inputs = (pairs[0][0],) if written else ()
     quantities = [Quantity(f"in {x.place}", x, {"place": x.place}, inputs) for a, b in pairs for x in (b, a)]
     quantities[0] = quantities[0]._replace(names=(LAST,))
-    closing = [NO_DATE] if written and not written.date else []
+    closing = [NO_DATE] if written and not written.date else notes_on_order(text)
     rows = [Row(show(a), b) for a, b in pairs]
     if pairs[1:]:
         lines = ["That time comes twice, as the clocks go back.", f"First: {lines[0]}", f"Second: {lines[1]}"]

@@ -14,7 +14,8 @@ from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.units.currencies import REPLACED, currency
 from tool_agent.reading.zones import local_today
-from tool_agent.tools.rates.quotes import Quote, find_quote
+from tool_agent.tools.rates.quotes import PEGS, Quote, find_quote
+from tool_agent.tools.rates.tables import bundled_ecb
 from tool_agent.tools.web import Web
 
 RATE_DIGITS = 6
@@ -40,6 +41,14 @@ def quote(web: Web, host: str, source: str, target: str, day: date | None) -> wo
     )
     sources = f"Source: {', and '.join(found.sources)}."
     return work.Rate(Exchange(found.rate, not found.days), [*lines, sources], footnote, quantities)
+
+
+def usual_worth(code: str) -> Fraction | None:
+    """In dollars, by the last bundled rates and the pegs."""
+    if peg := PEGS.get(code):
+        return (anchor := usual_worth(peg.anchor)) and anchor / Fraction(peg.rate)
+    per_euro = {"EUR": Fraction(1)} | {each: rate.value for each, rate in bundled_ecb(date.max).rates.items()}
+    return per_euro["USD"] / per_euro[code] if code in per_euro else None
 
 
 def _check_day(pair: tuple[str, str], day: date, today: date) -> None:

@@ -1,0 +1,222 @@
+"""A written line, and its readings from the likeliest down. parser.py lists the preferences."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
+from tool_agent.calc.functions import CONSTANTS, functions
+from tool_agent.calc.operands import last_result
+from tool_agent.calc.parser import TOO_MANY, Parser
+from tool_agent.calc.source import NAME, WORD, Source
+from tool_agent.calc.tokens import TIGHT_COMMA, Tokens, too_deep
+from tool_agent.calc.tree import AMOUNT, Apply, Literal, Mistake, Node, Refused, Unread, fold, is_applied
+from tool_agent.calc.wordings import grammar_for, is_grammar_word
+from tool_agent.calc.work import Surroundings
+from tool_agent.errors import ToolError, Unknown
+from tool_agent.quantities.quantity import LAST
+from tool_agent.quantities.values import Day
+from tool_agent.reading.spelling import plain_marks, without_courtesies
+from tool_agent.reading.units.compounds import why_unknown
+from tool_agent.reading.units.extent import scan_unit
+
+MAX_LENGTH = 10_000
+MAX_READINGS = 200
+MAX_UNKNOWNS = 4
+WHOLE_LINE = -3  # The place of a mistake that is in no one part of a line.
+
+_UNKNOWN_IN_WORDS = re.compile(r"\b(?:what|which|a) number\b")
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise ToolError(f"The expression is too long. The limit is {MAX_LENGTH} characters.")
+
+
+def read_line(written: str, around: Surroundings, command: str = "") -> "Line":
+    """Raises Unknown if the words are not of the language. Reading makes no request.
+
+    After the `command` /time or /date, a few more wordings apply.
+    """
+    check_length(written)
+    line = Line(written, around, command)
+    try:
+        if not line.trees:
+            raise line.why_unread()
+    except Unread as failure:
+        raise Unknown(line.located(failure)) from None
+    return line
+
+
+class Line:
+    def __init__(self, written: str, around: Surroundings, command: str) -> None:
+        self._written, self._around, self._command = written.partition("#")[0].rstrip(), around, command
+        self._whole = " ".join(self._written.split()).removeprefix("=").lstrip()
+        start, end = without_courtesies(plain_marks(self._whole))
+        self._text = self._whole if self._whole.endswith((":?", ": ?")) else self._whole[:end]
+        self._starts = {0, start, start - len("the ") * self._whole[:start].lower().endswith("the ")}
+        self._steps = [0]
+        self._parsers: list[Parser] = []
+        self._rest = filter(None, map(_in_order, self._ways_to_read()))
+
+    @cached_property
+    def trees(self) -> list[Node]:
+        """The likeliest readings."""
+        return next(self._rest, [])
+
+    def readings(self) -> Iterator[list[Node]]:
+        yield self.trees
+        try:
+            yield from self._rest
+        except Unread:
+            return
+
+    def why_unread(self) -> Unread:
+        parser = self._parsers[0]
+        tokens, text = self._tokens, self._text
+        place = max(parser.reached, parser.wanted, max(self._starts))
+        if place > parser.reached and tokens.word_before(place) == "x":
+            place = text.lower().rindex(
+                "x", 0, place
+            )  # It is likelier a name than a times with nothing after it.
+        if place > parser.reached or tokens[place].word == "x":
+            if name := WORD.match(text, place):
+                shown = name[0][:30]
+                return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
+            return Unread("a number is missing here", place)
+        word, following = tokens[place]
+        if word in (",", TIGHT_COMMA):
+            cause = "a comma cannot stand here. Write decimals with a point (3.14), and a list like [1, 2]"
+            return Unread(cause, place)
+        if word == "of":
+            return Unread("a percentage or a fraction belongs before this", place)
+        if word == "=":
+            return Unread(
+                "= gives a name its value, as in x = 5, or makes an equation with one unknown", place
+            )
+        if word[:1].isdigit() or parser.source.name_at(place):
+            is_share = tokens.word_before(place) == "%"
+            cause = "write '% of' for a percentage, or 'mod' for a remainder"
+            return Unread(cause if is_share else "an operator is missing before this", place - 2 * is_share)
+        place = following if word in ("in", "to", "into", "as") and following < len(text) else place
+        shown = found[0] if (found := WORD.match(text, place)) else tokens[place].word
+        return Unread(why_unknown(shown) or f"{shown[:20]!r} was not understood here", place)
+
+    def located(self, mistake: Mistake) -> str:
+        """The place is counted from the end, where the line as read still matches the line as written."""
+        if mistake.place == WHOLE_LINE:
+            return mistake.cause
+        written = self._written
+        left, place = len(self._whole[mistake.place :].replace(" ", "")), len(written)
+        while left and place:
+            place -= 1
+            left -= not written[place].isspace()
+        rest = written[place:]
+        shown = rest if len(rest) <= 20 else rest[:20] + "…"
+        cause = mistake.cause.removesuffix(".")
+        cause = (
+            cause[0].lower() + cause[1:] if re.match(r"(?:Cannot|The|There|That|Say|A|No) ", cause) else cause
+        )
+        return f"At character {place + 1} ({shown!r}): {cause}." if rest else f"At the end: {cause}."
+
+    @cached_property
+    def _tokens(self) -> Tokens:
+        return Tokens(self._text, self._around.names.__contains__, _arity)
+
+    def _ways_to_read(self) -> Iterator[list[Node]]:
+        first = self._tokens[0].word
+        for is_lenient in False, True:
+            alone = self._trees(is_lenient)
+            before = self._value_before(is_lenient)
+            if before and (
+                first in ("+", "plus", "minus") or self._text.startswith("- ") or self._command == "/date"
+            ):
+                # A negative number alone asks nothing, so "minus 5" takes it from the last result.
+                is_idle = first in ("+", "plus") or (
+                    first == "minus" and all(map(_is_negative_number, alone))
+                )
+                going_on = self._trees(is_lenient, before=before)
+                yield going_on if is_idle or (going_on and self._command) else [*alone, *going_on]
+            yield alone
+            yield self._trees(is_lenient, before=before) if before else []
+            for unknowns in self._unknowns():
+                yield [tree for each in unknowns for tree in self._trees(is_lenient, unknown=each)]
+
+    def _value_before(self, is_lenient: bool) -> Node | None:
+        if self._command == "/date":
+            return Literal(Day(self._around.today), 0, "today")
+        is_open = LAST in self._around.names and not self._text[:1].isdigit()
+        return last_result(self._parsers[0].source, 0) if is_open else None
+
+    def _trees(self, is_lenient: bool, *, before: Node | None = None, unknown: str = "") -> list[Node]:
+        tokens, own = self._tokens, {unknown: AMOUNT} if unknown else {}
+        source = Source(
+            tokens, self._around, command=self._command, own=own, unknown=unknown, is_lenient=is_lenient
+        )
+        grammar = grammar_for([token.word for token in tokens.at.values()], self._command)
+        self._parsers.append(Parser(source, grammar, self._starts, self._steps))
+        try:
+            trees = self._parsers[-1].trees(before)
+        except RecursionError:
+            raise too_deep(0) from None
+        if unknown:
+            trees = [tree for tree in trees if isinstance(tree, Refused) or fold(tree, _solves)]
+        return [tokens.refusal] if trees and tokens.refusal else trees
+
+    def _unknowns(self) -> Iterator[list[str]]:
+        """Words that have no meaning yet, and then those that the line asks for by name."""
+        text, names = self._tokens.text.lower(), self._around.names
+        if in_words := _UNKNOWN_IN_WORDS.search(text):
+            yield [in_words[0]]
+        if not re.search(r"=|::|\bequals\b", text):
+            return
+        asked = [
+            found[0]
+            for word in re.finditer(r"\b(?:for|find) ", text)
+            if (found := NAME.match(text, word.end()))
+        ]
+        asked = [
+            name for words in asked for n in range(1, 5) if (name := " ".join(words.split()[:n])) in names
+        ]
+        words = [word for word in dict.fromkeys(re.findall(rf"{WORD.pattern}|\?", text)) if word not in names]
+        free = [word for word in words if len(word) == 1 or not _has_meaning(word)]
+        yield [*dict.fromkeys(asked), *[word for word in free if word not in CONSTANTS][:MAX_UNKNOWNS]]
+        yield [word for word in free if word in CONSTANTS] + ["x"] * (
+            "x" in names and text.startswith("solve")
+        )
+
+
+def _has_meaning(word: str) -> bool:
+    return word in functions() or is_grammar_word(word) or bool(scan_unit(word, 0, is_target=True))
+
+
+def _solves(node: Node, operands: list[bool]) -> bool:
+    return is_applied(node, "solve") or any(operands)
+
+
+def _is_negative_number(tree: Node) -> bool:
+    return is_applied(tree, "negate") and isinstance(tree.operands[0], Literal)
+
+
+def _arity(before: str) -> range:
+    """How many items the bracket at the end of this text takes. It is empty for one that only groups."""
+    name = re.search(r"(?i)([^\W\d]\w*) ?.$", before[-40:])
+    word = name[1].lower() if name else ""
+    if word in ("mod", "c", "log") and before[-2] != " ":
+        return TWO_ARGUMENTS
+    row = functions().get(word) if word else None
+    return row.arguments if row else MANY if before.endswith("[") else range(0)
+
+
+def _in_order(trees: list[Node]) -> list[Node]:
+    """Each once, the simplest first, whatever the order of the wordings that gave them."""
+    if len(trees) > MAX_READINGS:
+        raise Unread(TOO_MANY, 0)
+    if not trees[1:]:
+        return trees
+
+    def spelled(node: Node, operands: list[str]) -> str:
+        return f"{node[0]}({','.join(operands)})" if isinstance(node, Apply) else f"{node[0]!r}"
+
+    by_spelling = {fold(tree, spelled): tree for tree in sorted(trees, key=lambda tree: -tree.place)}
+    return [by_spelling[key] for key in sorted(by_spelling, key=lambda key: (key.count("("), key))]

@@ -1,0 +1,245 @@
+"""The trees that a wording stands for, once its slots are filled."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from tool_agent.calc.function_row import MANY, ONE_ARGUMENT
+from tool_agent.calc.functions import functions
+from tool_agent.calc.readers import SEVERAL
+from tool_agent.calc.second_readings import readings_of, with_shared_ending, with_shared_length
+from tool_agent.calc.source import Source
+from tool_agent.calc.tree import (
+    AMOUNT,
+    EITHER,
+    PERCENTAGE,
+    Apply,
+    Equation,
+    Literal,
+    Name,
+    Node,
+    Refused,
+    Target,
+    apply,
+    is_applied,
+    walk,
+)
+from tool_agent.quantities.values import Day
+from tool_agent.reading.times import WrittenTime
+
+Filled = dict[str, Node]
+
+_ABSENT = -2  # The place of a slot that the line leaves out.
+_MISSING = {
+    "principal": "the amount is missing, such as $200,000",
+    "regular": "the regular payment is missing, such as $200 a month",
+    "rate": "the rate is missing, such as: at 5%",
+    "term": "the term is missing, such as: for 30 years",
+    "elapsed": "the time so far is missing, such as: after 5 years",
+}
+_ALIASES = {"convert": "in", "at_rate": "at rate", "rates_of": "rates of"}
+
+
+def refused(cause: str, filled: Filled, place: int) -> list[Node]:
+    return [Refused(cause, place, PERCENTAGE if filled.keys() == {"p"} else AMOUNT)]
+
+
+def filled_in(
+    source: Source, meaning: Node, used: frozenset[str], filled: Filled, place: int, *, is_whole: bool
+) -> list[Node]:
+    """Nothing if the meaning has no use for one of the slots. `used` has those that it mentions.
+
+    `is_whole` says that the wording runs to the end of the line.
+    """
+    if "principal" in used or "rate" in used:
+        filled = _with_terms(filled, used, place)
+    if not used.issuperset(filled):
+        return []
+    if "first" not in filled:
+        trees = _filled(source, meaning, filled, place)
+    else:
+        ends = with_shared_ending([filled["first"], filled["last"]])
+        trees = [
+            t for a, b in ends for t in _filled(source, meaning, filled | {"first": a, "last": b}, place)
+        ]
+    # A line with some of a loan's terms is told which it lacks, unless it has a better reading.
+    is_told = (
+        source.is_lenient and is_whole and len(filled) > 1 and not filled.keys().isdisjoint(("rate", "term"))
+    )
+    return [
+        tree._replace(place=place) if _is_absent(tree) else tree
+        for tree in trees
+        if is_told or not _is_absent(tree)
+    ]
+
+
+def built(source: Source, name: str, operands: Sequence[Node], place: int, gives: str = AMOUNT) -> list[Node]:
+    """Every tree for a function with its operands. One that is refused makes the whole so."""
+    if name in _SPECIAL:
+        return _SPECIAL[name](source, place, *operands)
+    if [each for each in operands if type(each) is Refused or (type(each) is Apply and each.name == SEVERAL)]:
+        operands = [x for each in operands for x in (each.operands if is_applied(each, SEVERAL) else [each])]
+        operands = [each for each in operands if not _is_absent(each) or each[0]]
+        if refusals := [each for each in operands if isinstance(each, Refused)]:
+            return [min(refusals, key=_is_absent)._replace(gives=apply(name, operands, place, gives).gives)]
+    return readings_of(source, apply(_ALIASES.get(name, name), operands, place, gives))
+
+
+def _filled(source: Source, meaning: Node, filled: Filled, place: int) -> list[Node]:
+    if isinstance(meaning, Name):
+        return [filled.get(meaning.name) or Refused(_MISSING.get(meaning.name, ""), _ABSENT)]
+    if not isinstance(meaning, Apply):
+        return [meaning._replace(place=-1)]
+    choices = product(*(_filled(source, each, filled, place) for each in meaning.operands))
+    name = _ALIASES.get(meaning.name, meaning.name)
+    return [tree for operands in choices for tree in built(source, name, operands, place, meaning.gives)]
+
+
+def _is_absent(node: Node) -> bool:
+    return node.place == _ABSENT
+
+
+def _with_terms(filled: Filled, used: frozenset[str], place: int) -> Filled:
+    """A down payment goes into the amount, and whatever is said of the rate goes into the rate."""
+    terms = dict(filled)
+    if "down" in terms and "principal" in terms:
+        terms["principal"] = apply("-", [terms["principal"], terms.pop("down")], place)
+    if "apr" in terms and "rate" not in terms:
+        terms["rate"] = apply("apr", [terms.pop("apr")], place)
+    if terms.pop("mortgage", None) and "rate" in terms:
+        terms["rate"] = apply("mortgage_rate", [terms["rate"]], place)
+    if "compounded" in terms.keys() - used and "rate" in terms:
+        terms["rate"] = apply("compounded", [terms["rate"], terms.pop("compounded")], place)
+    return terms
+
+
+def _call(source: Source, place: int, function: Node, arguments: Node) -> list[Node]:
+    assert isinstance(function, Literal)
+    name, operands = (
+        str(function.value),
+        arguments.operands if is_applied(arguments, SEVERAL) else (arguments,),
+    )
+    if name == "natural log of":
+        name = "log" if operands[1:] else "ln"
+    row = functions().get(name)
+    if source.command == "meaning":
+        return [apply(name, operands, place, row.gives if row else EITHER)]
+    if not row:
+        return built(source, name, operands, place) if len(operands) == 2 else []
+    is_list = row.arguments == MANY and not isinstance(operands[0], Literal)
+    if len(operands) in row.arguments or is_list or (name == "log" and not operands[1:]):
+        return built(source, name, operands, place, row.gives)
+    wanted = {ONE_ARGUMENT: "1 argument", MANY: "2 or more arguments"}.get(
+        row.arguments, " or ".join(map(str, row.arguments[:3])) + " arguments"
+    )
+    return [Refused(f"{name} takes {wanted}, not {len(operands)}", place)]
+
+
+def _sides(source: Source, place: int, a: Node, b: Node) -> list[Node]:
+    """12 x 14 ft is twelve lengths, or an area."""
+    return [tree for each in (a, *with_shared_length(a, b)) for tree in built(source, "*", [each, b], place)]
+
+
+def _by(source: Source, place: int, a: Node, b: Node) -> list[Node]:
+    is_length = any((side := source.amount_in(each)) and side.unit.kind == "length" for each in (a, b))
+    first = next(iter(with_shared_length(a, b)), a)
+    return built(source, "*", [first, b], place) if is_length else []
+
+
+def _unwritten(source: Source, place: int, a: Node, *rest: Node) -> list[Node]:
+    return built(source, "*", [a, *rest], place)
+
+
+def _equation(source: Source, place: int, left: Node, right: Node) -> list[Node]:
+    nodes = [*walk(left), *walk(right)] if source.unknown else []
+    if refusals := [node for node in nodes if isinstance(node, Refused)]:
+        return [refusals[0]]
+    # "total = a + b" and "a + b = total" try to define a name, unless the line says to solve them.
+    is_asked = (
+        source.text.lower().startswith(("solve", "find", "if ")) or source.unknown in source.around.names
+    )
+    names = [x.name for x in (left, right) if isinstance(x, Name) and (x is left or x.name == source.unknown)]
+    is_naming = not is_asked and any(name != source.unknown or len(name) > 1 for name in names)
+    if is_naming or not any(isinstance(node, Name) and node.name == source.unknown for node in nodes):
+        return []
+    return [apply("solve", [Literal(Equation(left, right, source.unknown), place, "")], place)]
+
+
+def _on(source: Source, place: int, time: Node, day: Node) -> list[Node]:
+    """A written time takes a written day as its own."""
+    match time, day:
+        case Literal(WrittenTime(date="") as written, start, text), Literal(Day(), _, date):
+            return [Literal(written._replace(date=date), start, text)]
+    return [
+        next((each for each in (time, day) if isinstance(each, Refused)), apply("on", [time, day], place))
+    ]
+
+
+def _shift(operator: str) -> Callable[..., list[Node]]:
+    """Whole days from now lead to a date, and not to this time of day."""
+
+    def shift(source: Source, place: int, when: Node, duration: Node) -> list[Node]:
+        if not is_applied(when, "now"):
+            return built(source, operator, [when, duration], place)
+        signed = duration if operator == "+" else built(source, "negate", [duration], place)[0]
+        return built(source, "from_now", [signed], place, functions()["from_now"].gives)
+
+    return shift
+
+
+def _end_of(source: Source, place: int, period: Node, day: Node) -> list[Node]:
+    """Beside a date, "the year" is that date's."""
+    is_own_year = isinstance(period, Literal) and period.text.lower() in ("year", "the year")
+    name, operand = ("end_of_year", day) if is_own_year else ("last_day", period)
+    return built(source, name, [operand], place, functions()[name].gives)
+
+
+def _grown(source: Source, place: int, principal: Node, regular: Node, *terms: Node) -> list[Node]:
+    rate, term, compounded = terms
+    if _is_absent(regular):
+        return built(source, "future_value", [principal, rate, term, compounded], place)
+    return built(
+        source,
+        "savings",
+        [regular, rate, term, *[principal] * (not _is_absent(principal)), compounded],
+        place,
+    )
+
+
+def _journey(source: Source, place: int, *parts: Node) -> list[Node]:
+    """Of the departure, the arrival and the time between them, two give the third."""
+    if refusals := [part for part in parts if isinstance(part, Refused) and not _is_absent(part)]:
+        return [refusals[0]]
+    start, finish, travel = _end_of_journey(*parts[:3]), _end_of_journey(*parts[3:6]), parts[6]
+    match start, finish, _is_absent(travel):
+        case Literal(WrittenTime() as a), Literal(WrittenTime() as b), True if bool(a.date) == bool(b.date):
+            return [apply("to", [start, finish], place)]
+        case Literal(WrittenTime()), Literal(Target()), False:
+            return [apply("in", [apply("+", [start, travel], place), finish], place)]
+        case Literal(Target()), Literal(WrittenTime()), False:
+            return [apply("in", [apply("-", [finish, travel], place), start], place)]
+    return []
+
+
+def _end_of_journey(time: Node, zone: Node, day: Node) -> Node | None:
+    """The time with its place and day, or else the place alone."""
+    if not (isinstance(time, Literal) and isinstance(written := time.value, WrittenTime)):
+        return zone if _is_absent(day) else None
+    place, date = (each.text if isinstance(each, Literal) else "" for each in (zone, day))
+    if bool(place) == bool(written.place) or (date and written.date):
+        return None
+    return time._replace(value=written._replace(place=place or written.place, date=date or written.date))
+
+
+_SPECIAL: dict[str, Callable[..., list[Node]]] = {
+    "call": _call,
+    "sides": _sides,
+    "by": _by,
+    "unwritten": _unwritten,
+    "equation": _equation,
+    "on": _on,
+    "later": _shift("+"),
+    "earlier": _shift("-"),
+    "end_of": _end_of,
+    "grown": _grown,
+    "journey": _journey,
+}

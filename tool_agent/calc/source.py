@@ -1,0 +1,69 @@
+"""A line that is about to be parsed: its tokens, and the names that it can use."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from functools import cached_property
+
+from tool_agent.calc.tokens import SUPERSCRIPTS, Tokens
+from tool_agent.calc.tree import Name, Node, kind_of, written_amount
+from tool_agent.calc.work import Surroundings
+from tool_agent.quantities.values import Amount
+
+MAX_NAME_WORDS = 4
+_WORD = rf"[^\W\d{SUPERSCRIPTS}¼-¾⅐-⅞][^\W{SUPERSCRIPTS}]*"
+NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,{MAX_NAME_WORDS - 1}}}|\?")
+WORD = re.compile(_WORD)
+
+
+class Source:
+    """`own` has the kinds of the line's own names, which hide the conversation's names and the units.
+
+    `unknown` is the one to solve for. If it `is_lenient`, spellings also have their less likely meanings.
+    """
+
+    def __init__(
+        self,
+        tokens: Tokens,
+        around: Surroundings,
+        *,
+        command: str = "",
+        own: Mapping[str, str] | None = None,
+        unknown: str = "",
+        is_lenient: bool = False,
+    ) -> None:
+        self.tokens, self.text, self.around, self.home = tokens, tokens.text, around, around.region
+        self.command, self.own, self.unknown, self.is_lenient = command, own or {}, unknown, is_lenient
+        self._names: dict[int, tuple[Name, int] | None] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.own or name in self.around.names
+
+    @cached_property
+    def today(self) -> date:
+        return self.around.today
+
+    @cached_property
+    def is_formula(self) -> bool:
+        """Whether it holds several names, so that a letter after a number is as likely a name as a unit."""
+        return len({word for word in WORD.findall(self.text.lower()) if word in self}) > 1
+
+    def name(self, words: str, place: int) -> Name:
+        return Name(words, place, self.own.get(words) or kind_of(self.around.names[words].value))
+
+    def name_at(self, place: int) -> tuple[Name, int] | None:
+        """The longest name that starts here, and its end."""
+        if place not in self._names:
+            found = NAME.match(self.text, place)
+            words = found[0] if found else ""
+            while words and words.lower() not in self:
+                words = words.rpartition(" ")[0]
+            self._names[place] = (self.name(words.lower(), place), place + len(words)) if words else None
+        return self._names[place]
+
+    def amount_in(self, node: Node) -> Amount | None:
+        """The amount that is written there, or that a name there stands for."""
+        if not isinstance(node, Name) or node.name in self.own:
+            return written_amount(node)
+        value = self.around.names[node.name].value
+        return value if isinstance(value, Amount) else None
