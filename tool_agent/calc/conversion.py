@@ -56,7 +56,7 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
         raise Mismatch(
             f"{describe(value)} cannot be given in that. A time goes with a place, an amount with a unit"
         )
-    if is_bare_clock(value) and target.meanings[0].name() == "seconds":
+    if is_bare_clock(value) and is_duration and target.meanings[0].size.factor < 60:
         raise Ambiguous("the time could count hours or minutes. Write it as 1:30 min or 1:30 hours")
     result = to_unit(work, value, target.meanings)
     return replace(result, steps=target.steps, marks=(STEPPED,)) if target.steps else spoken(result)
@@ -109,7 +109,7 @@ def _by_calendar(work: Work, days: Amount, unit: Unit) -> Amount | None:
     assert days.start
     end = days.start + timedelta(int(days.figure))
     if unit.kind == "working time":
-        walk = work.calendar.count(days.start, end)
+        walk = timekeeping.calendar_of(work, unit).count(days.start, end)
         first = days.start + timedelta(1 if end >= days.start else -1)
         work.notes += [f"The days from {first} to {end} are counted." * bool(days.figure), walk.note]
         return Amount(Fraction(walk.days), unit)

@@ -92,7 +92,7 @@ def find_holiday(work: Work, holiday: Holiday) -> Day:
     from tool_agent.reading.public_holidays import KNOWN_HOLIDAYS, Calendar
 
     usual, name = KNOWN_HOLIDAYS.get(holiday.name, ("", holiday.name))
-    today, home = work.around.today, work.around.region.code
+    today, home = work.around.today, work.around.region.place
     own = home if name == holiday.name or home.startswith(usual) else ""
     for calendar in map(Calendar, filter(None, [holiday.country] if holiday.country else [own, usual])):
         for year in [holiday.year] if holiday.year else [today.year, today.year + 1]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
 from tool_agent.calc.tree import Operand
@@ -10,6 +11,7 @@ from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import add_months, elapsed, later, seconds_in
 from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall, show_written
+from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.dates import read_date
@@ -17,6 +19,9 @@ from tool_agent.reading.times import WrittenTime, moments, occurrences
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.vocabulary import named
 from tool_agent.reading.zones import RULES, caveats, find_zone
+
+if TYPE_CHECKING:
+    from tool_agent.reading.public_holidays import Calendar
 
 NO_DATE = "No date was given, so this is for today at the origin."
 _DAY = 86400
@@ -136,7 +141,7 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
         return Clock(start.since_midnight + _span(seconds))
     day = day_of(start)
     if unit.kind == "working time":
-        walk = work.calendar.add(day, _whole(part.figure, "business days"))
+        walk = calendar_of(work, part.unit).add(day, _whole(part.figure, unit.plural))
         landed, work.notes = walk.end, [*work.notes, walk.note]
     elif unit.note == CALENDAR:
         landed = add_months(day, _whole(seconds / named("month").size.factor, "months"))
@@ -156,6 +161,13 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
         return Day(landed)
     zone = _zone_of(start)
     return _only(work, occurrences(datetime.combine(landed, start.at.time()), zone), zone)
+
+
+def calendar_of(work: Work, unit: Unit) -> "Calendar":
+    """Weekdays are Monday to Friday everywhere, and business days are those of the place."""
+    from tool_agent.reading.public_holidays import Calendar
+
+    return Calendar("", counts="Weekdays") if unit == named("weekday") else work.calendar
 
 
 def between(work: Work, start: Operand, end: Operand) -> Amount:

@@ -3,7 +3,7 @@
 import re
 
 from tool_agent.errors import Ambiguous, Unknown
-from tool_agent.reading.places import find_places, fold
+from tool_agent.reading.places import Place, find_places, fold
 from tool_agent.reading.zones import DOMINANCE
 
 _ADJECTIVES = """
@@ -17,14 +17,16 @@ vietnamese VN, malaysian MY, singaporean SG, indonesian ID, philippine PH, filip
 brazilian BR, argentine AR, argentinian AR, chilean CL, colombian CO, peruvian PE, england and wales GB-ENG,
 bavaria DE-BY, bavarian DE-BY, bayern DE-BY, hesse DE-HE, saxony DE-SN, lower saxony DE-NI,
 saxony anhalt DE-ST, thuringia DE-TH, north rhine westphalia DE-NW, rhineland palatinate DE-RP,
-catalonia ES-CT, andalusia ES-AN, quebec CA-QC, uk GB, us US, usa US, nz NZ, uae AE
+catalonia ES-CT, andalusia ES-AN, quebec CA-QC, uk GB, us US, usa US, nz NZ, uae AE,
+basque country ES-PV, valencia ES-VC, canary islands ES-CN, balearic islands ES-IB, navarre ES-NC,
+castile and leon ES-CL, castille and leon ES-CL, castille la mancha ES-CM, basel city CH-BS, lucerne CH-LU
 """
-_WELL_KNOWN = 50_000_000  # A weight that regions and large cities have, and a town called Sunrise has not.
+_WELL_KNOWN = 5_000_000  # A weight that regions and cities have, and a town called Sunrise has not.
 _KNOWN = dict(entry.strip().rsplit(" ", 1) for entry in _ADJECTIVES.split(","))
 
 
 def find_country(text: str) -> str:
-    """As a region's code, such as DE or GB-SCT. A part whose code is not known stands by name: US-Texas."""
+    """As a region's code, such as DE or GB-SCT. A town or a part may stand by name: US-Austin, Texas."""
     if re.fullmatch(r"(?i)[a-z]{2}-\w{1,3}", text) or re.fullmatch(r"[A-Z]{2}", text):
         return _KNOWN.get(text.lower(), text.upper())
     if code := _KNOWN.get(fold(text)):
@@ -36,15 +38,18 @@ def find_country(text: str) -> str:
     if not places:
         raise Unknown(f"No country or region called {text!r} is known.")
     labels = [place.label for place in places if place.weight * DOMINANCE >= places[0].weight]
-    codes = {_code(place.label, place.within) for place in places if place.label in labels}
+    codes = {code_of(place) for place in places if place.label in labels}
+    countries = {code.partition("-")[0] for code in codes}
+    if len(countries) == 1 and countries <= codes:  # A city state, such as Singapore.
+        return countries.pop()
     if len(codes) > 1:
         raise Ambiguous(f"{text!r} could be {'; '.join(labels[:6])}. Give a code such as DE or US-GA.")
     return codes.pop()
 
 
-def _code(label: str, within: frozenset[str]) -> str:
-    if "country" in within:
-        return next(name for name in within if len(name) == 2).upper()
-    *names, country = label.split(", ")
-    is_part = len(names) > 1 or "state" in within
-    return _KNOWN.get(fold(names[-1]), f"{country}-{names[-1]}") if is_part else country
+def code_of(place: Place) -> str:
+    if "country" in place.within:
+        return next(name for name in place.within if len(name) == 2).upper()
+    *names, country = place.label.split(", ")
+    known = _KNOWN.get(fold(names[-1]), "")
+    return known if known.startswith(f"{country}-") else f"{country}-{', '.join(names)}"

@@ -45,7 +45,9 @@ INGREDIENTS = (
     ("molasses, treacle", "337", "19304"),
     ("corn syrup", "341", "19350"),
     ("cocoa powder, cocoa, unsweetened cocoa", "86", "19165"),
-    ("chocolate chips", "182", "19080"),
+    ("chocolate chips, choc chips, chocolate morsels", "168", "19080"),
+    ("mini chocolate chips", "173", "19080"),
+    ("large chocolate chips", "182", "19080"),
     ("rolled oats, oats, porridge oats, quick oats", "81", "08120"),
     (
         "uncooked rice, rice, white rice, long grain rice, raw rice, dry rice, uncooked white rice",

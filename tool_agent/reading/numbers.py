@@ -147,7 +147,7 @@ def _in_words(text: str, start: int) -> Found[Fraction] | None:
     """Such as twenty-five, two hundred and ten, a third, three quarters, two and a half or a dozen."""
     words: list[tuple[str, int]] = []
     end = start
-    while len(words) < 24 and (match := _WORD.match(text, end)):
+    while len(words) < 24 and (match := _WORD.match(text, end)) and not _AND_A_SHARE.match(text, end):
         words.append((match[1].lower(), end := match.end()))
     count, taken = _counted([word for word, _ in words])
     after = words[taken][0].removesuffix("s") if taken < len(words) else ""
@@ -155,8 +155,13 @@ def _in_words(text: str, start: int) -> Found[Fraction] | None:
         return Found(Fraction(count if taken else 1, _SHARES[after]), words[taken][1])
     if not taken or (taken == 1 and words[0][0] in ("a", "an")):
         return None
-    share = scan_added_share(text, words[taken - 1][1])
-    return Found(count + share.sure(), share.end) if share else Found(Fraction(count), words[taken - 1][1])
+    last, end = words[taken - 1]
+    if not (share := scan_added_share(text, end)):
+        return Found(Fraction(count), end)
+    if last == "hundred":
+        cause = f"{text[start : share.end]!r} could add a share of one or of a hundred. Write it in digits."
+        return Found(Ambiguous(cause), share.end)
+    return Found(count + share.sure() * SCALES.get(last, 1), share.end)  # A million and a half.
 
 
 def _counted(words: list[str]) -> tuple[int, int]:

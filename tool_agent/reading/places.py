@@ -20,6 +20,17 @@ ROWS_A_PART = 400
 _LONGEST_NAME = 10  # words
 _LONGEST_QUALIFIER = 6  # words, as in "District of Columbia United States"
 _SHORT_FORMS = {"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "&": "and"}
+# The gazetteer has no counties, and without these their names would mean the towns called after them.
+_COUNTIES = {
+    "England": "Bedfordshire, Berkshire, Buckinghamshire, Cambridgeshire, Cheshire, Cornwall, Cumbria, "
+    "Derbyshire, Devon, Dorset, Essex, Gloucestershire, Hampshire, Herefordshire, Hertfordshire, Kent, "
+    "Lancashire, Leicestershire, Lincolnshire, Merseyside, Middlesex, Norfolk, Northamptonshire, "
+    "Northumberland, Nottinghamshire, Oxfordshire, Rutland, Shropshire, Somerset, Staffordshire, Suffolk, "
+    "Surrey, Sussex, Warwickshire, Wiltshire, Worcestershire, Yorkshire",
+    "Scotland": "Aberdeenshire, Argyll, Ayrshire, Fife, Lanarkshire, Midlothian",
+    "Wales": "Anglesey, Glamorgan, Gwynedd, Pembrokeshire, Powys",
+}
+_COUNTY_WEIGHT = 20_000_000
 
 
 class Place(NamedTuple):
@@ -64,7 +75,17 @@ def _lies_in(place: Place, words: list[str]) -> bool:
 
 @lru_cache(maxsize=256)
 def _named(name: str) -> list[Place]:
-    places = []
+    places = [
+        Place(
+            f"{name.title()}, {nation}, GB",
+            _COUNTY_WEIGHT,
+            {"Europe/London": 1},
+            frozenset({nation.lower(), "gb", "uk", "united kingdom"}),
+            True,
+        )
+        for nation, counties in _COUNTIES.items()
+        if name.title() in counties.split(", ")
+    ]
     for entry in _part(part_of(name)).split(f"|{name}\t")[1:]:
         sign, (part, index) = entry[0], divmod(int(entry[1:].partition("\n")[0]), ROWS_A_PART)
         label, weight, zones, within = _part(f"rows{part}").split("\n")[index].split("\t")

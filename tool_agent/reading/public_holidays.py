@@ -3,6 +3,7 @@
 import re
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any, NamedTuple
@@ -11,9 +12,11 @@ from tool_agent.effort import check_in
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.printing import WEEKDAYS, show_date
-from tool_agent.reading.places import fold
+from tool_agent.reading.places import find_places, fold
+from tool_agent.reading.regions import BY_STATE, Region
 
 MAX_LISTED = 12
+_WEEKENDS_ALONE = "To skip weekends alone, add: ignoring holidays."
 
 # What people call a holiday: the country that is meant unless the user's own has it, and the package's name.
 KNOWN_HOLIDAYS = {
@@ -35,13 +38,27 @@ KNOWN_HOLIDAYS = {
     "holi": ("IN", "holi"),
     "chinese new year": ("CN", "chinese new year"),
     "lunar new year": ("CN", "chinese new year"),
-    "eid al fitr": ("SA", "eid al fitr"),
-    "eid al adha": ("SA", "eid al adha"),
+    "eid al fitr": ("AE", "eid al fitr"),
+    "eid al adha": ("AE", "eid al adha"),
     "hanukkah": ("IL", "hanukkah"),
     "passover": ("IL", "pesach"),
     "rosh hashanah": ("IL", "rosh hashanah"),
     "yom kippur": ("IL", "yom kippur"),
 }
+# Banks close on the days of these categories in the package, and on those of its "optional" days that match.
+_CLOSED = ("public", "bank", "de_facto")
+_ALSO_CLOSED = {
+    "BR": "Carnival|Corpus Christi",
+    "CA": "Boxing|Civic|Heritage|Natal|Remembrance|Thanksgiving|Truth|Victoria",
+    "CH": "Berchtold",
+    "DK": "Eve|Constitution",
+    "HK": ".",
+    "IE": "Good Friday",
+}
+# The package lists only the odd parts of these countries. The regions here hold one, in whole or in part.
+_LISTS_EXCEPTIONS = {"FR": ("grand est",), "FI": ("aland",), "CL": ("arica y parinacota", "nuble")}
+_KIND_OF_PART = r"^(?:state|canton|principality) of | (?:region|province|state|district)$"
+_HALF_DAY = r"\((?:from |afternoon)"
 _warnings_lock = threading.Lock()
 
 
@@ -56,7 +73,10 @@ class Walk(NamedTuple):
 class Calendar:
     """For a code such as DE, GB-SCT or US-Texas. With none, every Monday to Friday is a working day."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, counts: str = "Business days") -> None:
+        self._counts = counts
+        self._closed: dict[date, str] = {}
+        self._years: set[int] = set()
         self._country, _, part = code.partition("-")
         self._warnings: list[str] = []
         self._days: Any = None
@@ -74,13 +94,21 @@ class Calendar:
         self.name = "-".join(filter(None, [self._country, self._part]))
         self._days = self._open(None)
 
+    @classmethod
+    def of(cls, region: Region, named: str | None) -> "Calendar":
+        """That of the place which a line names, or else the user's own."""
+        calendar = cls(region.place if named is None else named)
+        if named and calendar._days is None:
+            raise ToolError(f"No holidays are known for {calendar.name}. {_WEEKENDS_ALONE}")
+        return calendar
+
     def add(self, start: date, count: int) -> Walk:
         """The start is not counted."""
         if self._days is None:
             return Walk(_add_weekdays(start, count), count, self._note([], start))
         end, left, skipped = start, abs(count), []
         for end in self._from(start, 1 if count > 0 else -1) if count else ():
-            if self._days.is_working_day(end) and not (left := left - 1):
+            if self._is_worked(end) and not (left := left - 1):
                 break
             skipped += [end] if self._is_day_off(end) else []
         return Walk(end, count, self._note(skipped, end))
@@ -93,25 +121,59 @@ class Calendar:
             return Walk(end, _weekdays_to(last) - _weekdays_to(first), self._note([], end))
         count, skipped = 0, []
         for _, day in zip(range(abs((end - start).days)), self._from(start, sign), strict=False):
-            count += sign * self._days.is_working_day(day)
+            count += sign * self._is_worked(day)
             skipped += [day] if self._is_day_off(day) else []
         return Walk(end, count, self._note(skipped, end))
 
     def holiday(self, name: str, year: int) -> tuple[date, str] | None:
-        """Its first day that year and its full name. The day off that stands in for it does not count."""
+        """Its main day that year and its full name: not its eve, a day off for it, or last year's end."""
         if self._days is None:
             return None
         self._load(date(year, 1, 1))
-        days = self._open(self._days.supported_categories, year)
-        names = [(day, each) for day in sorted(days) for each in days.get_list(day) if "observed" not in each]
-        return next(((day, each) for day, each in names if holiday_key(each) == name), None)
+        days = self._open(self._days.supported_categories, [year - 1, year])
+        found = [
+            (day, each)
+            for day in sorted(days)
+            for each in days.get_list(day)
+            if holiday_key(each) == name and "observed" not in each
+        ]
 
-    def _open(self, categories: Any, year: int | None = None) -> Any:
+        def rank(each: str) -> tuple[bool, bool]:
+            return bool(re.search(r"(?i)holiday(?: \(|$)", each)), "(" in each.replace("(estimated)", "")
+
+        best = min((rank(each) for day, each in found if day.year == year), default=None)
+        main = {day: each for day, each in found if rank(each) == best}
+        first = next((day for day in main if day.year == year and day - timedelta(1) not in main), None)
+        if first and best and best[0] and first + timedelta(1) in main:  # Only its days off are listed.
+            usual = KNOWN_HOLIDAYS.get(name, ("",))[0]
+            kept = Calendar(usual).holiday(name, year) if usual != self._country else None
+            if not kept or kept[0] not in main:
+                raise ToolError(
+                    f"{self.name} lists several days off for that, and not which is the day itself."
+                )
+            first = kept[0]
+        return (first, main[first]) if first else None
+
+    def _open(self, categories: Any, years: list[int] | None = None, part: str = "") -> Any:
         import holidays
 
-        options = {"subdiv": self._part or None, "years": year, "categories": categories}
+        options = {"subdiv": part or self._part or None, "years": years, "categories": categories}
         with _warnings_lock, warnings.catch_warnings(action="ignore"):
             return holidays.country_holidays(self._country, language="en_US", **options)
+
+    def _bank_holidays(self, year: int, part: str = "") -> dict[date, str]:
+        closed: dict[date, str] = {}
+        for category in self._days.supported_categories:
+            is_optional = category in ("optional", "government")
+            if wanted := "." if category in _CLOSED else is_optional and _ALSO_CLOSED.get(self._country):
+                days = self._open((category,), [year], part)
+                closed = {
+                    day: name
+                    for day in days
+                    for name in days.get_list(day)
+                    if re.search(wanted, name) and not re.search(_HALF_DAY, name)
+                } | closed
+        return closed
 
     def _from(self, day: date, step: int) -> Iterator[date]:
         year = None
@@ -126,26 +188,41 @@ class Calendar:
     def _load(self, day: date) -> None:
         first, last = self._days.start_year, self._days.end_year
         if not first <= day.year <= last:
-            raise ToolError(
-                f"The holidays of {self.name} are known for {first} to {last}. "
-                "To skip weekends alone, add: ignoring holidays."
-            )
+            raise ToolError(f"The holidays of {self.name} are known for {first} to {last}. {_WEEKENDS_ALONE}")
+        if day.year in self._years:
+            return
+        self._years.add(day.year)
+        self._closed |= self._bank_holidays(day.year)
+        if self._country in BY_STATE and not self._part:
+            parts = [self._bank_holidays(day.year, part) for part in self._days.subdivisions if len(part) < 4]
+            kept = Counter(each for part in parts for each in part)
+            self._closed |= {
+                d: name for part in parts for d, name in part.items() if 2 * kept[d] > len(parts)
+            }
         with _warnings_lock, warnings.catch_warnings(record=True, action="always") as caught:
             self._days.get(day)
         self._warnings += (str(warning.message) for warning in caught)
 
+    def _is_weekend(self, day: date) -> bool:
+        """Where the law gives only Sunday off, as in Hong Kong, banks do no business on Saturday either."""
+        return bool(self._days.is_weekend(day) or (day.weekday() == 5 and self._days.weekend == {6}))
+
+    def _is_worked(self, day: date) -> bool:
+        return day in self._days.weekend_workdays or not (day in self._closed or self._is_weekend(day))
+
     def _is_day_off(self, day: date) -> bool:
-        return day in self._days and not self._days.is_weekend(day)
+        return day in self._closed and not self._is_weekend(day)
 
     def _note(self, skipped: list[date], end: date) -> str:
         if self._days is None:
             unknown = f" None are known for {self.name}." if self.name else ""
-            return f"Business days skip Saturdays and Sundays, but not public holidays.{unknown}"
+            return f"{self._counts} skip Saturdays and Sundays, but not public holidays.{unknown}"
         week = (end + timedelta(days - end.weekday()) for days in range(7))
-        weekend = " and ".join(f"{WEEKDAYS[day.weekday()]}s" for day in week if self._days.is_weekend(day))
-        listed = [f"{show_date(day)} ({self._days[day]})" for day in sorted(skipped)[:MAX_LISTED]]
+        weekend = " and ".join(f"{WEEKDAYS[day.weekday()]}s" for day in week if self._is_weekend(day))
+        listed = [f"{show_date(day)} ({self._closed[day]})" for day in sorted(skipped)[:MAX_LISTED]]
         more = f"; and {len(skipped) - MAX_LISTED} more" if len(skipped) > MAX_LISTED else ""
-        note = f"Business days skip {weekend}, and the public holidays of {self.name}: "
+        most = "most of " * (self._country in BY_STATE and not self._part)
+        note = f"Business days skip {weekend}, and the public holidays of {most}{self.name}: "
         return " ".join([f"{note}{'; '.join(listed) or 'none here'}{more}.", *self._warnings[:1]])
 
 
@@ -159,14 +236,33 @@ def _part_of(country: Any, part: str) -> str:
     if not part:
         return ""
     names = {code: code for code in country.subdivisions} | country.subdivisions_aliases
-    if code := next((code for name, code in names.items() if fold(name) == fold(part)), ""):
-        return str(code)
-    if len(part) > 3 and not country.subdivisions:  # A town, in a country with one calendar.
-        return ""
+    codes = {fold(name): str(code) for name, code in names.items()}
+    wanted = [re.sub(_KIND_OF_PART, "", fold(name)) for name in part.split(", ")]
+    # The region comes before the town, since the town of Washington is not in the state of that name.
+    towns = [fold(code) for code in country.subdivisions if len(code) > 3 and fold(code) == wanted[0]]
+    if code := next((codes[name] for name in (fold(part), *towns, *reversed(wanted)) if name in codes), ""):
+        return code
+    if len(part) > 3:  # A town or a region by its English name, where the package has the local one.
+        for name, code in codes.items():
+            places = find_places(f"{name}, {country.country}") if len(name) > 3 else []
+            if places and fold(places[0].label.partition(",")[0]) in wanted:
+                return code
+        if not _differs(country, wanted[-1]):
+            return ""
     known = (
         f"Its parts are {', '.join(country.subdivisions)}." if country.subdivisions else "It has no parts."
     )
     raise Unknown(f"No holidays are known for {part[:40]} in {country.country}. {known}")
+
+
+def _differs(country: Any, region: str) -> bool:
+    """Whether a region that the package does not list may have holidays of its own."""
+    if country.country in _LISTS_EXCEPTIONS:
+        return region in _LISTS_EXCEPTIONS[country.country]
+    year = date.today().year
+    with _warnings_lock, warnings.catch_warnings(action="ignore"):
+        kept = {frozenset(type(country)(subdiv=part, years=year)) for part in (None, *country.subdivisions)}
+    return len(kept) > 1
 
 
 def _add_weekdays(day: date, count: int) -> date:

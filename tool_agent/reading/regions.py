@@ -13,6 +13,8 @@ _IMPERIAL = {
     "GB", "IE", "GG", "JE", "IM", "GI", "FK", "CA", "AU", "NZ", "IN", "PK", "BD", "LK", "ZA", "MT", "CY",
     "SG", "MY", "HK", "MM", "AG", "AI", "BS", "DM", "GD", "GY", "KN", "KY", "LC", "MS", "VC", "VG",
 }  # fmt: skip
+# Countries whose national holidays are only a few of those that banks keep in any of their states.
+BY_STATE = ("AU", "CA", "CH", "ES")
 
 
 class Region:
@@ -31,7 +33,19 @@ class Region:
             return "" if self._given == "NONE" else re.sub(r"^UK\b", "GB", self._given)
         from tool_agent.reading.zones import own_zone
 
-        return _country_of(str(own_zone().tz))
+        return country_of(str(own_zone().tz))
+
+    @cached_property
+    def place(self) -> str:
+        """Its code, with the town of the user's zone in a country where holidays go by state."""
+        if self._given or self.code not in BY_STATE:
+            return self.code
+        from tool_agent.reading.countries import code_of
+        from tool_agent.reading.places import find_places
+        from tool_agent.reading.zones import own_zone
+
+        towns = find_places(f"{str(own_zone().tz).rpartition('/')[2]}, {self.code}")
+        return code_of(towns[0]) if towns else self.code
 
     @property
     def reason(self) -> str:
@@ -87,7 +101,7 @@ NOWHERE = Region("none")
 
 
 @cache
-def _country_of(zone: str) -> str:
+def country_of(zone: str) -> str:
     """An older name, such as Asia/Calcutta or US/Eastern, stands for the zone that it links to."""
     if zone in ("UTC", "Etc/UTC"):
         return ""

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 DOMINANCE = 5  # how many times a place must outweigh each namesake that keeps another time
 MAIN_SHARE = 0.94  # of a country's or region's people, for their clock to stand for all of it
+_NEARNESS = 10  # how many times more a namesake weighs if it is in the user's own country
+_SMALL, _WELL_KNOWN = 1_000_000, 20_000_000  # weights
+_BORROW_NAMES = ("us", "ca", "au", "nz", "za")  # Their small towns are often called after places elsewhere.
 
 _OWN = ("", "local", "here", "my", "mine", "me")
 _UTC = ("utc", "z", "zulu", "universal", "coordinated universal")
@@ -169,7 +172,12 @@ def _by_place(text: str) -> Zone | None:
     if not places:
         return None
     first = places[0]
-    close = [place for place in places if place.weight * DOMINANCE >= first.weight]
+    home = _home() if places[1:] or first.weight < _WELL_KNOWN else ""
+    close = [
+        p for p in places if p.weight * DOMINANCE * (_NEARNESS if home in p.within else 1) >= first.weight
+    ]
+    if fold(text) == fold(first.label.partition(",")[0]) and _may_be_other(text, first, home):
+        raise Ambiguous(f"{text!r} may mean somewhere other than {first.label}. Add the region or country.")
     if close[1:] and len({_clock(_main_key(place)) for place in close}) > 1:
         candidates = "; ".join(f"{place.label} ({_main_key(place)})" for place in close[:6])
         raise Ambiguous(
@@ -182,6 +190,25 @@ def _by_place(text: str) -> Zone | None:
     if people < MAIN_SHARE * sum(first.zones.values()):
         raise Ambiguous(f"{first.label} has several time zones: {key}, {rest}. Send one of them, or a city.")
     return Zone(load_zone(key), f"most of {first.label} ({key}, not {rest})")
+
+
+def _home() -> str:
+    """The country of the user's zone, folded."""
+    from tool_agent.reading.regions import country_of
+
+    return country_of(str(own_zone().tz)).lower()
+
+
+def _may_be_other(text: str, town: Place, home: str) -> bool:
+    """Whether a small town's bare name is likelier a code, such as WA, or a place too small to be listed."""
+    if "country" in town.within or town.weight >= _WELL_KNOWN:
+        return False
+    is_borrowed = town.weight < _SMALL and not town.within.isdisjoint(_BORROW_NAMES)
+    return (
+        len(text) < 3
+        or (len(text) == 3 and text.isupper())
+        or bool(is_borrowed and home and home not in town.within)
+    )
 
 
 def _main_key(place: Place) -> str:

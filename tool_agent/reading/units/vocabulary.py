@@ -108,7 +108,7 @@ class Vocabulary:
         one_case = spelling.islower() or spelling.isupper()
         if not one_case and any(entry.rank == LISTED for entry in exact):
             return exact  # Someone who types "Nm" or "mW" has chosen the case.
-        others = self._any_case.get(spelling.lower(), [])
+        others = self._any_case.get(spelling.lower(), []) if spelling != "US" else []  # It is the country.
         # Capitals are evidence ("Mwh" is nearer MWh than mWh). Small letters alone are not.
         scores = [0 if spelling.islower() else sum(map(str.__eq__, spelling, symbol)) for symbol, _ in others]
         return exact + [
