@@ -100,7 +100,7 @@ class Work:
     def calendar(self) -> "Calendar":
         from tool_agent.reading.public_holidays import Calendar
 
-        return Calendar.of(self.around.region, self.holidays)
+        return Calendar.of(self.around.region.place, self.holidays)
 
     def give_too(self, label: str, value: Value) -> None:
         self.also.append(Quantity(label, value, {"measure": label}))

@@ -21,6 +21,8 @@ catalonia ES-CT, andalusia ES-AN, quebec CA-QC, uk GB, us US, usa US, nz NZ, uae
 basque country ES-PV, valencia ES-VC, canary islands ES-CN, balearic islands ES-IB, navarre ES-NC,
 castile and leon ES-CL, castille and leon ES-CL, castille la mancha ES-CM, basel city CH-BS, lucerne CH-LU
 """
+# Countries whose national holidays are only a few of those that banks keep in any of their states.
+BY_STATE = ("AU", "CA", "CH", "ES")
 _WELL_KNOWN = 5_000_000  # A weight that regions and cities have, and a town called Sunrise has not.
 _KNOWN = dict(entry.strip().rsplit(" ", 1) for entry in _ADJECTIVES.split(","))
 

@@ -13,7 +13,7 @@ from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.printing import WEEKDAYS, show_date
 from tool_agent.reading.places import find_places, fold
-from tool_agent.reading.regions import BY_STATE, Region
+from tool_agent.reading.countries import BY_STATE
 
 MAX_LISTED = 12
 _WEEKENDS_ALONE = "To skip weekends alone, add: ignoring holidays."
@@ -95,9 +95,9 @@ class Calendar:
         self._days = self._open(None)
 
     @classmethod
-    def of(cls, region: Region, named: str | None) -> "Calendar":
+    def of(cls, own: str, named: str | None) -> "Calendar":
         """That of the place which a line names, or else the user's own."""
-        calendar = cls(region.place if named is None else named)
+        calendar = cls(own if named is None else named)
         if named and calendar._days is None:
             raise ToolError(f"No holidays are known for {calendar.name}. {_WEEKENDS_ALONE}")
         return calendar

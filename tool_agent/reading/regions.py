@@ -13,8 +13,6 @@ _IMPERIAL = {
     "GB", "IE", "GG", "JE", "IM", "GI", "FK", "CA", "AU", "NZ", "IN", "PK", "BD", "LK", "ZA", "MT", "CY",
     "SG", "MY", "HK", "MM", "AG", "AI", "BS", "DM", "GD", "GY", "KN", "KY", "LC", "MS", "VC", "VG",
 }  # fmt: skip
-# Countries whose national holidays are only a few of those that banks keep in any of their states.
-BY_STATE = ("AU", "CA", "CH", "ES")
 
 
 class Region:
@@ -31,19 +29,19 @@ class Region:
     def code(self) -> str:
         if self._given:
             return "" if self._given == "NONE" else re.sub(r"^UK\b", "GB", self._given)
-        from tool_agent.reading.zones import own_zone
+        from tool_agent.reading.zones import country_of, own_zone
 
         return country_of(str(own_zone().tz))
 
     @cached_property
     def place(self) -> str:
         """Its code, with the town of the user's zone in a country where holidays go by state."""
-        if self._given or self.code not in BY_STATE:
-            return self.code
-        from tool_agent.reading.countries import code_of
+        from tool_agent.reading.countries import BY_STATE, code_of
         from tool_agent.reading.places import find_places
         from tool_agent.reading.zones import own_zone
 
+        if self._given or self.code not in BY_STATE:
+            return self.code
         towns = find_places(f"{str(own_zone().tz).rpartition('/')[2]}, {self.code}")
         return code_of(towns[0]) if towns else self.code
 
@@ -87,7 +85,9 @@ class Region:
         """Raise ToolError unless the code that was given names a country, or a part of one."""
         if not self._given or not self.code:
             return
-        if self.country not in {row[0] for row in _rows("iso3166.tab")}:
+        from tool_agent.reading.zones import rows_of
+
+        if self.country not in {row[0] for row in rows_of("iso3166.tab")}:
             raise ToolError(
                 f"{self._given[:20]!r} is not a region. Give one like GB, GB-SCT or US-CA, or none."
             )
@@ -98,24 +98,6 @@ class Region:
 
 
 NOWHERE = Region("none")
-
-
-@cache
-def country_of(zone: str) -> str:
-    """An older name, such as Asia/Calcutta or US/Eastern, stands for the zone that it links to."""
-    if zone in ("UTC", "Etc/UTC"):
-        return ""
-    countries = {row[2]: row[0] for row in _rows("zone.tab")}
-    if zone not in countries:
-        zone = next((row[1] for row in _rows("tzdata.zi") if row[0] == "L" and row[2] == zone), "")
-    return countries.get(zone, "")
-
-
-def _rows(name: str) -> list[list[str]]:
-    from tool_agent.reading.zones import FOLDER
-
-    lines = (FOLDER / "zoneinfo" / name).read_text("utf-8").splitlines()
-    return [line.split() for line in lines if line and not line.startswith("#")]
 
 
 def _decimal_commas() -> list[str]:

@@ -124,6 +124,23 @@ def own_zone() -> Zone:
     return Zone(tzlocal(), "your time zone (by this computer's own rules)")
 
 
+@cache
+def country_of(zone: str) -> str:
+    """An older name, such as Asia/Calcutta or US/Eastern, stands for the zone that it links to."""
+    if zone in ("UTC", "Etc/UTC"):
+        return ""
+    countries = {row[2]: row[0] for row in rows_of("zone.tab")}
+    if zone not in countries:
+        zone = next((row[1] for row in rows_of("tzdata.zi") if row[0] == "L" and row[2] == zone), "")
+    return countries.get(zone, "")
+
+
+def rows_of(name: str) -> list[list[str]]:
+    """Of one of tzdata's tables."""
+    lines = (FOLDER / "zoneinfo" / name).read_text("utf-8").splitlines()
+    return [line.split() for line in lines if line and not line.startswith("#")]
+
+
 def _by_offset(text: str) -> Zone | None:
     clock = re.sub(r"\.(?:75|45)$", ":45", re.sub(r"\.(?:50?|30)$", ":30", text))  # UTC+5.5, UTC+5.30
     match = re.fullmatch(r"(?i)(?:utc ?|gmt ?|(?!- ))([-+]) ?(\d\d?)(?::?([0-5]\d))?", clock)
@@ -194,8 +211,6 @@ def _by_place(text: str) -> Zone | None:
 
 def _home() -> str:
     """The country of the user's zone, folded."""
-    from tool_agent.reading.regions import country_of
-
     return country_of(str(own_zone().tz)).lower()
 
 
