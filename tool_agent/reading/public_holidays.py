@@ -12,8 +12,8 @@ from tool_agent.effort import check_in
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.printing import WEEKDAYS, show_date
-from tool_agent.reading.places import find_places, fold
 from tool_agent.reading.countries import BY_STATE
+from tool_agent.reading.places import find_places, fold
 
 MAX_LISTED = 12
 _WEEKENDS_ALONE = "To skip weekends alone, add: ignoring holidays."
