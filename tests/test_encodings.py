@@ -58,7 +58,7 @@ def test_an_attachment_that_is_not_text_is_not_sent(world):
 def test_the_built_in_facts_need_no_detection(monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     done = run("/fact speed of light")
-    assert "299,792,458" in done.stdout and "argparse" in done.stderr and "bs4" not in done.stderr
+    assert "299,792,458" in done.stdout and "argparse" in done.stderr and "chardet" not in done.stderr
 
 
 class Pipe(io.BytesIO):
@@ -79,7 +79,7 @@ def test_a_first_chunk_may_end_anywhere(encoding):
         assert decode_stream(Pipe(text.encode(encoding), size)).read() == text
 
 
-@pytest.mark.parametrize("data", [b"\xef\xbb\xbfcaf\xe9", "café".encode("utf-16-le"), b"\x81\x8d"])
+@pytest.mark.parametrize("data", [b"\xef\xbb\xbfcaf\xe9", b"\x7fELF\x02\x01\0\0\0\0\xff"])
 def test_damage_is_refused(data):
     with pytest.raises(ValueError, match="not text"):
         decode(data)

@@ -54,7 +54,7 @@ def test_a_config_as_people_save_it(config):
         ("quiet = 'maybe'", "true or false"),
         ("temperature_unit = 'kelvin'", "celsius or fahrenheit"),
         ("base_url = 'localhost:8080'", "http://"),
-        ("model = 'x'".encode("utf-16-le"), "not text"),
+        (b"\xef\xbb\xbfmodel = 'caf\xe9'", "not text"),
         ("calendar_owner = 'Ann'", "an email address"),
     ],
 )

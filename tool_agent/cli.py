@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TextIO
 
 from tool_agent.agent import Agent
+from tool_agent.core.attachments import Hints
 from tool_agent.core.endpoint import keys
 from tool_agent.core.events import Notice
 from tool_agent.core.providers import cloud_secrets
 from tool_agent.core.tool import Command
 from tool_agent.core.toolbox import Toolbox
 from tool_agent.errors import ToolError
+from tool_agent.reading.regions import Region
 from tool_agent.settings import (
     Settings,
     SettingsError,
@@ -103,6 +105,8 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
         session.agent.toolbox.approve = session.approve
     session.flagged = {name for name, value in vars(flags).items() if value is not None}
     session.recalls_turns = is_chat and screen
+    session.hints = Hints(*(getattr(settings, name) for name in Hints._fields))
+    session.region = Region(settings.region)
     session.is_piped = not (is_chat or question)
     session.journal.is_lone_line = bool(question) and not flags.each
     is_fresh = not (settings.mcp_config or settings.attach or flags.latest or flags.resume is not None)

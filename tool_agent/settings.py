@@ -12,7 +12,7 @@ import platformdirs
 
 from tool_agent.core import defaults
 from tool_agent.core.addresses import is_http_url
-from tool_agent.core.decoding import decode
+from tool_agent.core.decoding import decode, is_encoding
 from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 
 APP = "tool-agent"
@@ -55,9 +55,15 @@ class Settings:
     quiet: bool = _switch("print no calls or notices, only errors")
     trace_file: Path | None = _setting(None, "FILE", "append each turn to this file as a line of JSON")
     no_save: bool = _switch("write no conversation, input history or cache")
-    attach: tuple[Path, ...] = _setting((), "FILE", "a table, a workbook or a text file to ask about")
+    attach: tuple[Path, ...] = _setting(
+        (), "FILE", "a table, a bank statement, a PDF or a text file to ask about"
+    )
     date_order: str = _setting("", "ORDER", "dmy, mdy or ymd, for a table that leaves it in doubt")
     decimal_mark: str = _setting("", "MARK", "point or comma, for a table that leaves it in doubt")
+    encoding: str = _setting(
+        "", "ENCODING", "that of an attached file, such as cp1253 (default: found from it)"
+    )
+    header_row: int | None = _setting(None, "LINE", "the line of an attached table's header, or 0 for none")
     facts: tuple[Path, ...] = _setting((), "FILE", "more facts, as JSON")
     calendar: tuple[str, ...] = _setting((), "FILE_OR_URL", "an .ics file or subscription")
     calendar_owner: tuple[str, ...] = _setting((), "EMAIL", "your address, to leave out what you declined")
@@ -169,6 +175,12 @@ def read_settings(flags: argparse.Namespace) -> Settings:
     return Settings(**values)
 
 
+def read_flag(name: str, text: str) -> Any:
+    """One setting's value, as its flag would give it."""
+    setting = next(each for each in fields(Settings) if each.name == name)
+    return _read(setting, text, _flag(setting), Path())
+
+
 def _flag(setting: Field[Any]) -> str:
     return "--" + setting.name.replace("_", "-")
 
@@ -222,9 +234,10 @@ def _read_one(kind: str, value: Any, folder: Path) -> Any:
     if not kind:
         _require(word in _SWITCH_WORDS, "true or false")
         return _SWITCH_WORDS[word]
-    if kind == "N":
-        digits = word.replace("_", "")
-        _require(digits.isdecimal() and len(digits) < 10 and int(digits) > 0, "a whole number, 1 or more")
+    if kind in ("N", "LINE"):
+        digits, least = word.replace("_", ""), int(kind == "N")
+        is_number = digits.isdecimal() and len(digits) < 10
+        _require(is_number and int(digits) >= least, f"a whole number, {least} or more")
         return int(digits)
     if kind == "SECONDS":
         is_number = bool(re.fullmatch(r"\d{1,7}(\.\d*)?|\.\d+", word))
@@ -238,6 +251,7 @@ def _read_one(kind: str, value: Any, folder: Path) -> Any:
     if choices := _CHOICES.get(kind):
         _require(word in choices, f"{', '.join(choices[:-1])} or {choices[-1]}")
         return word
+    _require(kind != "ENCODING" or is_encoding(word), "the name of an encoding, such as utf-8 or cp1250")
     _require(kind != "EMAIL" or "@" in word.strip("@"), "an email address")
     if kind == "URL":
         _require(is_http_url(value.strip()), "an http:// or https:// address")

@@ -51,7 +51,7 @@ class Toolset:
             *fact_tools(facts),
             wikipedia_tool(web, url=settings.wikipedia_url),
             calendar_tool(calendars, language),
-            tables_tool(settings.date_order, settings.decimal_mark),
+            tables_tool(),
         ]
         names = {tool.name for tool in tools} | {"remember_fact"}
         if unknown := [name for name in settings.disable if name not in names]:

@@ -1,12 +1,16 @@
 """Files in a conversation, through the real program."""
 
 import json
+import signal
+import time
+from contextlib import suppress
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
 from tests.fake_api import call, reply, results, thinking
-from tests.program import Terminal, run, turns
+from tests.program import Terminal, run, start, turns
 from tool_agent.settings import data_folder
 
 SPEND = "day,payee,amount\n2026-02-02,Zorblat,€1450.00\n2026-02-14,Baker,€4.25\n"
@@ -128,3 +132,48 @@ def test_there_is_no_ans_after_a_query_that_gave_no_figure(spend):
     )
     assert "no earlier result" in after["error"]
     assert "no earlier result" in run("-c", "/calc ans * 2").stderr
+
+
+def test_attach_takes_flags_and_a_resumed_conversation_keeps_them(tmp_path):
+    (path := tmp_path / "my shop.csv").write_bytes("a;1;2\nμέρα;x\n01/03/2026;1.234\n".encode("cp1253"))
+    flags = "--header-row 2 --encoding=cp1253 --date-order mdy --decimal-mark comma"
+    lines = [f"/attach {path} {each}" for each in ("--header 2", "--encoding rot13", "--date-order", flags)]
+    *refused, attached = turns(*lines, flags=["--allow", "/attach"])
+    for turn, cause in zip(
+        refused, ["no flag --header.", "name of an encoding", "--date-order must"], strict=True
+    ):
+        assert cause in turn["error"]
+    done = run("-c", "--value", "/sql FROM my_shop")
+    assert json.loads(done.stdout) == [{"μέρα": "2026-01-03", "x": 1234}] and "differently" not in done.stderr
+    assert "WINDOWS-1253" in attached["answer"]
+
+
+def test_sql_needs_no_file():
+    assert run("/sql SELECT 6 * 7 AS x").stdout == "x = 42\n"
+
+
+def test_times_with_offsets_are_in_the_users_zone(tmp_path, monkeypatch):
+    monkeypatch.setenv("TZ", "Asia/Tokyo")
+    (path := tmp_path / "t.csv").write_text("own,far\n2026-02-01T00:30:00+09:00,2026-01-31 23:30Z\n")
+    own, far = turns("/sql SELECT month(own) AS m FROM t", "/sql SELECT far FROM t", flags=["--attach", path])
+    assert own["answer"] == "m = 2"
+    assert far["answer"].startswith("far = 2026-02-01T08:30:00+09:00") and "your time zone" in far["answer"]
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="It watches the program's open files.")
+def test_a_killed_program_leaves_no_copy_of_the_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path / "scratch"))
+    scratch.mkdir()
+    (path := tmp_path / "big.csv").write_text("k;x\n" + "a ;1,5\n" * 400_000)
+    with start("--attach", path, "/sql SELECT sum(hash(range)) FROM range(1000000000000)") as process:
+        while process.poll() is None and not has_scratch_with_data(process.pid, scratch):
+            time.sleep(0.001)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+    assert not [file for file in scratch.rglob("*") if file.is_file()]
+
+
+def has_scratch_with_data(pid, folder):
+    with suppress(OSError):
+        files = Path(f"/proc/{pid}/fd").iterdir()
+        return any(str(folder) in str(file.readlink()) and file.stat().st_size for file in files)

@@ -3,21 +3,22 @@
 import asyncio
 import io
 
-from tool_agent.core.attachments import Attachment, Offer
+from tool_agent.core.attachments import Attachment, Hints, Offer
+from tool_agent.reading.regions import Region
 from tool_agent.tools.tables import tables_tool
 
 
 class File:
     """`opened` is None if it is not taken for a table."""
 
-    def __init__(self, data, name="t.csv", **hints):
+    def __init__(self, data, name="t.csv", region="none", **hints):
         data = data.encode() if isinstance(data, str) else data
 
-        async def read(limit):
-            return data
+        async def copy(out, limit):
+            out.write(data)
 
-        self.tool = tables_tool(**hints)
-        self.opened = asyncio.run(self.tool.opens(Offer(name, data, read)))
+        self.tool = tables_tool()
+        self.opened = asyncio.run(self.tool.opens(Offer(name, data, copy, Hints(**hints), Region(region))))
         self.attachment = Attachment(name, "", opened=self.opened)
 
     def query(self, sql, *others):

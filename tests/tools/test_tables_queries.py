@@ -144,3 +144,38 @@ def test_a_cell_cannot_pass_for_anything_else_and_a_drawn_figure_is_never_cut():
         "2 rows.",
     ]
     assert "amount: 123,456,789.25" in file.tool.command.draw(result, 15)
+
+
+@pytest.mark.parametrize(
+    ("sql", "value"),
+    [
+        ("SELECT round(2.01 / 2, 2)", "1.01"),
+        ("SELECT round(-x / 2, 2) FROM (SELECT 2.01 AS x) GROUP BY round(-x / 2, 2)", "-1.01"),
+        ("SELECT (2.01 / 2)::DECIMAL(9,2)", "1.01"),
+        ("SELECT floor(0.3 / 0.1)", "3"),
+        ("SELECT round(12345678901234567.895, 2)", "12345678901234567.90"),
+        ("SELECT round(median(amount) / 7 * 7, 2) FROM t", "0.18"),
+        ("SELECT age(DATE '2026-03-01', DATE '2026-01-01'); -- ends", "2 months"),
+        ("SELECT q25 FROM (SUMMARIZE t) WHERE column_name = 'amount'", "0.1375"),
+        ("SELECT max(food_2) FROM (PIVOT t ON kind, n IN (2) USING sum(amount))", "0.25"),
+        ("WITH w AS (SELECT kind, n FROM t) SELECT food FROM (PIVOT w ON kind USING sum(n))", 2),
+    ],
+)
+def test_sql_that_duckdb_alone_gets_wrong_or_refuses(spend, sql, value):
+    assert spend.rows(sql) == [(value,)]
+
+
+def test_times_add_up_and_become_ans():
+    result = File("task,took\na,7:30\nb,21:45\nc,n/a\n").query("SELECT sum(took) FROM t")
+    assert result.text.startswith("sum(took) = 29:15:00") and result.quantities[0].value.figure == 29.25
+    with pytest.raises(ToolError, match="Months have no fixed length"):
+        File("a,b\n2026-01-01,2026-03-01\n").query("SELECT sum(age(b, a)) FROM t")
+
+
+def test_every_line_can_be_reached_as_text():
+    file = File('Costs\n\nitem,amount,none\n"tea\nleaves",4.10,\njam,6.25,\nTotal,10.35,\n')
+    assert file.rows("SELECT line, column1, column2 FROM t_raw") == [
+        *[(1, "Costs", None), (2, None, None), (3, "item", "amount")],
+        *[(4, "tea\nleaves", "4.10"), (6, "jam", "6.25"), (7, "Total", "10.35")],
+    ]
+    assert file.rows("SELECT sum(amount - coalesce(none, 0)) FROM t") == [("10.35",)]

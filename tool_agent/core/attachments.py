@@ -2,15 +2,34 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
+
+from tool_agent.reading.regions import NOWHERE, Region
+
+
+class Hints(NamedTuple):
+    """The user's word on how to read a file, under the settings' names. A `header_row` of 0 means none."""
+
+    date_order: str = ""
+    decimal_mark: str = ""
+    encoding: str = ""
+    header_row: int | None = None
+
+
+NO_HINTS = Hints()
 
 
 class Offer(NamedTuple):
-    """A file as a tool sees it before taking it. `read` gives every byte, or refuses more than so many."""
+    """A file as a tool sees it before taking it. The `region` suggests its encoding.
+
+    `copy` writes every byte to another file, or refuses more than so many. It can be used only once.
+    """
 
     name: str
     start: bytes
-    read: Callable[[int], Awaitable[bytes]]
+    copy: Callable[[BinaryIO, int], Awaitable[None]]
+    hints: Hints = NO_HINTS
+    region: Region = NOWHERE
 
 
 class Opened(NamedTuple):
@@ -40,6 +59,7 @@ class Attachment:
     digest: str = ""
     tool: str = ""
     note: str = ""
+    hints: Hints = NO_HINTS
     opened: Opened | None = field(default=None, compare=False, repr=False)
 
 

@@ -2,10 +2,39 @@
 
 import codecs
 import io
+import re
+from collections.abc import Iterable
 from typing import Any, TextIO
 
-NOT_TEXT = "it is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark"
+from tool_agent.reading.regions import NOWHERE, Region
 
+NOT_TEXT = "it is not text, or not all in one encoding"
+
+_EVERYWHERE = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp932",
+    "gb18030",
+)
+# Each of these is tried only in its own countries, since it would misread some Western files.
+_CODE_PAGES = {
+    "cp1250": "AL BA CZ HR HU ME PL RO SI SK",
+    "cp1251": "BG BY KG KZ MK MN RS RU TJ UA",
+    "cp1253": "CY GR",
+    "cp1254": "AZ TR",
+    "cp1255": "IL",
+    "cp1256": "AE BH DZ EG IQ IR JO KW LB LY MA OM QA SA SY TN YE",
+    "cp1257": "EE LT LV",
+    "cp1258": "VN",
+    "cp874": "TH",
+    "cp949": "KR",
+    "big5hkscs": "HK MO TW",
+}
 # Text has no NUL, so one check finds both binary data and the bytes that do not fit an encoding.
 _MISFIT = "\0"
 _MARK_MISFITS = "tool_agent.mark"
@@ -15,20 +44,18 @@ _CHUNK = 1 << 16
 _NOT_ASCII = bytes(range(128, 256))
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str = "") -> str:
     """A whole file's text with plain line ends, or ValueError with the cause."""
-    text = decode_gradually(data).read()
+    text = decode_gradually(io.BytesIO(data), encoding or find_encoding([data])).read()
     if is_damaged(text):
         raise ValueError(NOT_TEXT)
     return text
 
 
-def decode_gradually(data: bytes, *, is_whole: bool = True) -> TextIO:
-    """A file's text, or that of its start, to read bit by bit. Ask `is_damaged` of each bit."""
-    encoding, start = _find_encoding(data if is_whole else data.rstrip(_NOT_ASCII))
-    source = io.BytesIO(data)
-    source.seek(start)
-    return io.TextIOWrapper(source, encoding, _MARK_MISFITS)
+def decode_gradually(source: Any, encoding: str) -> io.TextIOWrapper:
+    """A binary file's text, to read bit by bit. Ask `is_damaged` of each bit."""
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
+    return io.TextIOWrapper(source, "utf-8-sig" if is_utf8 else encoding, _MARK_MISFITS)
 
 
 def decode_stream(stream: io.BufferedIOBase) -> TextIO:
@@ -36,26 +63,46 @@ def decode_stream(stream: io.BufferedIOBase) -> TextIO:
     chunk = b""
     while b"\n" not in chunk and len(chunk) < _CHUNK and (more := stream.read1(_CHUNK)):
         chunk += more
-    # Unless the stream has ended, the chunk may stop in the middle of a character.
-    encoding, start = _find_encoding(chunk.rstrip(_NOT_ASCII) if more else chunk)
-    return io.TextIOWrapper(io.BufferedReader(_Rejoined(chunk[start:], stream)), encoding, _MARK_MISFITS)
+    encoding = find_encoding([whole_characters(chunk) if more else chunk])
+    return decode_gradually(io.BufferedReader(_Rejoined(chunk, stream)), encoding)
+
+
+def is_encoding(name: str) -> bool:
+    try:
+        b"text".decode(name, _MARK_MISFITS)
+    except (LookupError, ValueError):
+        return False
+    return True
+
+
+def encoding_note(encoding: str) -> list[str]:
+    """Its usual name, unless it is UTF-8, which goes without saying."""
+    name = re.sub("^CP(?=125)", "WINDOWS-", codecs.lookup(encoding).name.upper())
+    return [name] * (not name.startswith("UTF-8"))
 
 
 def is_damaged(text: str) -> bool:
     return _MISFIT in text
 
 
-def _find_encoding(data: bytes) -> tuple[str, int]:
-    """The encoding, and the length of its byte-order mark."""
-    if data.isascii():
-        return "utf-8", 0
-    import logging
+def whole_characters(start: bytes) -> bytes:
+    """The start of a text may stop in the middle of a character."""
+    return start[: len(start) // 4 * 4] if b"\0" in start else start.rstrip(_NOT_ASCII)
 
-    from bs4.dammit import UnicodeDammit
 
-    logging.getLogger("bs4.dammit").disabled = True  # It warns of damage, which is an error here.
-    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    return str(found.detector.sniffed_encoding or found.original_encoding), len(data) - len(found.markup)
+def find_encoding(blocks: Iterable[bytes], region: Region = NOWHERE) -> str:
+    """Of a text that comes in blocks of whole lines. It is judged from where it stops being ASCII."""
+    block = next((each for each in blocks if not each.isascii() or b"\0" in each), b"")
+    if not block or block.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    import chardet
+
+    first = next(re.finditer(rb"[^\x01-\x7f]", block)).start()
+    own = [name for name, countries in _CODE_PAGES.items() if region.country in countries.split()]
+    found = chardet.detect(
+        block[max(first - _CHUNK, 0) :], include_encodings=[*_EVERYWHERE, *own], compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 class _Rejoined(io.RawIOBase):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tool_agent.core.attachments import Attachment
+from tool_agent.core.attachments import Attachment, Hints
 from tool_agent.core.tool import Call, Json, Result
 from tool_agent.core.turn import Figure, Outcome, Round, Turn, Usage
 from tool_agent.quantities.quantity import Quantity
@@ -28,7 +28,7 @@ def to_record(turn: Turn) -> Json:
         "unverified_earlier": turn.unverified_earlier,
         "told": turn.told,
         "is_retry": turn.is_retry,
-        "attachments": [{key: getattr(a, key) for key in _OF_ATTACHMENT} for a in turn.attachments],
+        "attachments": list(map(_attachment_record, turn.attachments)),
         "rounds": [_round_record(round) for round in turn.rounds],
     }
 
@@ -69,7 +69,11 @@ def from_record(record: Json) -> Turn:
 
 def _attachment(record: Json) -> Attachment:
     name, text, path, digest, tool, note = (str(record[key]) for key in _OF_ATTACHMENT)
-    return Attachment(name, text, path, digest, tool, note)
+    return Attachment(name, text, path, digest, tool, note, Hints(**record.get("hints", {})))
+
+
+def _attachment_record(attachment: Attachment) -> Json:
+    return {key: getattr(attachment, key) for key in _OF_ATTACHMENT} | {"hints": attachment.hints._asdict()}
 
 
 def _call_record(outcome: Outcome, round: int) -> Json:

@@ -55,6 +55,6 @@ def _read_line(text: TextIO) -> Line | None:
         return None
     line = line.removesuffix("\n")
     if is_damaged(line):
-        cause = f"This line is not {text.encoding} text, which is how the input began."
+        cause = f"This line is not {text.encoding.removesuffix('-sig')} text, which is how the input began."
         return Line(line, f"{cause} Convert the input to UTF-8.")
     return Line(line, TOO_LONG * (len(line) > MAX_INPUT_CHARACTERS))

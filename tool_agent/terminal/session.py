@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tool_agent.core import prompts
 from tool_agent.core.agent import Agent
+from tool_agent.core.attachments import NO_HINTS
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded, Waiting, WaitOver
@@ -15,6 +16,7 @@ from tool_agent.core.tool import Call
 from tool_agent.core.turn import Round, Setup, Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
+from tool_agent.reading.regions import NOWHERE
 from tool_agent.storage.journal import Journal
 from tool_agent.storage.store import StoreError
 from tool_agent.terminal.attaching import MAX_INPUT_CHARACTERS, TOO_LONG, reload
@@ -50,6 +52,7 @@ class Session:
         self.servers: Servers | None = None
         self.configured = agent.setup
         self.flagged: set[str] = set()  # the settings that a flag gave, which beat a saved conversation's
+        self.hints, self.region = NO_HINTS, NOWHERE  # for reading attached files
         self.is_direct = self._no_model = no_model
         self.is_tracing = self.is_over = self.is_piped = self.recalls_turns = False
         self.commands = commands

@@ -6,23 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from tool_agent.core.attachments import Attachment, Offer, Opened
 from tool_agent.core.tool import Call, Command, Result, Tool, tool
-from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import Names
 
 if TYPE_CHECKING:
     from tool_agent.tools.tables.table import Table
 
-NO_TABLE = "There is no table. Add a CSV file or a workbook with --attach FILE or /attach FILE."
+NO_TABLE = "There is no table. Add a file with --attach FILE or /attach FILE."
 
 
-def tables_tool(date_order: str = "", decimal_mark: str = "") -> Tool:
-    """The order of dates and the decimal mark apply only where a file leaves them in doubt."""
-
+def tables_tool() -> Tool:
     async def opens(offer: Offer) -> Opened | None:
         from tool_agent.tools.tables.files import open_tables
-        from tool_agent.tools.tables.table import Hints
 
-        return await open_tables(offer, Hints(date_order, decimal_mark))
+        return await open_tables(offer)
 
     command = Command("/sql", "QUERY", "Query the attached tables", _read, draw=_draw, quote=_quote)
 
@@ -33,20 +29,18 @@ def tables_tool(date_order: str = "", decimal_mark: str = "") -> Tool:
         attachments: Sequence[Attachment] = (),
     ) -> Result:
         """Query the attached tables. Take every total, count and comparison from here, never from the rows
-        that you were shown. Decimals are exact; / and avg are approximate. A lone figure becomes ans."""
-        tables = _tables(attachments)
+        that you were shown. Decimals are exact; / and avg are approximate. A lone figure becomes ans.
+        If a query is refused over a doubt in the file, ask the user; do not choose for them."""
         from tool_agent.tools.tables.query import run_query
 
-        return await run_query(sql, tables)
+        lost = "".join(f" {each.name} can no longer be read." for each in attachments if not each.opened)
+        return await run_query(sql, _tables(attachments), NO_TABLE + lost)
 
     return query_table
 
 
 def _tables(attachments: Sequence[Attachment]) -> "list[Table]":
     found = [each.opened.data for each in attachments if each.opened]
-    if not found:
-        lost = "".join(f" {each.name} can no longer be read." for each in attachments)
-        raise ToolError(NO_TABLE + lost)
     return [table for tables in found if isinstance(tables, list) for table in tables]
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from tool_agent.errors import ToolError
 from tool_agent.quantities.units import PLAIN, Unit
-from tool_agent.reading.dates import dates_by_order
 from tool_agent.reading.numbers import read_number
 from tool_agent.reading.spelling import plain_marks
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.currencies import NEEDS_OTHER_MONEY, as_units
+from tool_agent.tools.tables.days import may_be_day
 
 MAX_FIGURE_LENGTH = 60
 
@@ -19,23 +19,28 @@ MAX_FIGURE_LENGTH = 60
 DIGITS = r"[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?(?:[eE][-+]?[0-9]+)?"
 NEGATIVE = r"^[^0-9]*[-−–‐‑(]|[-−–‐‑][^0-9]*$"
 TIME = (
-    r"(?i)(?:,? |T)([0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?) ?([ap]m)? ?(z|utc|gmt|[-+][0-9:]{2,5})?$"
+    r"(?i)(?:,? |T)((?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]+)?)?) ?([ap]m)?"
+    r" ?(z|utc|gmt|[-+](?:0[0-9]|1[0-4])(?::?[0-5][0-9])?)?$"
 )
-_SUMS = (
-    "total|totals|totale|totaal|totalt|sum|summe|summa|suma|soma|somme|gesamt|insgesamt|gesamtsumme|"
-    "gesamtbetrag|gesamtergebnis|zwischensumme|endsumme|razem|celkem|yhteensä|i alt|toplam|итого|всего|"
-    "合計|合计|总计|小計|小计|합계"
-)
-SUM_LABEL = rf"(?i)^[*= ]*(?:grand |sub-? ?|sous-)?(?:{_SUMS})[*: ]*$"
-BALANCE_LABEL = (
-    r"(?i)^(?:(?:opening|closing|starting|beginning|ending|final|previous) balance"
-    r"|balance (?:brought|carried) forward|(?:anfangs|end|schluss)saldo)"
-)
-SUMMARY_LABEL = (
-    rf"(?i)^[*= ]*(?:grand |sub-? ?|sous-)?(?:{_SUMS}|average|mean|balance|saldo|kontostand)(?:$|[*: (])"
-    rf"| (?:sub-?)?totals?:?$|{BALANCE_LABEL.removeprefix('(?i)')}"
-)
+DURATION = r"-?[0-9]{1,6}:[0-5][0-9](?::[0-5][0-9](?:\.[0-9]{1,9})?)?"
 
+# Signs and names that files use for money, and that nobody types in a sum.
+_LOCAL_MONEY = {
+    "元": "CNY",
+    "人民币": "CNY",
+    "美元": "USD",
+    "港币": "HKD",
+    "欧元": "EUR",
+    "日元": "JPY",
+    "원": "KRW",
+    "руб": "RUB",
+    "грн": "UAH",
+    "лв": "BGN",
+    "Ft": "HUF",
+    "TL": "TRY",
+    "Rp": "IDR",
+    "RM": "MYR",
+}
 _SHAPE = str.maketrans("012345678", "9" * 9)
 _SWAPPED = str.maketrans(".,", ",.")
 _PARTS = re.compile(rf"(?P<before>[^0-9]*?(?:[^\W\d]\.)?)(?P<digits>{DIGITS})(?P<after>[^0-9]*)")
@@ -50,6 +55,7 @@ class Number(NamedTuple):
     has_exponent: bool
     sign: str  # the unit as it is written, such as $ or kg
     unit: Unit
+    side: str  # CR or DR, if that follows it
 
 
 def shape_of(cell: str) -> str:
@@ -61,8 +67,12 @@ def read_shape(shape: str) -> Number | None:
     if len(shape) > MAX_FIGURE_LENGTH or not (parts := _PARTS.fullmatch(shape)):
         return None
     before, after = plain_marks(parts["before"]), plain_marks(parts["after"])
+    side = match[1].upper() if (match := re.search(r"(?i)\b(cr|dr)\.?$", after)) else ""
+    after = after[: match.start()] if match else after
     marks = re.sub(r"[^-+()]", "", f"{before}|{after}")
     if marks not in ("", "-", "+", "()") or (marks == "()" and not ("(" in before and ")" in after)):
+        return None
+    if side and marks:
         return None
     digits, _, exponent = re.sub("['’]", " ", parts["digits"]).lower().partition("e")
     places = {}
@@ -76,12 +86,14 @@ def read_shape(shape: str) -> Number | None:
     is_code = digits.isdecimal() and sign.isalpha() and sign.isascii() and " " not in before + after
     if not places or is_code or (unit := _unit(first, last)) is None:
         return None
-    return Number(places, digits.count("9"), bool(exponent), sign, unit)
+    return Number(places, digits.count("9"), bool(exponent), sign, unit, side)
 
 
 def find_money(sign: str) -> Unit | None:
     """A sign that several currencies share, such as kr, gives a plain number."""
-    units = [unit for unit in as_units(sign) if unit.rank < NEEDS_OTHER_MONEY]
+    units = [
+        unit for unit in as_units(_LOCAL_MONEY.get(sign.rstrip("."), sign)) if unit.rank < NEEDS_OTHER_MONEY
+    ]
     return None if not units else units[0] if len(units) == 1 else PLAIN
 
 
@@ -98,13 +110,18 @@ def is_number(cell: str) -> bool:
     return len(cell) <= MAX_FIGURE_LENGTH and read_shape(shape_of(cell)) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_date(cell: str) -> bool:
-    is_likely = len(cell) <= MAX_FIGURE_LENGTH and re.search(r"\d[-/. ].*\d\d", cell)
-    return bool(is_likely and dates_by_order(re.sub(TIME, "", cell)))
+    is_likely = len(cell) <= MAX_FIGURE_LENGTH and re.search(r"\d\d", cell)
+    return bool(is_likely and not is_number(cell) and may_be_day(re.sub(TIME, "", cell)))
+
+
+def is_duration(cell: str) -> bool:
+    return ":" in cell and bool(re.fullmatch(DURATION, cell))
 
 
 def is_figure(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+    return is_number(cell) or is_duration(cell) or is_date(cell)
 
 
 def has_no_value(cell: str) -> bool:

@@ -1,122 +1,114 @@
-"""Gives each column its type, from every one of its cells."""
+"""Gives each column its type, from every kind of cell in it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
-from tool_agent.quantities.units import Unit
+from tool_agent.core.attachments import Hints
 from tool_agent.reading.spelling import unaccented
-from tool_agent.tools.tables.cells import find_money, find_unit, has_no_value, is_date, is_number
+from tool_agent.tools.tables.cells import DURATION, is_date, is_duration, read_shape, shape_of
 from tool_agent.tools.tables.date_columns import Dates
+from tool_agent.tools.tables.days import readings
 from tool_agent.tools.tables.header import Layout
-from tool_agent.tools.tables.number_columns import Numbers, of_mixed_money
-from tool_agent.tools.tables.saved_cells import Raw
-from tool_agent.tools.tables.table import Caveat, Column, Hints, excerpt
+from tool_agent.tools.tables.money import CODE_HEADING, with_headed_unit
+from tool_agent.tools.tables.number_columns import Numbers, shape_sql, unsaved
+from tool_agent.tools.tables.saved_rows import Cells, Sample, SavedRows
+from tool_agent.tools.tables.source import UNSAVED
+from tool_agent.tools.tables.table import Caveat, Column, excerpt
 
 MAX_CATEGORIES = 200
+MAX_CELLS_JUDGED = 100
 
-_CODES = re.compile(r"(?i)(\b|_)(id|no|nr|ref|reference|code|zip|postcode|plz|phone|version|sku|account)\b")
 _DOTTED = re.compile(r"(?i)(\b|_)(ip|version)(\b|_)")
-_DAYS = re.compile(r"(?i)date|datum|fecha|(\b|_)day\b|tag\b")
-_CURRENCY = re.compile(r"(?i)currency|ccy|w(ä|ae)hrung|devise|moneda")
-_MONEY = re.compile(r"(?i)(amount|betrag|montant|importe|debit|credit|price|total|net|gross|fee|balance)")
+_DAYS = re.compile(r"(?i)date|datum|fecha|\bdat[ao]\b|дата|日|(\b|_)day\b|tag\b")
 
 
-def find_columns(raw: Raw, layout: Layout, hints: Hints, usual_mark: str | None) -> list[Column]:
+def find_columns(sample: Sample, layout: Layout, hints: Hints, usual_mark: str | None) -> list[Column]:
     """What one column leaves in doubt is settled by the user, the other columns, or the `usual_mark`.
 
     With None, the columns are not taken to be written alike.
     """
-    counts = raw.all(f"SELECT {', '.join(f'count({cell})' for cell in raw.cells)} FROM raw")[0]
-    rows = raw.one("SELECT count(*) FROM raw")
-    headings = layout.header.cells if layout.header else layout.names
-    found = {
-        index: _look_at(raw, raw.cells[index], name, counts[index])
-        for index, name in enumerate(layout.names)
-        if counts[index] or headings[index]
-    }
-    marks = {each.settled for each in found.values() if isinstance(each, Numbers)} - {""}
-    orders = {each.settled for each in found.values() if isinstance(each, Dates)} - {""}
+    found = [_look_at(Cells(sample, index, name)) for index, name in enumerate(layout.names)]
+    marks = {each.settled for each in found if isinstance(each, Numbers)} - {""}
+    orders = {each.settled for each in found if isinstance(each, Dates)} - {""}
     mark = "" if usual_mark is None or len(marks) > 1 else next(iter(marks), usual_mark)
     order = next(iter(orders)) if len(orders) == 1 else ""
     columns = []
-    for index, each in found.items():
+    for index, each in enumerate(found):
         if isinstance(each, Numbers):
             first, *rest = each.columns(hints.decimal_mark or mark)
             stated = layout.units.cells[index : index + 1] if layout.units else []
-            if first.type != "VARCHAR" and (empty := rows - counts[index]):
-                first = replace(first, notes=(*first.notes, f"{empty:,} with no {first.name}"))
-            columns += [_as_headed(raw, first, "".join(stated)), *rest]
+            columns += [with_headed_unit(first, "".join(stated)), *rest]
         else:
             columns.append(each.column(hints.date_order or order) if isinstance(each, Dates) else each)
-    return _with_currency(raw, columns)
+    return columns
 
 
-def _look_at(raw: Raw, cell: str, name: str, filled: int) -> Column | Dates | Numbers:
-    """A sample says what the column is meant to be. Then every cell is held against that."""
-    sample = raw.sample(cell, filled)
-    values = [text for text in sample if not has_no_value(text)]
-    is_code = bool(_CODES.search(name)) and not _DAYS.search(name)
-    is_compact = bool(_DAYS.search(name)) and all(
-        re.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d", v) for v in values
-    )
-    if values and not is_code and (is_compact or 2 * sum(map(is_date, values)) >= len(values)):
-        return Dates(raw, cell, name)
-    numbers = 0 if _DOTTED.search(name) else sum(map(is_number, values))
-    if numbers and (numbers == len(values) if is_code else 2 * numbers >= len(values)):
-        found = Numbers(raw, cell, name, values)
-        if not found.is_identifier:
+def with_remarks(saved: SavedRows, column: Column) -> Column:
+    """With what only the whole column can show."""
+    if column.is_number and _DAYS.search(column.name):
+        if not saved.has(f"{column.sql} NOT BETWEEN 20000 AND 60000"):
+            cause = f"{column.name} seems to hold a spreadsheet's day numbers, not dates."
+            return replace(column, caveats=(Caveat(f"{cause} Add them to DATE '1899-12-30'."),))
+    elif column.is_text and column.cell:
+        seen: dict[str, str] = {}
+        if (texts := saved.distinct(column.cell, MAX_CATEGORIES)) == []:
+            return replace(column, is_empty=True)
+        for text in texts or ():
+            if (twin := seen.setdefault(" ".join(unaccented(text).split()).rstrip("."), text)) != text:
+                cause = f"{column.name} has both {excerpt(twin)} and {excerpt(text)}, which are not equal."
+                return replace(column, caveats=(*column.caveats, Caveat(cause)))
+    return column
+
+
+def _look_at(cells: Cells) -> Column | Dates | Numbers:
+    """Its typical cells say what the column is meant to be. Then every cell is held against that."""
+    name, cell, values = cells.name, cells.sql, cells.typical
+    if not values:
+        caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
+        return Column(name, "VARCHAR", cell, cell, shape_sql(cell), "false", caveats=caveats)
+    is_code = bool(CODE_HEADING.search(name)) and not _DAYS.search(name)
+    numbers = sum(n for text, n in values.items() if read_shape(shape_of(text)))
+    if not is_code and _are_compact_dates(cells) and not (dates := Dates(cells)).odd and dates.orders:
+        return dates
+    is_numeric = numbers == values.total() if is_code else 2 * numbers >= values.total()
+    if is_numeric and not _DOTTED.search(name):
+        found = Numbers(cells)
+        if not found.is_identifier(is_headed_as_code=is_code):
             return found
-    return Column(name, "VARCHAR", cell, caveats=_near_twins(raw, cell, name, sample))
+    elif not is_code and _are_mostly(cells, is_date):
+        return Dates(cells)
+    elif not is_code and _are_mostly(cells, is_duration):
+        return _durations(cells)
+    # A cell that is padded or wrapped has to be parsed, which the quick way of loading does not do.
+    is_tidy = f"{cell} >= '#' AND NOT (prefix({cell}, '=') OR suffix({cell}, ' ') OR suffix({cell}, '\t'))"
+    caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
+    return Column(name, "VARCHAR", cell, cell, check=is_tidy, caveats=caveats)
 
 
-def _near_twins(raw: Raw, cell: str, name: str, sample: list[str]) -> tuple[Caveat, ...]:
-    """Of a column with few values, two that = tells apart although a person would not."""
-    if len(set(sample)) > MAX_CATEGORIES:
-        return ()
-    seen: dict[str, str] = {}
-    for (text,) in sorted(raw.all(f"SELECT DISTINCT {cell} FROM raw WHERE {cell} <> '' LIMIT 1000")):
-        twin = seen.setdefault(" ".join(unaccented(text).split()).rstrip("."), text)
-        if twin != text:
-            return (
-                Caveat(f"{name} has both {excerpt(twin)} and {excerpt(text)}, which are not equal.", name),
-            )
-    return ()
+def _are_mostly(cells: Cells, is_such: Callable[[str], bool]) -> bool:
+    judged = cells.typical.most_common(MAX_CELLS_JUDGED)
+    return 2 * sum(n for text, n in judged if is_such(text)) >= sum(n for _, n in judged)
 
 
-def _as_headed(raw: Raw, column: Column, stated: str) -> Column:
-    """With the unit that its heading gives, as in "Amount (EUR)" or "price_usd", or a row of units."""
-    if column.type == "VARCHAR" or column.unit or (column.caveats[-1:] and column.caveats[-1].way_out):
-        return column
-    if _DAYS.search(column.name) and raw.one(
-        f"SELECT bool_and({column.sql} BETWEEN 20000 AND 60000) FROM raw"
-    ):
-        cause = f"{column.name} seems to hold a spreadsheet's day numbers, not dates."
-        return replace(column, caveats=(Caveat(f"{cause} Add them to DATE '1899-12-30'.", column.name),))
-    bracketed = re.search(r"[(\[](?:in )?([^()\[\]]+)[)\]]$", column.name)
-    ending = re.search(r"[ _]([A-Za-z]{3}|[^\w\s])$", column.name)
-    unit: Unit | None = None
-    if stated or bracketed:
-        unit = find_unit(stated.strip("()[]") or (bracketed[1] if bracketed else ""))
-    elif ending and (ending[1].isupper() or _MONEY.search(column.name) or not ending[1].isalpha()):
-        unit = find_money(ending[1])
-    return replace(column, unit=unit) if unit and unit.kind == "money" else column
+def _are_compact_dates(cells: Cells) -> bool:
+    """Eight digits are a date only if all are. Unless the year comes first, the heading must say so too."""
+    if not all(re.fullmatch("[0-9]{8}", text) for text in cells.typical):
+        return False
+    wanted = {"dmy", "mdy", "ymd"} if _DAYS.search(cells.name) else {"ymd"}
+    return all(wanted & readings(text, {}).keys() for text in cells.typical)
 
 
-def _with_currency(raw: Raw, columns: list[Column]) -> list[Column]:
-    """A column of currencies says what the amounts are in."""
-    named = [c for c in columns if _CURRENCY.fullmatch(c.name) and c.type == "VARCHAR"]
-    if len(named) != 1:
-        return columns
-    signs = [
-        sign for (sign,) in raw.all(f"SELECT DISTINCT {named[0].sql} FROM raw ORDER BY 1 LIMIT 9") if sign
-    ]
-    unit = find_money(signs[0]) if len(signs) == 1 else None
-
-    def amended(column: Column) -> Column:
-        if column.type == "VARCHAR" or column.unit or not _MONEY.fullmatch(column.name):
-            return column
-        if len(signs) < 2:
-            return replace(column, unit=unit or column.unit)
-        return of_mixed_money(column, signs, named[0].name)
-
-    return list(map(amended, columns))
+def _durations(cells: Cells) -> Column:
+    name, cell, blanks = cells.name, cells.sql, set(cells.blanks)
+    fits = f"regexp_full_match({cell}, '{DURATION}')"
+    sql = f"TRY_CAST(CASE WHEN {fits} THEN {cell} END AS INTERVAL)"
+    column = Column(name, "VARCHAR", cell, cell, f"{fits}, {shape_sql(cell)}", figures=f"epoch({sql})")
+    if odd := [text for text in cells.counts if text not in blanks and not is_duration(text)]:
+        cause = f"{name} is left as text: {cells.example(odd)} is not a time such as 7:30."
+        return replace(
+            column, caveats=(Caveat(f"{cause} Correct it, or use TRY_CAST in the query.", "order"),)
+        )
+    notes = (f"{name} as hours and minutes",) * any(shape.count(":") == 1 for shape in cells.shapes)
+    caveats = (Caveat(f"{name} has no time for {cells.example(cells.blanks)}."),) if blanks else ()
+    return replace(column, type="INTERVAL", sql=sql, notes=notes, caveats=caveats)

@@ -2,29 +2,37 @@
 
 import re
 from collections import Counter
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
+from itertools import pairwise
 
-from tool_agent.reading.dates import ORDERS, dates_by_order
-from tool_agent.tools.tables.cells import MAX_FIGURE_LENGTH, TIME, has_no_value
-from tool_agent.tools.tables.saved_cells import Group, Raw
+from tool_agent.reading.dates import ORDERS
+from tool_agent.tools.tables.cells import MAX_FIGURE_LENGTH, TIME
+from tool_agent.tools.tables.days import is_month, month_numbers, month_word, readings
+from tool_agent.tools.tables.saved_rows import Cells
 from tool_agent.tools.tables.table import Caveat, Column, literal
 
-Readings = list[tuple[Group, dict[str, date]]]
+YEARS_AHEAD = 10  # A two-digit year up to so far ahead is of this century.
+FIRST_OLD_YEAR = 1969  # From here to 1999, it is of the last.
+MAX_YEAR_GAP = 5
+_STRPTIME = "once the user has said which, use strptime in the query."
 
 
 class Dates:
     """`orders` are those that can read every date in the column."""
 
-    def __init__(self, raw: Raw, cell: str, name: str) -> None:
-        self._raw, self._cell, self._name = raw, cell, name
-        self._has_times = bool(raw.all(f"SELECT 1 FROM raw WHERE contains({cell}, ':') LIMIT 1"))
-        self._day = f"regexp_replace({cell}, {literal(TIME)}, '')" if self._has_times else cell
-        groups = raw.groups(cell, self._day)
-        found = [(g, dates_by_order(g.key) if len(g.key) <= MAX_FIGURE_LENGTH else {}) for g in groups]
-        self._read: Readings = [(group, days) for group, days in found if days]
-        self._blank = [group for group, days in found if not days and has_no_value(group.key)]
-        self._odd = [group for group, days in found if not days and not has_no_value(group.key)]
-        self.orders = [order for order in ORDERS if all(order in days for _, days in self._read)]
+    def __init__(self, cells: Cells) -> None:
+        self._cells, blanks = cells, set(cells.blanks)
+        self._times = {text: m for text in cells.counts if ":" in text and (m := re.search(TIME, text))}
+        self._example: dict[str, str] = {}  # for each day as it is written, a cell that has it
+        for text in (text for text in cells.counts if text not in blanks):
+            self._example.setdefault(text[: self._times[text].start()] if text in self._times else text, text)
+        self._months = month_numbers(set(map(month_word, self._example)))
+        months = self._months[0] if self._months else {}
+        found = {day: readings(day, months) for day in self._example if len(day) <= MAX_FIGURE_LENGTH}
+        self._read = {written: days for written, days in found.items() if days}
+        self.odd = [text for written, text in self._example.items() if written not in self._read]
+        self.orders = [order for order in ORDERS if all(order in days for days in self._read.values())]
         # 15.01.24 could be year first, but hardly if that scatters the dates over more years.
         if "ymd" in self.orders[1:] and self._years("ymd") > self._years(self.orders[0]):
             self.orders.remove("ymd")
@@ -35,63 +43,126 @@ class Dates:
         return self.orders[0] if len(self.orders) == 1 else ""
 
     def column(self, hint: str) -> Column:
-        raw, name = self._raw, self._name
-        if self._odd:
-            cause = f"{name} is left as text: {raw.example(self._odd)} is not a date."
-            return self._text(
-                Caveat(f"{cause} Its row is counted; correct it, or delete it if it is no data.")
-            )
+        cells, name = self._cells, self._cells.name
+        if self.odd:
+            cause = f"{name} is left as text: {cells.example(self.odd)} is not a date."
+            advice = "Its row is counted. Correct it, or use try_strptime in the query."
+            return self._text(Caveat(f"{cause} {advice}", "order", "strptime"))
+        if self._months[1:]:
+            cause = f"The months in {name} have names that mean different months in different languages."
+            return self._doubtful(f"{cause} Replace them with numbers, or {_STRPTIME}")
         if not self.orders:
-            return self._text(Caveat(f"{self._conflict()} Write them all one way.", name, "strptime"))
+            return self._doubtful(f"{self._conflict()} Write them all one way, or {_STRPTIME}")
         orders = [hint] if hint in self.orders else self.orders
-        for group, days in self._read:
+        for written, days in self._read.items():
             if len({days[order] for order in orders}) > 1:
-                readings = " or ".join(f"{days[order]} ({ORDERS[order]})" for order in orders)
+                options = " or ".join(f"{days[order]} ({ORDERS[order]})" for order in orders)
                 flags = " or ".join(f"--date-order {order}" for order in orders)
-                cause = f"The dates in {name} are ambiguous: {raw.cell_at(group)} could be {readings}."
-                advice = f"Give {flags}, or once the user has said which, use strptime in the query."
-                return self._text(Caveat(f"{cause} {advice}", name, "strptime"))
-        return self._typed(orders[0])
+                cause = f"The dates in {name} are ambiguous: {self._at(written)} could be {options}."
+                return self._doubtful(f"{cause} Attach the file with {flags}, or {_STRPTIME}")
+        return self._with_years({written: days[orders[0]] for written, days in self._read.items()}, orders[0])
 
-    def _typed(self, order: str) -> Column:
-        raw, cell, name = self._raw, self._cell, self._name
-        if all(group.key == days[order].isoformat() for group, days in self._read):
-            sql = f"TRY_CAST({self._day} AS DATE)"
-        else:
-            written = ", ".join(literal(group.key) for group, _ in self._read)
-            meant = " ".join(days[order].isoformat() for _, days in self._read)
-            position = f"enum_code(TRY_CAST({self._day} AS ENUM({written})))::INTEGER + 1"
-            sql = f"list_extract(string_split('{meant}', ' ')::DATE[], {position})"
-        notes = []
-        if any(len(set(days.values())) > 1 or len(days) < len(ORDERS) for _, days in self._read):
-            notes.append(f"dates {ORDERS[order]}")
-        if not all(re.search(r"\d{4}", group.key) for group, _ in self._read):
-            notes.append("two-digit years as 1969 to 2068")
-        if self._has_times:
-            clock, half = (f"regexp_extract({cell}, {literal(TIME)}, {n})" for n in (1, 2))
-            twelve = f"try_strptime({clock} || {half}, ['%I:%M%p', '%I:%M:%S%p', '%I:%M:%S.%f%p'])::TIME"
-            time = f"CASE WHEN {clock} = '' THEN TIME '00:00' WHEN {half} = '' THEN TRY_CAST({clock} AS TIME)"
-            sql = f"({sql} + {time} ELSE {twelve} END)"
-            notes += ["times as written, without their zones"] * raw.has(
-                cell, r"(?i):\d\d.*(z|utc|gmt|[-+]\d[\d:]+)$"
+    def _with_years(self, days: dict[str, date], order: str) -> Column:
+        """Settles the years that have two digits."""
+        short = {written: day for written, day in days.items() if not re.search(r"\d{4}", written)}
+        name, years = self._cells.name, {day.year for day in short.values()}
+        if months := [day for written, day in short.items() if is_month(written)]:
+            own = {day.year for day in months}
+            are_days = max(own) <= 2031 and len(own) > len({day.month for day in months})
+            if are_days or max(own) - min(own) >= len(own) + MAX_YEAR_GAP:
+                cause = f"{self._at(next(iter(short)))} could be a month and a year, or a day with no year."
+                return self._doubtful(f"{name} is ambiguous: {cause} Write the years in full, or {_STRPTIME}")
+        horizon = date.today().year + YEARS_AHEAD
+        far = sorted(year for year in years if year > horizon)
+        later = _is_unbroken([max((y for y in years if 2000 <= y <= horizon), default=0), *far])
+        earlier = _is_unbroken([*far, 100 + min((y for y in years if y < 2000), default=9999)])
+        if far and later == earlier:
+            written = next(written for written, day in short.items() if day.year == far[0])
+            cause = f"The year of {self._at(written)} could be {far[0] - 100} or {far[0]}."
+            advice = "Write the years in full, or once the user has said which, use strptime in the query"
+            return self._doubtful(
+                f"{name} is ambiguous. {cause} {advice} and take off 100 years where needed."
             )
-        blanks = sum(group.size for group in self._blank)
-        caveats = (Caveat(f"{name} has no date for {raw.example(self._blank)}.", name),) if blanks else ()
-        kind = "TIMESTAMP" if self._has_times else "DATE"
-        return Column(name, kind, sql, notes=tuple(notes), caveats=caveats, has_dates=True, blanks=blanks)
+        first = far[0] - 100 if far and earlier else FIRST_OLD_YEAR
+        days = days | {w: day.replace(day.year - 100) for w, day in short.items() if day.year >= first + 100}
+        notes = [f"dates {ORDERS[order]}"] * any(
+            len(set(each.values())) > 1 or len(each) < len(ORDERS) for each in self._read.values()
+        )
+        notes += [f"two-digit years as {first} to {first + 99}"] * bool(short)
+        notes += [f"months in {name} as their first days"] * any(map(is_month, days))
+        return self._typed(days, tuple(notes))
 
-    def _text(self, caveat: Caveat) -> Column:
-        return Column(self._name, "VARCHAR", self._cell, caveats=(caveat,), has_dates=True)
+    def _typed(self, days: dict[str, date], notes: tuple[str, ...]) -> Column:
+        cells, cell = self._cells, self._cells.sql
+        blank = f"{cells.name} has no date for {cells.example(cells.blanks)}." if cells.blanks else ""
+        caveats = (Caveat(blank),) * bool(blank)
+        column = replace(
+            self._text(), type="TIMESTAMP" if self._times else "DATE", notes=notes, caveats=caveats
+        )
+        if all(written == day.isoformat() for written, day in days.items()):
+            sql = f"TRY_CAST({cell} AS {column.type})"
+            if all(re.fullmatch("9999-99-99" + " 99:99:99" * bool(self._times), s) for s in cells.shapes):
+                fits = f"{{value}}::VARCHAR = {cell} AND strlen({cell}) = {len(next(iter(cells.shapes)))}"
+                key = (
+                    f"CASE WHEN {fits.replace('{value}', sql)} THEN '' ELSE concat_ws('|', {column.key}) END"
+                )
+                return replace(column, sql=sql, check=fits, key=key)
+        written = ", ".join(map(literal, days))
+        position = f"enum_code(TRY_CAST({self._day} AS ENUM({written})))::INTEGER + 1"
+        meant = " ".join(day.isoformat() for day in days.values())
+        column = replace(column, sql=f"list_extract(string_split('{meant}', ' ')::DATE[], {position})")
+        return self._with_times(column, days) if self._times else column
+
+    def _with_times(self, column: Column, days: dict[str, date]) -> Column:
+        clock, half, zone = (f"lower(regexp_extract({column.cell}, {literal(TIME)}, {n}))" for n in (1, 2, 3))
+        time = f"coalesce(TRY_CAST({clock} AS TIME), TIME '00:00')"
+        if any(match[2] for match in self._times.values()):
+            hours = f"CASE {half} WHEN 'pm' THEN hour({time}) % 12 + 12 WHEN 'am' THEN hour({time}) % 12 END"
+            time = f"({time} + to_hours(coalesce({hours} - hour({time}), 0)))"
+        sql = f"({column.sql} + {time})"
+        if not (zoned := {text: match for text, match in self._times.items() if match[3]}):
+            return replace(column, sql=sql)
+        sql = f"({sql}::VARCHAR || regexp_replace({zone}, '^[a-z]+$', '+00'))::TIMESTAMPTZ"
+        note = f"Days and hours in {column.name} are those of your time zone, not those written in the file."
+        is_foreign = any(_is_foreign(days[text[: m.start()]], m[1], m[3]) for text, m in zoned.items())
+        return replace(
+            column, type="TIMESTAMPTZ", sql=sql, caveats=column.caveats + (Caveat(note),) * is_foreign
+        )
+
+    @property
+    def _day(self) -> str:
+        cell = self._cells.sql
+        return f"regexp_replace({cell}, {literal(TIME)}, '')" if self._times else cell
+
+    def _text(self, *caveats: Caveat) -> Column:
+        cell = self._cells.sql
+        key = self._day + f", regexp_extract({cell}, {literal(TIME)}, 3)" * bool(self._times)
+        key += f", regexp_extract({cell}, {literal(TIME)}, 2)" * bool(self._times)
+        return Column(self._cells.name, "VARCHAR", cell, cell, key, has_dates=True, caveats=caveats)
+
+    def _doubtful(self, text: str) -> Column:
+        return self._text(Caveat(text, "all", "strptime"))
+
+    def _at(self, written: str) -> str:
+        return self._cells.at(self._example[written])
 
     def _years(self, order: str) -> int:
-        years = [days[order].year for _, days in self._read]
+        years = [days[order].year for days in self._read.values()]
         return max(years, default=0) - min(years, default=0)
 
     def _conflict(self) -> str:
-        usual = Counter(order for _, days in self._read for order in days).most_common(1)[0][0]
-        other, days = next((group, days) for group, days in self._read if usual not in days)
-        one = next(group for group, found in self._read if next(iter(days)) not in found)
-        return (
-            f"The dates in {self._name} are in two orders: {self._raw.cell_at(one)}, "
-            f"but {self._raw.cell_at(other)}."
-        )
+        usual = Counter(order for days in self._read.values() for order in days).most_common(1)[0][0]
+        other, days = next((written, days) for written, days in self._read.items() if usual not in days)
+        one = next(written for written, found in self._read.items() if next(iter(days)) not in found)
+        return f"The dates in {self._cells.name} are in two orders: {self._at(one)}, but {self._at(other)}."
+
+
+def _is_unbroken(years: list[int]) -> bool:
+    return all(later - year <= MAX_YEAR_GAP for year, later in pairwise(years))
+
+
+def _is_foreign(day: date, clock: str, zone: str) -> bool:
+    """Whether the user's clocks had another offset then."""
+    offset = "+00" if zone.isalpha() else zone
+    moment = datetime.fromisoformat(f"{max(day, date(1971, 1, 1))}T{clock.partition(':')[0]:0>2}:00{offset}")
+    return moment.year < 3000 and moment.utcoffset() != moment.astimezone().utcoffset()

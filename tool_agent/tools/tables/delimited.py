@@ -2,23 +2,32 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import TextIO
+from operator import length_hint
+from typing import BinaryIO
 
-from tool_agent.core.decoding import NOT_TEXT, is_damaged
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.cells import is_number
-from tool_agent.tools.tables.even_rows import Body, evened
+from tool_agent.tools.tables.even_rows import Body
 from tool_agent.tools.tables.header import HEAD_ROWS, Row
+from tool_agent.tools.tables.source import Source, as_text
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 MAX_CELL_CHARACTERS = 1_000_000
 BLOCK_CHARACTERS = 1 << 17
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+
+
+def read_delimited(file: BinaryIO, header_row: int | None) -> Source:
+    with as_text(file) as text:
+        first = max((header_row or 0) - 1, 0)
+        separator = find_separator(list(islice(text, first, first + HEAD_ROWS)))
+    # Where 12,50 is a number, programs do not put commas between the cells.
+    return Source(file, separator, "line", "point" if separator == "," else "", header_row)
 
 
 def find_separator(lines: list[str]) -> str:
@@ -48,76 +57,73 @@ def head_rows(lines: list[str], separator: str) -> list[Row]:
     return rows
 
 
-def read_rows(lines: list[str], separator: str) -> list[Row]:
-    """The first rows. If not even one can be read, ToolError says why."""
-    return head_rows(lines, separator) or list(_rows(lines, separator, 1))
+def read_rows(source: Source, lines: int | None = None) -> Iterator[Row]:
+    """Those that begin within so many lines, or all of them."""
+    with as_text(source.file) as text:
+        for row in _rows(text, source.separator, 1, source.place):
+            yield row
+            if lines is not None and row.line >= lines:
+                return
 
 
-def read_head(text: TextIO) -> list[str]:
-    return list(islice(text, HEAD_ROWS))
-
-
-def copy_rows(head: list[str], rest: TextIO, body: Body) -> None:
+def copy_rows(source: Source, body: Body) -> None:
     """A block of lines that are all whole, tidy rows is passed on unparsed, which is many times faster."""
-    line, block = body.layout.start, head[body.layout.start - 1 :] or rest.readlines(BLOCK_CHARACTERS)
-    while block:
-        text = "".join(block)
-        if is_damaged(text):
-            damaged = line + text.count("\n", 0, text.index("\0"))
-            raise ToolError(f"line {damaged} has a NUL or a stray byte, so {NOT_TEXT}. Save it as UTF-8.")
-        if _is_even(text := evened(text), body.separator, len(body.layout.names), len(block)):
-            body.add_even(text, line, len(block))
-            line += len(block)
+    with as_text(source.file) as text:
+        line = body.layout.start
+        if source.place == "line":
+            deque(islice(text, line - 1), 0)
         else:
-            line = _copy_parsed(block, rest, body, line)
-        block = rest.readlines(BLOCK_CHARACTERS)
+            deque(islice(_rows(text, source.separator, 1, source.place), line - 1), 0)
+        while block := text.readlines(BLOCK_CHARACTERS):
+            if _is_even(joined := "".join(block), body.separator, len(body.layout.names), len(block)):
+                body.add_even(joined, line, len(block))
+                line += len(block)
+                continue
+            waiting = iter(block)
+            for row in _rows(chain(waiting, text), source.separator, line, source.place):
+                body.add(row)
+                line = row.line + row.height
+                if not length_hint(waiting):  # A quoted cell may have run on past the block.
+                    break
 
 
-def _copy_parsed(block: list[str], rest: TextIO, body: Body, first: int) -> int:
-    """Returns the number of the next line. A quoted cell may run on past the block."""
-    taken = 0
-
-    def lines() -> Iterator[str]:
-        nonlocal taken
-        for line in chain(block, rest):
-            taken += 1
-            yield line
-
-    for row in _rows(lines(), body.separator, first):
-        body.add(row)
-        if taken >= len(block):
-            break
-    return first + taken
-
-
-def _rows(lines: Iterable[str], separator: str, first: int) -> Iterator[Row]:
-    spare = re.compile(rf'(?<=")[ ]+(?=[{separator}]|$)')
-    tidied = (
-        spare.sub("", line) if '" ' in line and _is_padded(line, separator) else line
-        for line in map(evened, lines)
-    )
+def _rows(lines: Iterable[str], separator: str, first: int, place: str = "line") -> Iterator[Row]:
+    """Where the `place` is not a line, a cell with several lines does not move the count on."""
+    tidied = (_unpadded(line, separator) if '"' in line and place == "line" else line for line in lines)
     reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True)
     line = first
     try:
         for cells in reader:
-            yield Row(line, [cell.strip() for cell in cells], reader.line_num + first - line)
-            line = first + reader.line_num
+            height = reader.line_num + first - line if place == "line" else 1
+            yield Row(line, [_unwrapped(cell) if "=" in cell else cell.strip() for cell in cells], height)
+            line += height
     except csv.Error as error:
         if "limit" in str(error):
-            raise ToolError(f"line {line} has a cell of over {MAX_CELL_CHARACTERS:,} characters.") from None
+            raise ToolError(
+                f"{place} {line} has a cell of over {MAX_CELL_CHARACTERS:,} characters."
+            ) from None
         raise ToolError(
             f"line {line} has a quote that does not close at the end of its cell. "
             'Put quotes around the whole cell, and write a quote inside it as "".'
         ) from None
 
 
-def _is_padded(line: str, separator: str) -> bool:
-    return bool(re.search(rf'[^"]" +([{separator}]|$)', line))
+def _unpadded(line: str, separator: str) -> str:
+    """Without the spaces, tabs or equals sign outside a cell's quotes."""
+    if not any(sign in line for sign in ('" ', '"\t', '\t"', '="')):
+        return line
+    pad, edge = "[ ]" if separator == "\t" else "[ \t]", rf"[^{separator}\n]"
+    return re.sub(rf'(?<!{edge}){pad}*=?("[^"]*(?:""[^"]*)*"){pad}*(?!{edge})', r"\1", line)
+
+
+def _unwrapped(cell: str) -> str:
+    """Programs write ="007" to keep a spreadsheet from changing a cell."""
+    return re.sub(r'^="([^"]*)"$', r"\1", cell.strip()).strip()
 
 
 def _is_even(text: str, separator: str, width: int, count: int) -> bool:
     if '"' in text:
-        if '" ' in text or ' "' in text:
+        if '" ' in text or ' "' in text or '="' in text:
             return False
         edge = rf"[^{separator}\n]"
         text = re.sub(rf'"(?<!{edge}")[^"\n]*(?:""[^"\n]*)*"(?!{edge})', "x", text)

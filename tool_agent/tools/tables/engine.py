@@ -1,17 +1,13 @@
 """The one DuckDB database. It is in memory, and from the start it can reach no file but its own scratch."""
 
-import os
-import shutil
-import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import duckdb
 
-from tool_agent.errors import ToolError
 from tool_agent.once import once
+from tool_agent.tools.tables.scratch import folders
 from tool_agent.tools.tables.table import Table, literal, quoted
 
 Cursor = duckdb.DuckDBPyConnection
@@ -22,8 +18,7 @@ LOADING_MEGABYTES = 8000
 
 class Engine:
     def __init__(self) -> None:
-        self._folder = Path(tempfile.gettempdir()).resolve() / f"tool-agent-{os.urandom(8).hex()}"
-        self._loading = 0
+        self._loading: list[None] = []  # A list, since threads share it.
         self._unwanted: list[str] = []
         self._database = duckdb.connect(
             config={
@@ -36,7 +31,7 @@ class Engine:
         )
         self._database.execute(
             f"""CREATE SCHEMA files;
-            SET allowed_directories = [{literal(str(self._folder))}];
+            SET allowed_directories = [{", ".join(map(literal, folders()))}];
             SET allowed_configs = ['memory_limit'];
             SET enable_external_access = false;
             SET lock_configuration = true"""
@@ -48,24 +43,6 @@ class Engine:
         """A name as a query has to write it."""
         return name if name.isidentifier() and name.lower() not in self._reserved else quoted(name)
 
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        """A file for DuckDB to read. Its folder is private, and is there only while a table is loading."""
-        if not self._loading:
-            try:
-                self._folder.mkdir(mode=0o700)
-            except OSError as error:
-                raise ToolError(
-                    f"Cannot make a scratch folder in {self._folder.parent}: {error.strerror}."
-                ) from None
-        self._loading += 1
-        try:
-            yield self._folder / os.urandom(8).hex()
-        finally:
-            self._loading -= 1
-            if not self._loading:
-                shutil.rmtree(self._folder, ignore_errors=True)
-
     def cursor(self) -> Cursor:
         """A connection of its own, with the memory that loading or a query may take."""
         cursor = self._database.cursor()
@@ -76,9 +53,19 @@ class Engine:
         cursor.execute(f"SET memory_limit = '{cursor.execute(held).fetchall()[0][0] // 10**6 + room}MB'")
         return cursor
 
+    @contextmanager
+    def loading(self) -> Iterator[Cursor]:
+        self._loading.append(None)
+        try:
+            with self.cursor() as cursor:
+                yield cursor
+        finally:
+            self._loading.pop()
+
     def keep(self, table: Table) -> Table:
         """Its rows stay for as long as a conversation holds it."""
-        weakref.finalize(table, self._unwanted.append, table.stored)
+        weakref.finalize(table, self._unwanted.extend, [table.stored, f"{table.stored}_raw"])
+        weakref.finalize(table, table.source.file.close)
         return table
 
 

@@ -2,14 +2,15 @@
 
 import csv
 import re
-import unicodedata
 from array import array
+from functools import cached_property
 from typing import TextIO
 
 from tool_agent.errors import ToolError
 from tool_agent.plurals import count
-from tool_agent.tools.tables.cells import SUMMARY_LABEL, is_figure
+from tool_agent.tools.tables.cells import is_figure
 from tool_agent.tools.tables.header import Layout, Row
+from tool_agent.tools.tables.labels import is_summary
 from tool_agent.tools.tables.table import excerpt
 
 
@@ -31,11 +32,11 @@ class Body:
         if not any(cells):
             self.empty += 1
         elif len(cells) == width or (len(cells) == self.layout.length and not any(cells[width:])):
-            self._require_no_note()
-            self._writer.writerow(cells if len(cells) == width else (cells + [""] * width)[:width])
-            self.lines.append(row.line)
-        elif len(row.filled) < width and re.search(SUMMARY_LABEL, row.filled[0]):
+            self._write(row)
+        elif len(row.filled) < width and is_summary(row.filled[0]):
             self.left_out.append((row, "a total"))
+        elif len(cells) < width and any(cells[1:]) and self._only_lacks_its_end(cells):
+            self._write(row)
         elif len(row.filled) == 1 and not is_figure(row.filled[0]) and self._is_apart(row):
             self.left_out.append((row, "a note"))
             self._note = self._note or row
@@ -47,6 +48,32 @@ class Body:
         self._require_no_note()
         self._out.write(text)
         self.lines.extend(range(first, first + lines))
+
+    def _write(self, row: Row) -> None:
+        self._require_no_note()
+        self._writer.writerow((row.cells + [""] * self._width)[: self._width])
+        self.lines.append(row.line)
+
+    def _only_lacks_its_end(self, cells: list[str]) -> bool:
+        """Whether its cells stand in their own columns, and it has every figure that the other rows have."""
+        shares = self._shares_of_figures
+        is_shifted = is_figure(cells[-1]) and shares[len(cells) - 1] == 0
+        lacks_figure = any(share == 1 for share in shares[len(cells) :])
+        return not is_shifted and not (lacks_figure and any(map(is_figure, cells)))
+
+    @cached_property
+    def _shares_of_figures(self) -> list[float | None]:
+        """In each column: 1 if every whole row of the first few has a figure, and 0 if it has only words."""
+        rows = [row.cells for row in self.layout.first_rows]
+        whole = [cells for cells in rows if len(cells) >= self._width]
+        shares: list[float | None] = []
+        for index in range(self._width):
+            figures = [is_figure(cells[index]) for cells in whole]
+            is_empty = not any(cells[index] for cells in whole)
+            is_usual = len(whole) * 2 >= len(rows)
+            share = None if is_empty else sum(figures) / len(figures)
+            shares.append(None if share == 1 and not is_usual else share)
+        return shares
 
     def _is_apart(self, row: Row) -> bool:
         """A lone word straight after the rows may be a row that was cut short."""
@@ -65,16 +92,8 @@ class Body:
             if cells > self._width
             else "Add the missing cells, or delete the line"
         )
+        advice += ". If the table's header is on another line, give --header-row"
         return ToolError(
             f"line {row.line} ({shown}) has {count(cells, 'cell')}, "
             f"but the table has {self._width} columns. {advice}."
         )
-
-
-def evened(text: str) -> str:
-    """With ordinary spaces, and one form for each accented letter, so that equal words compare equal."""
-    if text.isascii():
-        return text
-    for space in "\xa0\u2009\u202f":
-        text = text.replace(space, " ")
-    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))

@@ -1,137 +1,194 @@
-"""Takes up a file that is a table or a workbook, and describes it for the model and the user."""
+"""Takes up a file in any format that holds tables, and describes it for the model and the user."""
 
-from itertools import chain, islice
-from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, TextIO
+import io
+import re
+import zlib
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import BinaryIO, Literal
 
 from tool_agent.core.attachments import Offer, Opened
-from tool_agent.core.decoding import NOT_TEXT, decode_gradually, is_damaged
+from tool_agent.core.decoding import decode_gradually, find_encoding, is_damaged, whole_characters
 from tool_agent.core.threads import in_thread
 from tool_agent.errors import ToolError
-from tool_agent.tools.tables import delimited
-from tool_agent.tools.tables.even_rows import Body
-from tool_agent.tools.tables.header import HEAD_ROWS, Layout, Row, find_layout
-from tool_agent.tools.tables.sniffing import looks_like_table
-from tool_agent.tools.tables.table import Hints, Table, sql_name
+from tool_agent.tools.tables.header import HEAD_ROWS
+from tool_agent.tools.tables.scratch import scratch
+from tool_agent.tools.tables.source import BLOCK, MAX_BYTES, TOO_BIG, Source, as_text, decoded
+from tool_agent.tools.tables.table import Table, sql_name
 
-if TYPE_CHECKING:
-    from tool_agent.tools.tables.engine import Engine
+Format = Literal["", "delimited", "workbook", "parquet", "json", "ofx", "qif", "camt"]
 
-MAX_BYTES = 10**9
-MAX_COLUMNS = 1000
+MAX_PARSED_BYTES = 2 * 10**8  # for the formats that are parsed whole, in memory
 
 _DELIMITED = (".csv", ".tsv", ".tab", ".psv")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_JSON = (".json", ".jsonl", ".ndjson")
+_NAMED_ONLY = {".parquet": "Parquet", ".ofx": "OFX", ".qfx": "OFX", ".qif": "QIF"}
 _UNSAID = ("", ".txt", ".dat")
 _PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_GZIP = b"\x1f\x8b"
 _GLANCE = 1 << 18
+_STATEMENTS: dict[Format, str] = {
+    "ofx": r"(?is)\s*(OFXHEADER|<.{0,500}?OFX\b)",
+    "qif": r"(?i)\s*!(type:|account|option:)",
+    "camt": r"(?s)\s*<.{0,2000}?[<:]BkToCstmr",
+}
 
 
-async def open_tables(offer: Offer, hints: Hints) -> Opened | None:
-    suffix = PurePath(offer.name).suffix.lower()
-    is_workbook = offer.start.startswith(_PACKED) and suffix in (*_WORKBOOKS, *_DELIMITED, "")
+async def open_tables(offer: Offer) -> Opened | None:
+    """None if it is better read as text."""
+    is_packed = offer.start.startswith(_GZIP)
+    name = re.sub(r"(?i)\.gz$", "", offer.name)
+    try:
+        if not is_packed and not await in_thread(lambda: _format(name, offer.start, offer)):
+            return None
+    except ToolError as error:
+        raise ToolError(f"Cannot read {offer.name}: {error}") from None
+    try:
+        await offer.copy(file := scratch(), MAX_BYTES)
+        return await in_thread(lambda: _open(name, _unpacked(file, offer) if is_packed else file, offer))
+    except OSError as error:
+        raise ToolError(f"Cannot load {offer.name}, for want of a scratch file: {error.strerror}.") from None
+
+
+def _format(name: str, start: bytes, offer: Offer) -> Format:
+    """By what the file holds, where that is plain, and otherwise by its name."""
+    suffix = PurePath(name).suffix.lower()
+    if start.startswith(_PACKED) and suffix in (*_WORKBOOKS, *_DELIMITED, ""):
+        return "workbook"
+    if start.startswith(b"PAR1\x15"):
+        return "parquet"
+    if suffix in _DELIMITED:
+        return "delimited"
+    glance = start if len(start) <= _GLANCE else whole_characters(start[:_GLANCE])
+    text = decode_gradually(
+        io.BytesIO(glance), offer.hints.encoding or find_encoding([glance], offer.region)
+    ).read()
+    found = [kind for kind, pattern in _STATEMENTS.items() if re.match(pattern, text)]
+    if found and suffix in (*_UNSAID, *_NAMED_ONLY, ".xml", ".053", ".camt"):
+        return found[0]
+    if suffix in _JSON or (suffix in _UNSAID and re.match(r'\s*(\[\s*)?\{\s*"', text)):
+        return "json"
     # Banks also give the name .xls to text with tabs.
-    may_be_table = suffix in (*_UNSAID, *_WORKBOOKS)
-    if not (
-        is_workbook or suffix in _DELIMITED or (may_be_table and await in_thread(lambda: _is_table(offer)))
-    ):
-        if suffix in _WORKBOOKS:
-            cause = (
-                "it is not a workbook. Open it in a spreadsheet and save it again"
-                if offer.start
-                else "it is empty"
-            )
-            raise ToolError(f"Cannot read {offer.name}: {cause}.")
-        return None
-    data = await offer.read(MAX_BYTES)
-    with (await in_thread(_engine)).scratch() as file:
-        return await in_thread(lambda: _open(offer.name, data, file, hints, is_workbook))
+    if suffix in (*_UNSAID, *_WORKBOOKS) and (offer.hints.header_row is not None or _is_table(text)):
+        return "delimited"
+    if suffix in (*_WORKBOOKS, *_NAMED_ONLY):
+        wanted = _NAMED_ONLY.get(suffix, "a workbook")
+        raise ToolError(f"it is not {wanted}. Save or download it again." if start else "it is empty.")
+    return ""
 
 
-def _engine() -> "Engine":
-    from tool_agent.tools.tables.engine import engine
+def _is_table(text: str) -> bool:
+    from tool_agent.tools.tables.sniffing import looks_like_table
 
-    return engine()
-
-
-def _is_table(offer: Offer) -> bool:
-    is_whole = len(offer.start) <= _GLANCE
-    lines = delimited.read_head(decode_gradually(offer.start[:_GLANCE], is_whole=is_whole))
+    lines = io.StringIO(text).readlines()[:HEAD_ROWS]
     return not any(map(is_damaged, lines)) and looks_like_table(lines)
 
 
-def _open(name: str, data: bytes, file: Path, hints: Hints, is_workbook: bool) -> Opened:
+def _unpacked(packed: BinaryIO, offer: Offer) -> BinaryIO:
+    import gzip
+
+    file = scratch()
+    packed.seek(0)
+    try:
+        with packed, gzip.open(packed) as content:
+            while block := content.read(BLOCK):
+                if file.tell() + file.write(block) > MAX_BYTES:
+                    raise ToolError(f"Cannot read {offer.name}: {TOO_BIG}")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise ToolError(f"Cannot read {offer.name}: it is damaged or cut short. Download it again.") from None
+    return file
+
+
+def _open(name: str, file: BinaryIO, offer: Offer) -> Opened | None:
     import duckdb
 
     from tool_agent.tools.tables.engine import explained
     from tool_agent.tools.tables.overview import described
 
-    stem = PurePath(name).stem
     try:
-        tables = _sheets(stem, data, file, hints) if is_workbook else _delimited(stem, data, file, hints)
-        if not tables:
+        file.seek(0)
+        if not (kind := _format(name, file.read(_GLANCE + 1), offer)):
+            raise ToolError("it holds no table. Unpack it first.")
+        if not (sources := _sources(kind, file, offer)) and kind == "json":
+            return None
+        if not (tables := _tables(PurePath(name).stem, sources, offer)):
             raise ToolError("it is empty.")
-        return described(name, tables)
+        return described(offer.name, tables)
     except ToolError as error:
-        raise ToolError(f"Cannot read {name}: {error}") from None
+        raise ToolError(f"Cannot read {offer.name}: {error}") from None
     except duckdb.Error as error:
-        raise ToolError(f"Cannot load {name}. {explained(error)}") from None
-    except OSError as error:
-        raise ToolError(f"Cannot load {name}, for want of a scratch file: {error.strerror}.") from None
+        raise ToolError(
+            f"Cannot load {offer.name}. {re.sub('/dev/fd/[0-9]+', name, explained(error))}"
+        ) from None
 
 
-def _delimited(stem: str, data: bytes, file: Path, hints: Hints) -> list[Table]:
+def _sources(kind: Format, file: BinaryIO, offer: Offer) -> list[Source]:
+    if kind == "workbook":
+        from tool_agent.tools.tables.workbooks import read_sheets
+
+        with file:
+            return [_with_header_row(source, offer) for source in read_sheets(file)]
+    if kind == "parquet":
+        from tool_agent.tools.tables.records import read_parquet
+
+        with file:
+            return [read_parquet(file)]
+    file, notes = decoded(file, offer)
+    if kind == "delimited":
+        from tool_agent.tools.tables.delimited import read_delimited
+
+        sources = [read_delimited(file, offer.hints.header_row)]
+    else:
+        with file:
+            sources = _parsed(kind, file, offer)
+    for source in sources:
+        source.notes[:0] = notes
+    return sources
+
+
+def _parsed(kind: Format, file: BinaryIO, offer: Offer) -> list[Source]:
+    from tool_agent.tools.tables import bank_formats, records
+
+    if file.seek(0, io.SEEK_END) > MAX_PARSED_BYTES:
+        raise ToolError(f"in this format, it is over the limit of {MAX_PARSED_BYTES // 10**6} MB.")
+    with as_text(file) as text:
+        content = text.read()
+    readers: dict[Format, Callable[[str], Source]] = {
+        "ofx": bank_formats.read_ofx,
+        "qif": bank_formats.read_qif,
+        "camt": bank_formats.read_camt,
+    }
+    if kind in readers:
+        return [readers[kind](content)]
+    try:
+        return records.read_json(content)
+    except ToolError:
+        if PurePath(offer.name).suffix.lower() in (*_UNSAID, ".json"):
+            return []  # Someone may be asking what is wrong with it.
+        raise
+
+
+def _with_header_row(source: Source, offer: Offer) -> Source:
+    source.header_row = offer.hints.header_row
+    return source
+
+
+def _tables(stem: str, sources: list[Source], offer: Offer) -> list[Table]:
+    """Each is named after the file and its sheet, but the only real table after the file alone."""
     from tool_agent.tools.tables.loading import load
-
-    text = decode_gradually(data)
-    head = delimited.read_head(text)
-    if any(map(is_damaged, head[:1])):
-        raise ToolError(f"{NOT_TEXT}.")
-    separator = delimited.find_separator(head)
-    if not (layout := _layout(delimited.read_rows(head, separator))):
-        return []
-    with _written(file) as out:
-        delimited.copy_rows(head, text, body := Body(out, layout, separator))
-    table = load(sql_name(stem, "data"), file, body, hints, is_sheet=False)
-    encoding = [text.encoding.upper()] * (text.encoding != "utf-8")
-    table.notes[:0] = [*encoding, *[delimited.SEPARATORS[separator]] * (len(layout.names) > 1)]
-    table.aliases = [stem]
-    return [table]
-
-
-def _sheets(stem: str, data: bytes, file: Path, hints: Hints) -> list[Table]:
-    """Each is named after the file and the sheet, but the only real table after the file alone."""
-    from tool_agent.tools.tables.loading import load
-    from tool_agent.tools.tables.workbooks import read_sheets
 
     tables: list[Table] = []
-    for number, (sheet, rows) in enumerate(read_sheets(data), 1):
-        head = list(islice((row for row in rows if row.filled), HEAD_ROWS))
-        if not (layout := _layout(head)):
-            continue
-        with _written(file) as out:
-            body = Body(out, layout, ",")
-            for row in chain(head, rows):
-                if row.line >= layout.start:
-                    body.add(row)
-        name = sql_name(f"{stem} {sheet}", f"sheet{number}")
+    if offer.hints.header_row:  # It is meant for the sheets that reach so far.
+        sources = [each for each in sources if each.count_lines() >= (each.header_row or 0)] or sources
+    for number, source in enumerate(sources, 1):
+        name = sql_name(f"{stem} {source.part}", f"sheet{number}")
         name += f"_{number}" * any(name == table.name for table in tables)
-        table = load(name, file, body, hints, is_sheet=True)
-        table.notes.insert(0, f"sheet {sheet}")
-        table.aliases = [name, sheet, sql_name(sheet, name)]
-        tables.append(table)
-    real = [t for t in tables if t.columns[1:] and any(c.figures or c.has_dates for c in t.columns)]
+        if table := load(name, source, offer.hints):
+            table.aliases = [name, source.part, sql_name(source.part, name)]
+            tables.append(table)
+    real = [table for table in tables if table.columns[1:] and not all(c.is_text for c in table.columns)]
     if len(main := real or tables) == 1:
         main[0].name = sql_name(stem, "data")
         main[0].aliases.append(stem)
     return tables
-
-
-def _layout(head: list[Row]) -> Layout | None:
-    if any(len(row.cells) > MAX_COLUMNS for row in head):
-        raise ToolError(f"it has more than the limit of {MAX_COLUMNS:,} columns.")
-    return find_layout(head) if any(row.filled for row in head) else None
-
-
-def _written(file: Path) -> TextIO:
-    return file.open("w", encoding="utf-8", newline="")

@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
-from tool_agent.tools.tables.cells import find_unit, is_date, is_figure
+from tool_agent.errors import ToolError
+from tool_agent.tools.tables.cells import find_unit, has_no_value, is_date, is_figure
 
 HEAD_ROWS = 100
 MAX_DETAILS = 12  # rows
+
+_THOUSANDS = r"\(?(?:[^\d.,]+000|000s)s?\)?"  # as in £000
 
 
 class Row(NamedTuple):
@@ -21,7 +25,10 @@ class Row(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The data begins at the line `start`. Rows have `length` cells, or as many as there are `names`."""
+    """The data begins at the line `start`. Rows have `length` cells, or as many as there are `names`.
+
+    `may_be_header` says that the first row of data might be the header after all.
+    """
 
     names: list[str]
     header: Row | None
@@ -29,16 +36,21 @@ class Layout(NamedTuple):
     above: list[Row]
     start: int
     length: int
+    first_rows: list[Row]
+    may_be_header: bool
 
 
-def find_layout(head: list[Row]) -> Layout:
-    """From a table's first rows, of which one at least is not empty."""
+def find_layout(head: list[Row], header_row: int | None = None) -> Layout:
+    """From a table's first rows, of which one at least is not empty. A `header_row` of 0 means none."""
     rows = [row for row in head if row.filled]
-    sizes = Counter(len(row.filled) for row in rows)
-    usual = max(sizes, key=lambda size: (sizes[size] * size**2, size))
-    index = _first_of_table(rows, usual)
+    if header_row:
+        if (index := next((i for i, row in enumerate(rows) if row.line == header_row), -1)) < 0:
+            raise ToolError(f"--header-row is {header_row}, but no row with cells in it begins there.")
+    else:
+        sizes = Counter(len(row.filled) for row in rows)
+        index = _first_of_table(rows, max(sizes, key=lambda size: (sizes[size] * size**2, size)))
     first, below = rows[index], rows[index + 1 :]
-    header = first if _is_header(first, below) else None
+    header = first if header_row or (header_row is None and _is_header(first, below)) else None
     units = below.pop(0) if header and below[1:] and _is_units(below[0], below[1]) else None
     lengths = Counter(len(row.cells) for row in below)
     length = max(lengths, key=lambda n: (lengths[n], n == len(first.cells)), default=len(first.cells))
@@ -46,7 +58,13 @@ def find_layout(head: list[Row]) -> Layout:
         length = len(first.cells)
     names = unique_names(first.cells if header else [""] * len(first.cells))
     start = (units or first).line + (units or first).height if header else first.line
-    return Layout(names, header, units, rows[:index], start, length)
+    may_be_header = header_row is None and not header and all(map(is_year, filter(is_figure, first.cells)))
+    data = below if header else [first, *below]
+    return Layout(names, header, units, rows[:index], start, length, data, may_be_header)
+
+
+def is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d", cell))
 
 
 def _first_of_table(rows: list[Row], usual: int) -> int:
@@ -97,6 +115,8 @@ def _are_labels(row: Row) -> bool:
 
 def _is_header(row: Row, below: list[Row]) -> bool:
     """Years and dates can head columns too, unless more of the same stand under them."""
+    if _counts_years(row) and not any(map(_counts_years, below[:10])):
+        return True
     for index, cell in enumerate(row.cells):
         if not is_figure(cell):
             continue
@@ -107,8 +127,16 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     return True
 
 
+def _counts_years(row: Row) -> bool:
+    """Whether its figures are three or more years, one after another."""
+    figures = list(filter(is_figure, row.cells))
+    if len(figures) < 3 or not all(map(is_year, figures)):
+        return False
+    return {int(b) - int(a) for a, b in pairwise(figures)} in ({1}, {-1})
+
+
 def _is_period(cell: str) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d", cell)) or is_date(cell)
+    return is_year(cell) or is_date(cell)
 
 
 def _stands_out(row: Row, below: list[Row]) -> bool:
@@ -121,11 +149,18 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
 
 
 def _is_units(row: Row, following: Row) -> bool:
-    """Whether it has units, or nothing, wherever the next row has figures."""
+    """Whether it goes on with the header: it has units or more headings where the next row has figures."""
     over = [cell for cell, under in zip(row.cells, following.cells, strict=False) if is_figure(under)]
     signs = [cell.strip("()[]") for cell in over if cell]
-    are_units = all(re.fullmatch(r"(?i)[-/.]|[dmy/.-]{6,}", s) or find_unit(s) is not None for s in signs)
-    return are_units and any(sign not in "-/." for sign in signs) and _are_labels(row)
+    if any(is_figure(cell) and not re.fullmatch(_THOUSANDS, cell) for cell in row.filled):
+        return False
+    if len(signs) > 1 and len(set(signs)) == len(over) and not any(map(has_no_value, signs)):
+        return not any(re.search(r"\d", sign) for sign in signs) or all(map(_is_unit, signs))
+    return all(map(_is_unit, signs)) and any(sign not in "-/." for sign in signs)
+
+
+def _is_unit(sign: str) -> bool:
+    return bool(re.fullmatch(rf"(?i)[-/.]|[dmy/.-]{{6,}}|{_THOUSANDS}", sign)) or find_unit(sign) is not None
 
 
 def unique_names(headings: list[str]) -> list[str]:

@@ -3,45 +3,38 @@
 import re
 from dataclasses import replace
 
-from tool_agent.quantities.units import PLAIN, Unit
-from tool_agent.tools.tables.cells import DIGITS, NEGATIVE, has_no_value, read_shape, shape_of
-from tool_agent.tools.tables.saved_cells import Group, Raw
+from tool_agent.quantities.units import Unit
+from tool_agent.reading.spelling import unaccented
+from tool_agent.tools.tables.cells import DIGITS, NEGATIVE, Number, has_no_value, read_shape
+from tool_agent.tools.tables.money import currency_split, yen_or_yuan
+from tool_agent.tools.tables.saved_rows import Cells
+from tool_agent.tools.tables.source import UNSAVED
 from tool_agent.tools.tables.table import Caveat, Column, literal
 
 MARKS = {"point": ".", "comma": ","}
 MAX_WHOLE_DIGITS = 18
 MAX_PLACES = 20
 MAX_DIGITS = 32  # which leaves a sum room in DuckDB's 38
-MAX_KNOWN_SHAPES = 60
+NARROW_DIGITS = 18  # A decimal with no more than these takes half the memory.
+MAX_PADDED_DIGITS = 3
 
 
-def of_mixed_money(column: Column, codes: list[str], beside: str) -> Column:
-    """Its sum means nothing unless the query looks at the column `beside` it."""
-    cause = f"{column.name} mixes currencies ({', '.join(codes)[:60]}). Group or filter by {beside}."
-    return replace(column, caveats=(*column.caveats, Caveat(cause, column.name, beside)))
+def shape_sql(cell: str) -> str:
+    return f"translate({cell}, '012345678', '999999999')"
 
 
 class Numbers:
     """`marks` are the decimal marks that can read every number in the column."""
 
-    def __init__(self, raw: Raw, cell: str, name: str, sample: list[str]) -> None:
-        self._raw, self._cell, self._name = raw, cell, name
-        # To match the sample's shapes is much faster than to take the shape of every cell.
-        known = sorted(filter(read_shape, set(map(shape_of, sample))))[:MAX_KNOWN_SHAPES]
-        pattern = "|".join(
-            re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", shape).replace("9", r"\d") for shape in known
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
+        self._numbers = {shape: number for shape in cells.shapes if (number := read_shape(shape))}
+        self._odd = cells.with_shapes(
+            s for s in cells.shapes if s not in self._numbers and not has_no_value(s)
         )
-        self._shape = f"translate({cell}, '012345678', '999999999')"
-        others = raw.groups(cell, self._shape, f"NOT regexp_full_match({cell}, {literal(pattern)})")
-        shapes = [*known, *(group.key for group in others)]
-        self._numbers = {shape: number for shape in shapes if (number := read_shape(shape))}
-        self._blank = [group for group in others if has_no_value(group.key)]
-        self._odd = [g for g in others if g.key not in self._numbers and not has_no_value(g.key)]
         self.marks = [mark for mark in MARKS if all(mark in n.places for n in self._numbers.values())]
         if len(self.marks) > 1 and self._depends_on_mark:  # No thousands begin with a 0, as 0.125 does.
-            proven = [
-                m for m, sign in MARKS.items() if raw.has(cell, rf"(^|[^0-9.,' ]) ?0[0-9]*[{sign}][0-9]")
-            ]
+            proven = [m for m, sign in MARKS.items() if self._has(rf"(^|[^0-9.,' ]) ?0[0-9]*[{sign}][0-9]")]
             self.marks = proven or self.marks
 
     @property
@@ -49,13 +42,18 @@ class Numbers:
         """The decimal mark that this column proves, if it proves one."""
         return self.marks[0] if len(self.marks) == 1 and not self._odd else ""
 
-    @property
-    def is_identifier(self) -> bool:
-        """Whether a number would lose some of its digits: 02134, +4930123456, or twenty of them."""
+    def is_identifier(self, *, is_headed_as_code: bool) -> bool:
+        """Whether a number would lose some of its digits: 02134, +4930123456, or twenty of them.
+
+        05 and 10 are only padded, and so is 007 beside 9.
+        """
         if not all(re.fullmatch(r"\+?[9 ]+", shape) for shape in self._numbers):
             return False
-        is_long = max(number.digits for number in self._numbers.values()) > MAX_WHOLE_DIGITS
-        return is_long or self._raw.has(self._cell, r"^0[0-9]|^\+[0-9 ]{9}")
+        sizes = [number.digits for number in self._numbers.values()]
+        padded = [len(text) for text in self._cells.counts if re.match("0[0-9]", text)]
+        longest = MAX_PADDED_DIGITS if min(sizes) < min(padded, default=0) else MAX_PADDED_DIGITS - 1
+        has_zeros = bool(padded) and (is_headed_as_code or max(padded) > longest)
+        return has_zeros or max(sizes) > MAX_WHOLE_DIGITS or self._has(r"^\+[0-9 ]{9}")
 
     @property
     def _depends_on_mark(self) -> bool:
@@ -63,89 +61,155 @@ class Numbers:
 
     def columns(self, hint: str) -> list[Column]:
         """The column, and after it one for the currency if its cells have several."""
-        raw, name = self._raw, self._name
+        cells, name = self._cells, self._cells.name
         if not self.marks:
             first, second = (
                 self._first([s for s, n in self._numbers.items() if m not in n.places]) for m in MARKS
             )
-            cause = f"{name} has two decimal marks: {raw.cell_at(second)}, but {raw.cell_at(first)}."
-            return [self._text(Caveat(f"{cause} Write them all one way.", name, "replace"))]
-        mark = hint if hint in self.marks else self.marks[0]
-        column = self._typed(mark)
+            cause = f"{name} has two decimal marks: {second}, but {first}."
+            advice = "Write them all one way, or use replace in the query."
+            return [
+                _as_text(self._typed_as("VARCHAR", cells.sql), Caveat(f"{cause} {advice}", "all", "replace"))
+            ]
+        column = self._typed(hint if hint in self.marks else self.marks[0])
         if self._odd:
-            cause = f"{name} is left as text: {raw.example(self._odd)} is not a number."
-            caveat = Caveat(f"{cause} Correct it or empty it, and attach the file again.", name)
-            return [replace(self._text(caveat), figures=column.sql)]
+            cause = f"{name} is left as text: {cells.example(self._odd)} is not a number."
+            advice = "Correct it and attach the file again, or go without it by using TRY_CAST in the query."
+            return [_as_text(column, Caveat(f"{cause} {advice}", "order"))]
         if len(self.marks) > 1 and hint not in self.marks and self._depends_on_mark:
             doubtful = self._first([shape for shape in self._numbers if re.search("9[.,]9", shape)])
-            cause = f"{name} is ambiguous: {raw.cell_at(doubtful)} may have thousands or decimals."
+            cause = f"{name} is ambiguous: {doubtful} may have thousands or decimals."
             advice = (
-                "Give --decimal-mark point or --decimal-mark comma, "
+                "Attach the file with --decimal-mark point or --decimal-mark comma, "
                 "or once the user has said which, use replace in the query."
             )
-            return [replace(self._text(Caveat(f"{cause} {advice}", name, "replace")), figures=column.sql)]
+            return [_as_text(column, Caveat(f"{cause} {advice}", "all", "replace"))]
         return self._with_units(column)
 
     def _typed(self, mark: str) -> Column:
-        cell, name, numbers = self._cell, self._name, self._numbers.values()
-        digits = cell
-        is_plain = mark == "point" and all(re.fullmatch(r"-?9+(\.9+)?", shape) for shape in self._numbers)
-        if not is_plain or self._blank or self._odd:
-            bare = rf"regexp_replace({cell}, '\pL\.', '')" if any("." in n.sign for n in numbers) else cell
-            digits = f"regexp_extract({bare}, {literal(DIGITS)})"
-            spare = {"point": ",'’ ", "comma": ".'’ "}[mark]
-            for sign in (sign for sign in spare if any(sign in shape for shape in self._numbers)):
-                digits = f"replace({digits}, {literal(sign)}, '')"
-            digits = f"replace({digits}, ',', '.')" if mark == "comma" else digits
-            negative = f"regexp_matches({cell}, {literal(NEGATIVE)})"
-            digits = f"CASE WHEN {cell} LIKE '#%' THEN NULL WHEN {negative} THEN '-' ELSE '' END || {digits}"
+        cells, numbers = self._cells, self._numbers.values()
         places = max(number.places[mark] for number in numbers)
         whole = max(number.digits - number.places[mark] for number in numbers)
-        if any(number.has_exponent for number in numbers):
-            power = rf"coalesce(TRY_CAST(regexp_extract({cell}, '\d[eE]([-+]?\d+)', 1) AS DOUBLE), 0)"
-            decimals = rf"length(regexp_extract({digits}, '\.(\d*)', 1))"
-            [(most, highest)] = self._raw.all(f"SELECT max({decimals} - {power}), max({power}) FROM raw")
-            places, whole = int(min(max(most, 0), 999)), whole + int(min(max(highest, 0), 999))
-        kind = f"DECIMAL(38,{places})" if places or whole > MAX_WHOLE_DIGITS else "BIGINT"
+        for shape, number in self._numbers.items():
+            for text in cells.shapes[shape] if number.has_exponent else ():
+                power = int(next(re.finditer(r"\d[eE]([-+]?\d+)", text))[1])
+                places = max(places, number.places[mark] - power)
+                whole = max(whole, number.digits - number.places[mark] + power)
         notes = ["a decimal comma"] * (mark == "comma" and bool(places))
+        kind = f"DECIMAL({NARROW_DIGITS if places + whole <= NARROW_DIGITS else 38},{places})"
         if places > MAX_PLACES or places + whole > MAX_DIGITS:
-            kind, notes = "DOUBLE", [*notes, f"{name} only approximately"]
+            kind, notes = "DOUBLE", [*notes, f"{cells.name} only approximately"]
+        elif not places and whole <= MAX_WHOLE_DIGITS:
+            kind = "BIGINT"
         if len(self.marks) > 1 and (shape := next((s for s in self._numbers if re.search("9[.,]9", s)), "")):
             notes += ["commas as thousands"] * (mark == "point" and "," in shape)
             notes += ["points as thousands"] * (mark == "comma" and "." in shape)
-        blanks = sum(group.size for group in self._blank)
-        cause = f"{name} has no number for {self._raw.example(self._blank)}" if blanks else ""
-        caveats = (Caveat(f"{cause}, so sums and averages go without.", name),) if blanks else ()
-        sql = f"TRY_CAST({digits} AS {kind})"
-        return Column(name, kind, sql, PLAIN, tuple(notes), caveats, sql, blanks=blanks)
+        notes += [f"{self._negative_side} in {cells.name} as negative"] * bool(self._negative_side)
+        is_plain = all(re.fullmatch(r"-?9+(\.9+)?" if mark == "point" else "-?9+", s) for s in cells.shapes)
+        sql = f"TRY_CAST({cells.sql if is_plain else self._digits(mark)} AS {kind})"
+        column = replace(self._typed_as(kind, sql), figures=sql, notes=tuple(notes), caveats=self._caveats())
+        if not is_plain or kind == "DOUBLE":
+            return column
+        decimals = rf"(\.[0-9]{{1,{places}}})?" * bool(places)
+        pattern = f"-?(0|[1-9][0-9]{{0,{MAX_WHOLE_DIGITS - 1}}}){decimals}"
+        fits = f"{{value}} IS NOT NULL AND regexp_full_match({cells.sql}, '{pattern}')"
+        return replace(column, check=f"CASE WHEN {{value}}::VARCHAR = {cells.sql} THEN true ELSE {fits} END")
+
+    def _typed_as(self, kind: str, sql: str) -> Column:
+        cell = self._cells.sql
+        key = f"{shape_sql(cell)}, regexp_matches({cell}, '^[^0-9]*0')"
+        if any(number.has_exponent for number in self._numbers.values()):
+            key += f", regexp_extract({cell}, '[eE].*')"
+        return Column(self._cells.name, kind, cell, sql, key)
+
+    def _digits(self, mark: str) -> str:
+        """The SQL that gives a cell as a plain number."""
+        cell, numbers = self._cells.sql, self._numbers.values()
+        bare = rf"regexp_replace({cell}, '\pL\.', '')" if any("." in n.sign for n in numbers) else cell
+        digits = f"regexp_extract({bare}, {literal(DIGITS)})"
+        for sign in {"point": ",'’ ", "comma": ".'’ "}[mark]:
+            if any(sign in shape for shape in self._numbers):
+                digits = f"replace({digits}, {literal(sign)}, '')"
+        digits = f"replace({digits}, ',', '.')" if mark == "comma" else digits
+        pattern = NEGATIVE + rf"|(?i:{self._negative_side})\.?$" * bool(self._negative_side)
+        negative = f"regexp_matches({cell}, {literal(pattern)})"
+        return f"CASE WHEN {cell} LIKE '#%' THEN NULL WHEN {negative} THEN '-' ELSE '' END || {digits}"
+
+    @property
+    def _negative_side(self) -> str:
+        """Debits are negative. A card's statement marks only its credits, and those are then."""
+        sides = {number.side for number in self._numbers.values()}
+        return "DR" if "DR" in sides else "CR" if sides == {"CR", ""} else ""
+
+    def _caveats(self) -> tuple[Caveat, ...]:
+        cells = self._cells
+        if UNSAVED in cells.blanks:
+            return (unsaved(cells),)
+        if not cells.blanks:
+            return ()
+        return (
+            Caveat(
+                f"{cells.name} has no number for {cells.example(cells.blanks)}, "
+                "so sums and averages go without."
+            ),
+        )
 
     def _with_units(self, column: Column) -> list[Column]:
-        raw, name = self._raw, self._name
+        name = column.name
         shapes: dict[Unit | str, list[str]] = {}
         for shape, number in self._numbers.items():
-            shapes.setdefault(number.unit or number.sign, []).append(shape)
+            shapes.setdefault(self._unit(number) or number.sign, []).append(shape)
         units = [unit for unit in shapes if unit]
         is_money = all(isinstance(unit, str) or unit.kind == "money" for unit in units)
         if len(shapes) > 1 and not is_money:
-            first, second = (raw.cell_at(self._first(each)) for each in list(shapes.values())[:2])
+            first, second = map(self._first, list(shapes.values())[:2])
             cause = f"{name} is left as text: it mixes units, as in {first} and {second}."
-            return [self._text(Caveat(cause, name))]
+            return [_as_text(replace(column, figures=""), Caveat(cause, "order"))]
         if len(units) > 1:
             codes = {unit: unit if isinstance(unit, str) else unit.name() for unit in units}
             cases = (f"WHEN {literal(s)} THEN {literal(codes[unit])}" for unit in units for s in shapes[unit])
-            beside = Column(f"{name}_currency", "VARCHAR", f"CASE {self._shape} {' '.join(cases)} END")
-            return [of_mixed_money(column, sorted(codes.values()), beside.name), beside]
+            sql = f"CASE {shape_sql(column.cell)} {' '.join(cases)} END"
+            beside = Column(f"{name}_currency", "VARCHAR", "", sql, is_currency=True)
+            return [
+                replace(column, splits=(currency_split(name, beside.name, list(codes.values())),)),
+                beside,
+            ]
         if not units or isinstance(unit := units[0], str):
             return [column]
         if unit.key == (("percent", 1, 1),):
-            places = 2 + int(re.sub(r"\D", "", column.type.partition(",")[2]) or 0)
-            kind = column.type if column.type == "DOUBLE" else f"DECIMAL(38,{places})"
+            kind = column.type if column.type == "DOUBLE" else f"DECIMAL(38,{column.places + 2})"
             notes = (*column.notes, f"{name} as fractions (25% is 0.25)")
-            return [replace(column, type=kind, sql=f"({column.sql} * 0.01)::{kind}", notes=notes)]
+            sql = f"({column.sql}::{kind} * 0.01)::{kind}"
+            return [replace(column, type=kind, sql=sql, notes=notes)]
         return [replace(column, unit=unit)]
 
-    def _first(self, shapes: list[str]) -> Group:
-        return self._raw.groups(self._cell, "1", f"{self._shape} IN ({', '.join(map(literal, shapes))})")[0]
+    def _unit(self, number: Number) -> Unit:
+        if unaccented(number.sign) != "¥":
+            return number.unit
+        yen = (each for each in self._numbers.values() if each.sign == number.sign)
+        has_cents = any(set(each.places.values()) == {2} for each in yen)
+        return yen_or_yuan(self._cells.sample, has_cents=has_cents)
 
-    def _text(self, caveat: Caveat) -> Column:
-        return Column(self._name, "VARCHAR", self._cell, caveats=(caveat,))
+    def _has(self, pattern: str) -> bool:
+        return any(map(re.compile(pattern).search, self._cells.counts))
+
+    def _first(self, shapes: list[str]) -> str:
+        return self._cells.at(self._cells.shapes[shapes[0]][0])
+
+
+def unsaved(cells: Cells) -> Caveat:
+    place = cells.example([UNSAVED]).partition(" ")[2]
+    advice = "Open the workbook in a spreadsheet, save it and attach it again."
+    return Caveat(f"{cells.name} has a formula with no saved value {place}. {advice}", "all")
+
+
+def _as_text(column: Column, caveat: Caveat) -> Column:
+    return Column(
+        column.name,
+        "VARCHAR",
+        column.cell,
+        column.cell,
+        column.key,
+        figures=column.figures,
+        caveats=(caveat,),
+    )

@@ -4,24 +4,35 @@ from tool_agent.core.attachments import Opened
 from tool_agent.plurals import count
 from tool_agent.tools.tables.engine import engine
 from tool_agent.tools.tables.grid import cell_text, grid
+from tool_agent.tools.tables.guards import doubts_of
 from tool_agent.tools.tables.table import Column, Table
+from tool_agent.tools.tables.views import RAW
 
 SMALL_ROWS = 50
 SAMPLE_ROWS = 5
 MAX_CHARACTERS = 8000  # of rows, over all of a file's tables
 MAX_SAMPLE_CELL = 80
 
+_AS_TEXT = ("INTERVAL", "TIMESTAMPTZ")
+
 
 def described(name: str, tables: list[Table]) -> Opened:
     note = f"Read {name} as {'; and as '.join(map(_how_read, tables))}."
     text = "\n\n".join(_shown(table, MAX_CHARACTERS // len(tables)) for table in tables)
-    warnings = tuple(f"{table.name}: {caveat.text}" for table in tables for caveat in table.caveats)
+    warnings = tuple(f"{table.name}: {text}" for table in tables for text in _warnings(table))
     outline = " ".join(f"The attached table {outlined(t)} has {count(t.rows, 'row')}." for t in tables)
-    return Opened("\n".join([note, *warnings, text]), outline, note, warnings, tables)
+    raw = f"{engine().written(tables[0].name + RAW)}(line, column1, column2, …) has every line as text."
+    return Opened("\n".join([note, *warnings, raw, text]), outline, note, warnings, tables)
 
 
 def outlined(table: Table) -> str:
     return f"{engine().written(table.name)}({', '.join(map(_declared, table.columns))})"
+
+
+def _warnings(table: Table) -> list[str]:
+    texts = [caveat.text for column in table.columns for caveat in column.caveats]
+    texts += (split.text for column in table.columns for split in column.splits)
+    return [*table.caveats, *([doubts_of(table)] if table.doubts else []), *texts]
 
 
 def _declared(column: Column) -> str:
@@ -38,7 +49,8 @@ def _shown(table: Table, room: int) -> str:
     """All of a small table, and of any other as many of its first few rows as there is room for."""
     with engine().cursor() as cursor:
         limit = SMALL_ROWS if table.rows <= SMALL_ROWS else SAMPLE_ROWS
-        found = cursor.execute(f"FROM {table.stored} LIMIT {limit}").fetchall()
+        cells = ", ".join(c.cell + "::VARCHAR" * (c.type in _AS_TEXT) for c in table.columns)
+        found = cursor.execute(f"SELECT {cells} FROM {table.stored} LIMIT {limit}").fetchall()
     rows = [list(map(cell_text, row)) for row in found]
     names, lead = [column.name for column in table.columns], f"All of {table.name}:"
     if len(rows) < table.rows or len(grid(names, rows)) > room:
@@ -47,4 +59,6 @@ def _shown(table: Table, room: int) -> str:
         while rows and len(grid(names, rows)) > room:
             rows.pop()
         lead = f"Only the start of {table.name}, which has {count(table.rows, 'row')}:"
-    return "\n".join([*(f"Above the rows: {line}" for line in table.above[:10]), lead, grid(names, rows)])
+    return "\n".join(
+        [*(f"Above the rows: {line[:200]}" for line in table.above[:10]), lead, grid(names, rows)]
+    )

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from functools import partial
 from typing import Any
 
 import duckdb
@@ -9,23 +10,30 @@ import duckdb
 from tool_agent.core.threads import in_thread
 from tool_agent.core.tool import Result
 from tool_agent.errors import ToolError
-from tool_agent.quantities.units import PLAIN, Unit
+from tool_agent.tools.tables import pivots
 from tool_agent.tools.tables.engine import Cursor, engine, explained
+from tool_agent.tools.tables.exactness import exact_sql, make_summaries_exact, with_summed_times
+from tool_agent.tools.tables.expressions import at
+from tool_agent.tools.tables.guards import check_columns, check_rows
+from tool_agent.tools.tables.lineage import Lineage
 from tool_agent.tools.tables.overview import outlined
-from tool_agent.tools.tables.results import MAX_ROWS, result_of
+from tool_agent.tools.tables.results import CARRIED, MAX_ROWS, result_of
 from tool_agent.tools.tables.statement import Statement
-from tool_agent.tools.tables.table import Table, quoted
+from tool_agent.tools.tables.table import Table
+from tool_agent.tools.tables.views import RAW, create_views
 
 SECONDS = 20
+MAX_SQL_CHARACTERS = 20_000
 MAX_CHARACTERS = 2_000_000
 
 
-async def run_query(sql: str, tables: list[Table]) -> Result:
+async def run_query(sql: str, tables: list[Table], no_table: str) -> Result:
+    """`no_table` is the error for a query that names a table when there are none."""
     cursor, is_over = engine().cursor(), threading.Event()
 
     def work() -> Result:
         try:
-            return _answer(cursor, sql, tables)
+            return _answer(cursor, sql, tables, no_table)
         except duckdb.Error as error:
             raise ToolError(explained(error)) from None
         except RecursionError:
@@ -48,76 +56,81 @@ async def run_query(sql: str, tables: list[Table]) -> Result:
             threading.Thread(target=stop, daemon=True).start()
 
 
-def _answer(cursor: Cursor, sql: str, tables: list[Table]) -> Result:
-    statement = Statement(cursor, sql)
-    used = _make_views(cursor, statement, tables)
-    caveats = _caveats(statement, used)
+def _answer(cursor: Cursor, sql: str, tables: list[Table], no_table: str) -> Result:
+    if len(sql) > MAX_SQL_CHARACTERS or "\0" in sql:
+        raise ToolError(f"A query may have at most {MAX_SQL_CHARACTERS:,} characters, and no NUL.")
+    statement = Statement(cursor, pivots.with_placeholders(sql))
+    views = create_views(statement, tables, no_table)
+    used = list(dict.fromkeys(view.table for view in views if view.ending != RAW))
     try:
-        names = list(cursor.sql(sql).columns)
-        sources = statement.sources(names, _units(used))
-        rows, is_whole = _fetch(cursor.execute(statement.widened()))
+        pivots.fill_in(statement)
+        if statement.is_summary:
+            make_summaries_exact(cursor)
+        statement, names, kinds = _bound(statement)
+        if not (plan := statement.plan(statement.sql)):
+            raise ToolError("The query cannot be checked against the tables. Write it in a simpler way.")
+        lineage = Lineage(plan, used)
+        caveats = check_columns(statement, lineage, views)
+        run = partial(_fetch, cursor, exact_sql(statement), kinds)
+        rows, is_whole = run()
+        caveats += check_rows(statement, lineage, views, rows, lambda: run()[0])
+    except (duckdb.BinderException, duckdb.ConversionException) as error:
+        raise ToolError(_explained(error, statement, used)) from None
+    caveats += ["This comes from a sample of the rows."] * statement.is_sampled
+    traces = [at(lineage.columns, index) for index in range(len(names))]
+    return result_of(names, traces, rows, is_whole, list(dict.fromkeys(caveats)))
+
+
+def _bound(statement: Statement) -> tuple[Statement, list[str], list[str]]:
+    """The query as it can run, with the names and types of its columns."""
+    try:
+        relation = statement.cursor.sql(statement.sql)
     except duckdb.BinderException as error:
-        listed = [f"The tables are: {'; '.join(map(outlined, used))[:3000]}."] * bool(used)
-        raise ToolError("\n".join([explained(error).partition("\n")[0], *listed, *caveats])) from None
-    except duckdb.ConversionException as error:
-        raise ToolError("\n".join([explained(error), *caveats])) from None
-    if statement.is_sampled:
-        caveats.append("This comes from a sample of the rows.")
-    return result_of(names, sources, rows, is_whole, caveats)
+        if "sum(INTERVAL)" not in str(error):
+            raise
+        statement = with_summed_times(statement)
+        relation = statement.cursor.sql(statement.sql)
+    return statement, list(relation.columns), list(map(str, relation.types))
 
 
-def _make_views(cursor: Cursor, statement: Statement, tables: list[Table]) -> list[Table]:
-    """Give the tables their names, on this connection alone. Returns those that the query reads."""
-    meant: dict[str, list[Table]] = {}
-    for table in tables:
-        meant.setdefault(table.name, []).append(table)
-    for name in statement.tables - meant.keys() - statement.own_tables:
-        meant[name] = [table for table in tables if name in map(str.lower, table.aliases)]
-    for name, found in meant.items():
-        if len(found) == 1:
-            cursor.execute(f"CREATE TEMP VIEW {quoted(name)} AS FROM {found[0].stored}")
-        elif name in statement.tables:
-            listed = ", ".join(engine().written(table.name) for table in tables)
-            cause = "More than one table is" if found else "No table is"
-            raise ToolError(
-                f"{cause} named {name[:80]}. A query can only read the attached tables: {listed}."
-            )
-    return [found[0] for name, found in meant.items() if name in statement.tables]
+def _explained(error: duckdb.Error, statement: Statement, tables: list[Table]) -> str:
+    """A column that was left as text is the likely cause of a complaint about text."""
+    named = {node["column_names"][-1].lower() for node in statement.of("COLUMN_REF")}
+    columns = [column for table in tables for column in table.columns]
+    meant = [
+        column for column in columns if column.name.lower() in named or statement.of("POSITIONAL_REFERENCE")
+    ]
+    causes = [caveat.text for column in meant for caveat in column.caveats if caveat.refuses]
+    if isinstance(error, duckdb.ConversionException):
+        return "\n".join([explained(error), *causes])
+    if "VARCHAR" in (words := explained(error).partition("\n")[0]) and causes:
+        return " ".join(causes)
+    listed = [f"The tables are: {'; '.join(map(outlined, tables))[:3000]}."] * bool(tables)
+    return "\n".join([words, *listed])
 
 
-def _units(tables: list[Table]) -> dict[str, Unit]:
-    """By the column's name. Where two tables disagree on one, it is a plain number."""
-    units: dict[str, Unit] = {}
-    for column in (column for table in tables for column in table.columns):
-        name = column.name.lower()
-        units[name] = column.unit if units.get(name, column.unit) == column.unit else PLAIN
-    return units
-
-
-def _caveats(statement: Statement, tables: list[Table]) -> list[str]:
-    texts = []
-    for caveat in (caveat for table in tables for caveat in table.caveats):
-        is_named = caveat.column.lower() in statement.columns
-        if not caveat.way_out:
-            texts += [caveat.text] * (is_named or statement.has_star or not caveat.column)
-        elif caveat.way_out.lower() in statement.columns:
-            continue
-        elif is_named and not statement.functions & {caveat.way_out, f"try_{caveat.way_out}"}:
-            raise ToolError(caveat.text)
-        elif is_named or statement.has_star:
-            texts.append(caveat.text)
-    return texts
-
-
-def _fetch(cursor: Cursor) -> tuple[list[tuple[Any, ...]], bool]:
+def _fetch(cursor: Cursor, sql: str, kinds: list[str]) -> tuple[list[tuple[Any, ...]], bool]:
     """The first rows, and whether they are all."""
+    if is_carried := any(kind in CARRIED for kind in kinds):
+        columns = (
+            CARRIED[kind].sql.replace("#", f"#{n}") if kind in CARRIED else f"#{n}"
+            for n, kind in enumerate(kinds, 1)
+        )
+        sql = f"SELECT {', '.join(columns)} FROM ({Statement(cursor, sql).written()})"
+    cursor.execute(sql)
     rows: list[tuple[Any, ...]] = []
     size = 0
     while row := cursor.fetchone():
         size += len(str(row))
+        if is_carried:
+            pairs = zip(row, kinds, strict=True)
+            row = tuple(
+                CARRIED[kind].read(*cell) if kind in CARRIED and cell else cell for cell, kind in pairs
+            )
         if len(rows) == MAX_ROWS or size > MAX_CHARACTERS:
             if not rows:
                 raise ToolError(f"A row of the result is over the limit of {MAX_CHARACTERS:,} characters.")
+            cursor.abort()
             return rows, False
         rows.append(row)
     return rows, True

@@ -1,19 +1,22 @@
 """A query's rows as a result: text cut to fit, a value for scripts, and a quantity for each figure."""
 
 import math
-from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timezone
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from tool_agent.core.tool import Result
 from tool_agent.quantities.digits import significant
 from tool_agent.quantities.quantity import LAST, Quantity
-from tool_agent.quantities.units import PLAIN
+from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Value
+from tool_agent.reading.units.vocabulary import vocabulary
 from tool_agent.tools.tables.grid import ROUGH_DIGITS, cell_text, grid, plain
 from tool_agent.tools.tables.header import unique_names
-from tool_agent.tools.tables.statement import Source
+from tool_agent.tools.tables.traces import Trace
 
 MAX_ROWS = 10_000
 MAX_ROWS_SHOWN = 100
@@ -25,8 +28,38 @@ CUT = "… (cut)"
 Cells = Sequence[object]
 
 
+@dataclass(frozen=True)
+class _Interval:
+    """DuckDB's own words for it. Its `microseconds` are its length, unless it has `months` too."""
+
+    text: str
+    months: int
+    microseconds: int
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Carried(NamedTuple):
+    """A type that Python would get wrong: the `sql` takes the value # apart, and `read` puts it together."""
+
+    sql: str
+    read: Callable[..., object]
+
+
+CARRIED = {
+    "INTERVAL": Carried(
+        "CASE WHEN # IS NOT NULL THEN row(#::VARCHAR, 12 * year(#) + month(#), epoch_us(#)) END", _Interval
+    ),
+    "TIMESTAMP WITH TIME ZONE": Carried(
+        "CASE WHEN isfinite(#) THEN row(#::TIMESTAMP, timezone('UTC', #)) END",
+        lambda local, utc: local.replace(tzinfo=timezone(local - utc)),
+    ),
+}
+
+
 def result_of(
-    names: list[str], sources: list[Source], rows: Sequence[Cells], is_whole: bool, caveats: list[str]
+    names: list[str], sources: list[Trace], rows: Sequence[Cells], is_whole: bool, caveats: list[str]
 ) -> Result:
     names = unique_names(names)
     shown = _as_many_as_fit(rows, sources)
@@ -68,7 +101,7 @@ def result_of(
     )
 
 
-def _as_many_as_fit(rows: Sequence[Cells], sources: list[Source]) -> list[list[str]]:
+def _as_many_as_fit(rows: Sequence[Cells], sources: list[Trace]) -> list[list[str]]:
     shown: list[list[str]] = []
     size = 0
     for row in rows[: min(MAX_ROWS_SHOWN, max(MAX_CELLS_SHOWN // len(sources), 1))]:
@@ -80,14 +113,14 @@ def _as_many_as_fit(rows: Sequence[Cells], sources: list[Source]) -> list[list[s
     return shown
 
 
-def _shown(cell: object, source: Source) -> str:
+def _shown(cell: object, source: Trace) -> str:
     if isinstance(amount := _value(cell, source), Amount) and amount.is_rough:
         return f"≈ {significant(amount.figure, ROUGH_DIGITS) if isinstance(cell, float) else plain(cell)}"
     text = cell_text(cell)
     return text if len(text) <= MAX_CELL_SHOWN else f"{text[:MAX_CELL_SHOWN]}{CUT}"
 
 
-def _quantities(names: list[str], sources: list[Source], row: Cells, number: int) -> Iterator[Quantity]:
+def _quantities(names: list[str], sources: list[Trace], row: Cells, number: int) -> Iterator[Quantity]:
     """A row goes by its words and dates, or else by the whole number that it begins with, such as a year."""
     keys: list[object] = [cell for cell in row if isinstance(cell, str | date)]
     keys = keys or [cell for cell in row[:1] if isinstance(cell, int) and number + len(row) > 3]
@@ -101,9 +134,14 @@ def _quantities(names: list[str], sources: list[Source], row: Cells, number: int
             yield Quantity(words, Clock(cell - cell.replace(hour=0, minute=0, second=0, microsecond=0)), of)
 
 
-def _value(cell: object, source: Source) -> Value | None:
+def _value(cell: object, source: Trace) -> Value | None:
     if isinstance(cell, date):
         return Day(cell.date() if isinstance(cell, datetime) else cell)
+    if isinstance(cell, _Interval) and not cell.months:
+        hours = Fraction(cell.microseconds, 3600 * 10**6)
+        if ":" in cell.text:
+            return Amount(hours, Unit.of(vocabulary().unit("hour")), style="clock")
+        return Amount(hours / 24, Unit.of(vocabulary().unit("day")))
     if not _is_number(cell):
         return None
     return Amount(

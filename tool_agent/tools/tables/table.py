@@ -2,59 +2,87 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from tool_agent.frozen import frozen
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.reading.spelling import unaccented
 
-
-class Hints(NamedTuple):
-    """The user's word on what a file leaves in doubt."""
-
-    date_order: str = ""
-    decimal_mark: str = ""
+if TYPE_CHECKING:
+    from tool_agent.tools.tables.source import Source
 
 
 class Caveat(NamedTuple):
-    """It goes with every result that rests on the column, or on the table if there is no `column`.
+    """It goes with every result that rests on its column, and `refuses` some uses of the column.
 
-    With a `way_out`, a query that names the column is refused unless it uses that function or column too.
+    "order" is sorting and comparing, and "all" is anything but showing and counting. The function that is
+    its `way_out` is always allowed.
     """
 
     text: str
-    column: str = ""
+    refuses: Literal["", "order", "all"] = ""
     way_out: str = ""
 
 
-@frozen
-class Column:
-    """`sql` makes its values from the cells as they were saved. `notes` say how those were read.
+class Split(NamedTuple):
+    """A column's amounts are of several currencies or directions, which the column `by` tells apart."""
 
-    A text column has `figures` if most of its cells are numbers: the SQL that gives those.
+    by: str
+    is_currency: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class Column:
+    """`sql` makes its values from the text in `cell`, and `notes` say how that was read.
+
+    Cells for which the SQL in `key` gives the same are typed alike, so one can stand for them all.
+    `check` is quick SQL that passes a `{value}` only if its cell would change nothing here.
+    `figures` is the SQL for its numbers, which a text column has too if most of its cells are numbers.
     """
 
     name: str
     type: str
+    cell: str
     sql: str
+    key: str = ""
+    check: str = ""
+    figures: str = ""
+    has_dates: bool = False
     unit: Unit = PLAIN
     notes: tuple[str, ...] = ()
     caveats: tuple[Caveat, ...] = ()
-    figures: str = ""
-    has_dates: bool = False
-    blanks: int = 0
+    splits: tuple[Split, ...] = ()
+    is_currency: bool = False
+    is_empty: bool = False
+
+    @property
+    def is_text(self) -> bool:
+        return not (self.figures or self.has_dates)
+
+    @property
+    def is_number(self) -> bool:
+        return self.type.startswith(("BIGINT", "DECIMAL", "DOUBLE"))
+
+    @property
+    def places(self) -> int:
+        return int(match[1]) if (match := re.fullmatch(r"DECIMAL\(\d+,(\d+)\)", self.type)) else 0
 
 
 @dataclass(eq=False)
 class Table:
-    """`stored` is its name in the engine, which no query may use. A query may use one of its `aliases`."""
+    """`stored` is its name in the engine, which no query may use. A query may use one of its `aliases`.
+
+    `doubts` has the rows that may be no data, by their number in the stored table, each with the reason.
+    """
 
     name: str
     stored: str
+    source: "Source"
     columns: list[Column]
     rows: int
     notes: list[str]
-    caveats: list[Caveat]
+    caveats: list[str]
+    doubts: dict[int, str]
     above: list[str]  # the lines above the header, which may say what the figures are
     aliases: list[str] = field(default_factory=list)
 

@@ -1,119 +1,260 @@
-"""Finds the rows that are no data: totals, a header that comes again, and notes below the table."""
+"""Finds the rows that are no data: totals, balances, a header that comes again, and notes below the table.
 
-import math
-import re
+A row is left out only if the file proves what it is. If it may be data, it is kept and is in doubt.
+"""
+
 from collections.abc import Iterator
-from decimal import Decimal
-from functools import reduce
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from tool_agent.tools.tables.cells import (
-    BALANCE_LABEL,
-    SUM_LABEL,
-    SUMMARY_LABEL,
-    find_unit,
-    is_date,
-    is_figure,
-    is_number,
-)
-from tool_agent.tools.tables.header import Layout, Row
-from tool_agent.tools.tables.saved_cells import Raw
-from tool_agent.tools.tables.table import Caveat, Column, excerpt, literal
+from tool_agent.tools.tables import labels
+from tool_agent.tools.tables.cells import find_unit, is_date, is_figure
+from tool_agent.tools.tables.header import Layout, Row, is_year
+from tool_agent.tools.tables.saved_rows import SavedRows
+from tool_agent.tools.tables.source import UNSAVED
+from tool_agent.tools.tables.sums import Match, Sums
+from tool_agent.tools.tables.table import Column, excerpt, literal
 
 LAST_ROWS = 12
-MAX_CAVEATS = 3
 MAX_SUSPECTS = 20_000
+USUAL = 0.75  # the share of rows that must fill a column for a gap in it to stand out
+SMALL = 100  # Whole numbers below this add up by chance, as 1, 2 and 3 do.
 
 
-class Findings(NamedTuple):
-    """`left_out` has each row with what it is, by its number in the raw table."""
+@dataclass
+class Findings:
+    """By each row's number: those `left_out`, with what they are, and those in doubt, with the reason."""
 
-    left_out: dict[int, tuple[Row, str]]
-    caveats: list[Caveat]
+    left_out: dict[int, tuple[Row, str]] = field(default_factory=dict)
+    doubts: dict[int, str] = field(default_factory=dict)
+    caveats: list[str] = field(default_factory=list)
 
 
-class _Suspect(NamedTuple):
-    """It `is_bare` if it lacks something that the ordinary rows have."""
+class _Shape:
+    """What the ordinary rows of a table have. Each list holds the indexes of columns."""
 
-    row: Row
-    label: str
-    is_dated: bool
-    is_bare: bool
-    is_last: bool
+    def __init__(self, columns: list[Column], rows: list[Row]) -> None:
+        own = {int(column.cell[1:]): column for column in columns if column.cell}
+        self.texts = [index for index, column in own.items() if column.is_text]
+        self.numbers = [index for index, column in own.items() if column.figures]
+        self.days = [index for index, column in own.items() if column.has_dates]
+        counted = [row.cells for row in rows if any(row.cells[i] for i in self.numbers) or not self.numbers]
+        plain = [cells for cells in counted if not any(labels.is_summary(cells[i]) for i in self.texts[:3])]
+        enough = USUAL * max(len(plain) - 1, 1)
+        self.usual = [index for index in own if sum(bool(cells[index]) for cells in plain) >= enough]
+        self.is_dated = any(index in self.usual for index in self.days)
+
+
+class _Suspect:
+    def __init__(self, row: Row, shape: _Shape) -> None:
+        self.row, self._shape, cells = row, shape, row.cells
+        figures = (*shape.days, *shape.numbers)
+        # Words where the other rows have a date or a number.
+        self.strays = [c for i in figures if (c := cells[i]) and c != UNSAVED and not _has_digit(c)]
+        self.strays += [c for i in shape.days if _has_digit(c := cells[i]) and labels.is_summary(c)]
+        self.has_numbers = any(_has_digit(cells[i]) for i in shape.numbers)
+        self.is_bare = bool(self.strays) or not all(cells[index] for index in shape.usual)
+        self.words = [*self.strays, *(cells[index] for index in shape.texts if cells[index])]
+        self.label = next(filter(labels.is_summary, self.words), "")
+
+    @cached_property
+    def lacks_date(self) -> bool:
+        return self._shape.is_dated and not self.has_date
+
+    @cached_property
+    def has_date(self) -> bool:
+        return any(is_date(cell := self.row.cells[i]) or cell.isdecimal() for i in self._shape.days)
+
+    @cached_property
+    def has_other_words(self) -> bool:
+        return any(word != self.label and find_unit(word) is None for word in self.words)
 
     @property
-    def is_summary(self) -> bool:
-        """Whether it cannot be data, whatever its numbers are."""
-        words = [c for c in self.row.filled if c != self.label and not is_figure(c) and find_unit(c) is None]
-        is_alone = bool(self.label) and not words and not self.is_dated
-        return is_alone and (self.is_bare or (self.says_total and self.is_last))
+    def is_named(self) -> bool:
+        """Whether a whole cell says that it is a total or a balance."""
+        return labels.is_total(self.label) or labels.is_balance(self.label)
 
     @property
-    def says_total(self) -> bool:
-        return bool(re.search(SUM_LABEL, self.label))
+    def cannot_be_data(self) -> bool:
+        """A summary's label stands alone, in place of the date or the number that data has."""
+        if not self.label or self.has_other_words:
+            return False
+        return self.label in self.strays or (self.is_named and (self.lacks_date or not self.has_numbers))
 
-    @property
-    def may_be_total(self) -> bool:
-        """Small whole numbers add up by chance, as 1, 2 and 3 do, and a payment can settle all before it."""
-        numbers = list(filter(is_number, self.row.filled))
-        return bool(numbers) and bool(self.label or (not self.is_dated and max(map(len, numbers)) > 2))
+    def is_proved_by(self, match: Match) -> bool:
+        if not match or (match.rows < 2 and not (self.label and self.is_bare and not self.has_date)):
+            return False
+        if self.label:
+            is_whole = labels.is_total(self.label)
+            return is_whole or (self.is_bare and not self.has_date and not self.has_other_words)
+        if self.has_date or not self.is_bare or not _is_telling(match):
+            return False
+        is_unlabelled = not self.has_other_words and not match.misses
+        return is_unlabelled or bool(self.strays) or (len(match.figures) > 1 and not match.misses)
 
-
-def find_non_data(raw: Raw, layout: Layout, columns: list[Column]) -> Findings:
-    """A payee can be called Total, so a label is not enough: the row must also be bare, or add up."""
-    last = _rows(raw, f"true ORDER BY rowid DESC LIMIT {LAST_ROWS}")
-    left_out, caveats = dict(_notes_below(last)), []
-    if not last:
-        return Findings({}, [])
-    final = max(last.keys() - left_out.keys())
-    rows = _suspect_rows(raw, layout, columns) | {final: last[final]}
-    header = layout.header.cells if layout.header else []
-    left_out |= {number: (row, "the header again") for number, row in rows.items() if row.cells == header}
-    usual = _usual_kinds(raw, set(rows))
-    suspects = {
-        number: _Suspect(
-            row, _label(row), any(map(is_date, row.cells)), _is_bare(row, usual), number == final
+    def may_be_balance(self, *, is_at_edge: bool) -> bool:
+        """One word among many others, in a row like the rest, is more likely a way of paying."""
+        is_sparse = self.lacks_date or len(self.words) <= 2
+        if any(labels.is_balance(word) and (is_sparse or " " in word) for word in self.words):
+            return True
+        return (
+            is_at_edge
+            and is_sparse
+            and self._shape.is_dated
+            and any(map(labels.mentions_balance, self.words))
         )
-        for number, row in sorted(rows.items())
-        if number not in left_out
-    }
-    suspects = {number: suspect for number, suspect in suspects.items() if suspect.may_be_total}
-    adding_up = _adding_up(raw, columns, suspects)
-    for number, suspect in suspects.items():
-        row, label = suspect.row, suspect.label
-        named = f"{excerpt(label or row.filled[0])} in {raw.place(row.line)}"
-        if number in adding_up and (label or suspect.is_bare):
-            left_out[number] = (row, "a total")
-        elif suspect.is_summary:
-            left_out[number] = (row, "a total" if suspect.says_total else "a summary")
-            if suspect.says_total and suspect.is_last and number > 1:
-                caveats.append(
-                    f"{named} is not the sum of the rows above it. It is left out; are some missing?"
+
+    def may_be_total(self, match: Match) -> bool:
+        """Two payments often add up to a third, so a row that is like the others needs more to go on."""
+        if not match or match.rows < 2 or not (self.label or _is_telling(match)):
+            return False
+        if self.has_date:
+            return match.rows > 2 and (self.is_bare or bool(self.label) or not match.misses)
+        return self.is_bare or bool(self.label) or len(match.figures) > match.misses
+
+
+def find_non_data(saved: SavedRows, layout: Layout, columns: list[Column]) -> Findings:
+    findings, end = Findings(), len(saved.lines)
+    rows = dict(saved.typical) if saved.is_small else saved.rows(f"rowid >= {end - LAST_ROWS}")
+    if not rows:
+        return findings
+    findings.left_out |= _notes_below(dict(sorted(rows.items())[-LAST_ROWS:]))
+    shape = _Shape(columns, [row for n, row in saved.typical.items() if n not in findings.left_out])
+    if not saved.is_small:
+        last = max(rows.keys() - findings.left_out.keys())
+        rows = {last: rows[last], **saved.rows("rowid = 0"), **_unusual_rows(saved, layout, shape)}
+    header = layout.header.cells if layout.header else []
+    findings.left_out |= {n: (row, "the header again") for n, row in rows.items() if row.cells == header}
+    suspects = {n: _Suspect(row, shape) for n, row in sorted(rows.items()) if n not in findings.left_out}
+    if suspects:
+        judge = _Judge(saved, suspects, findings)
+        if shape.numbers:
+            judge.find_totals(Sums(saved, columns, suspects))
+        judge.find_others(layout, shape)
+    return findings
+
+
+class _Judge:
+    def __init__(self, saved: SavedRows, suspects: dict[int, _Suspect], findings: Findings) -> None:
+        self._saved, self._suspects, self._found = saved, suspects, findings
+        counted = [number for number, suspect in suspects.items() if suspect.has_numbers] or list(suspects)
+        self._first, self._last = counted[0], counted[-1]
+
+    def find_totals(self, sums: Sums) -> None:
+        """Goes down the table, with the sum of all the rows above and that of those since the last total."""
+        above = run = without_likely = since_likely = sums.zero
+        whole = sums.of_all(but={n for n, suspect in self._suspects.items() if suspect.is_named})
+        likely: list[int] = []
+        for number, suspect in self._suspects.items():
+            running = (above, run, without_likely, since_likely)
+            above, run, without_likely, since_likely = (each.plus(sums.before(number)) for each in running)
+            others = whole if suspect.is_named else whole.plus(sums.own[number], -1)
+            is_at_top = number == self._first or suspect.is_named
+            match = sums.match(number, (run, above, since_likely, without_likely, *[others] * is_at_top))
+            if suspect.is_proved_by(match) or suspect.cannot_be_data:
+                self._leave_out_summary(number, adds_up=bool(match) or not sums.own[number].rows)
+                run = since_likely = sums.zero
+                continue
+            above, run = above.plus(sums.own[number]), run.plus(sums.own[number])
+            if suspect.may_be_total(match):
+                likely.append(number)
+                since_likely = sums.zero
+            else:
+                without_likely, since_likely = (
+                    e.plus(sums.own[number]) for e in (without_likely, since_likely)
                 )
-        elif number in adding_up:
-            caveats.append(f"{named} is counted as data, though it is the sum of the rows above it.")
-        elif re.search(BALANCE_LABEL, label) or (suspect.says_total and not suspect.is_dated):
-            caveats.append(f"{named} is counted as data, though it may be a summary.")
-    return Findings(left_out, list(map(Caveat, caveats[:MAX_CAVEATS])))
+        self._weigh(likely)
+
+    def _weigh(self, likely: list[int]) -> None:
+        """A row that is like the others, in the middle of a table, counts only if the last is a total too."""
+        ends_in_total = self._last in likely or self._last in self._found.left_out
+        first, last = self._suspects[self._first], self._suspects[self._last]
+        ends = {self._first, self._last}
+        if ends & set(likely) and labels.is_balance(first.label) and labels.is_balance(last.label):
+            self._found.left_out |= {n: (self._suspects[n].row, "a balance") for n in ends}
+        for number in likely:
+            suspect = self._suspects[number]
+            stands_out = suspect.is_bare or bool(suspect.label)
+            if number == self._last or (number == self._first and (stands_out or suspect.has_date)):
+                self._doubt(number, "may be a total or a closing balance, since the other rows add up to it")
+            elif not suspect.has_date and (stands_out or ends_in_total):
+                self._doubt(number, "may be a subtotal, since the rows above add up to it")
+        if last.has_date and not labels.is_total(last.label) and ends & set(likely):
+            for number in ends:
+                self._doubt(number, "may be an opening or a closing balance")
+
+    def find_others(self, layout: Layout, shape: _Shape) -> None:
+        """Rows that their labels or their gaps put in doubt, whatever their figures are."""
+        for number, suspect in self._suspects.items():
+            row, is_at_edge = suspect.row, number in (self._first, self._last)
+            figures = list(filter(is_figure, row.filled)) if row.line == layout.start else []
+            if suspect.cannot_be_data and shape.numbers:
+                self._found.left_out.setdefault(number, (row, "a summary"))
+            elif layout.may_be_header and row.line == layout.start:
+                self._doubt(
+                    number, f"may be the header (attach the file with --header-row {row.line}, or 0 for none)"
+                )
+            elif figures and suspect.is_bare and not suspect.words and all(map(is_year, figures)):
+                self._doubt(number, "may be a second row of the header")
+            elif not shape.numbers:
+                continue
+            elif suspect.may_be_balance(is_at_edge=is_at_edge):
+                self._doubt(number, "may be a balance, and no payment")
+            elif self._is_unproved_total(number):
+                self._doubt(number, "may be a total, though the rows above do not add up to it")
+            elif suspect.lacks_date and not suspect.has_numbers and len(row.filled) == 1 < len(row.cells) - 1:
+                self._doubt(number, "has no date and no figure, so it may belong to the row above")
+
+    def _is_unproved_total(self, number: int) -> bool:
+        suspect = self._suspects[number]
+        if not suspect.has_numbers:
+            return False
+        if labels.is_total(suspect.label):
+            return suspect.is_bare or not suspect.has_date
+        if number == self._last and not suspect.words and suspect.is_bare:
+            return suspect.lacks_date or any(each.words for each in self._suspects.values())
+        is_alone = len(suspect.words) == 1 and bool(suspect.strays)
+        return suspect.lacks_date and (is_alone or (bool(suspect.label) and not suspect.has_other_words))
+
+    def _leave_out_summary(self, number: int, *, adds_up: bool) -> None:
+        suspect = self._suspects[number]
+        is_total = labels.is_total(suspect.label) or (adds_up and not labels.is_balance(suspect.label))
+        self._found.left_out[number] = (suspect.row, "a total" if is_total else "a summary")
+        if is_total and not adds_up and number == self._last and number > 1:
+            cause = f"{self._named(number)} is not the sum of the rows above it."
+            self._found.caveats.append(f"{cause} It is left out; are some missing?")
+
+    def _doubt(self, number: int, reason: str) -> None:
+        if number not in self._found.left_out:
+            self._found.doubts.setdefault(number, f"{self._named(number)} {reason}")
+
+    def _named(self, number: int) -> str:
+        suspect = self._suspects[number]
+        words = suspect.label or (suspect.words or suspect.row.filled)[0]
+        return f"{excerpt(words)} in {self._saved.place} {suspect.row.line}"
 
 
-def _rows(raw: Raw, where: str) -> dict[int, Row]:
-    found = raw.all(f"SELECT rowid, * FROM raw WHERE {where}")
-    return {n: Row(raw.lines[n], [cell or "" for cell in cells]) for n, *cells in found}
+def _has_digit(cell: str) -> bool:
+    return cell[-1:].isdigit() or any(map(str.isdigit, cell))
 
 
-def _suspect_rows(raw: Raw, layout: Layout, columns: list[Column]) -> dict[int, Row]:
-    """Rows with a total's label or with numbers alone, unless there are so many that they are the data."""
-    texts = [column.sql for column in columns if column.sql in raw.cells]
-    dates = [raw.cells[layout.names.index(column.name)] for column in columns if column.has_dates]
+def _is_telling(match: Match) -> bool:
+    return any(abs(figure) >= SMALL or not isinstance(figure, int) for figure in match.figures)
+
+
+def _unusual_rows(saved: SavedRows, layout: Layout, shape: _Shape) -> dict[int, Row]:
+    """Rows with a label or a gap, unless there are so many of a kind that they are the data."""
+    label = literal(f"{labels.TOTAL}|{labels.BALANCE}")
+    days = [f"c{index}" for index in shape.days if saved.is_text]
     tests = [
-        " OR ".join(f"regexp_matches({cell}, {literal(SUMMARY_LABEL)})" for cell in texts) or "false",
-        " AND ".join(f"{cell} IS NULL" for cell in texts + dates) or "false",
+        " OR ".join(f"regexp_matches(c{index}, {label})" for index in shape.texts),
+        " OR ".join(f"c{index} IS NULL" for index in shape.usual if index not in shape.numbers),
+        " OR ".join(f"NOT regexp_matches({cell}, '^[0-9]|[0-9]$')" for cell in days),
     ]
-    if layout.header:
-        pairs = zip(raw.cells, layout.header.cells, strict=True)
+    if layout.header and (saved.is_text or not (shape.numbers or shape.days)):
+        pairs = zip(saved.cells, layout.header.cells, strict=True)
         tests.append(" AND ".join(f"{cell} = {literal(heading)}" for cell, heading in pairs if heading))
-    found = (_rows(raw, f"{test} LIMIT {MAX_SUSPECTS + 1}") for test in tests)
+    found = (saved.rows(f"{test} LIMIT {MAX_SUSPECTS + 1}") for test in tests if test)
     return {n: row for rows in found if len(rows) <= MAX_SUSPECTS for n, row in rows.items()}
 
 
@@ -126,68 +267,7 @@ def _notes_below(last: dict[int, Row]) -> Iterator[tuple[int, tuple[Row, str]]]:
     for before, number in zip([numbers[-1], *notes[::-1]] if notes else [], notes[::-1], strict=False):
         row, above = last[number], last[numbers[-1]]
         is_misplaced = is_figure(above.cells[row.cells.index(row.filled[0])])
-        if len(above.filled) > 1 and (
-            row.line > last[before].line + 1 or is_misplaced or _label(last[before])
-        ):
+        follows_total = any(map(labels.is_summary, last[before].filled))
+        if len(above.filled) > 1 and (row.line > last[before].line + 1 or is_misplaced or follows_total):
             yield from ((n, (last[n], "a note")) for n in notes if n >= number)
             return
-
-
-def _label(row: Row) -> str:
-    return next((cell for cell in row.cells if re.search(SUMMARY_LABEL, cell)), "")
-
-
-def _usual_kinds(raw: Raw, but: set[int]) -> list[str]:
-    """For each column: "figure" or "text" if nearly every ordinary row has one there."""
-    rows = [row for n, row in _rows(raw, "true ORDER BY rowid LIMIT 50").items() if n not in but]
-    kinds = []
-    for cells in zip(*(row.cells for row in rows), strict=True):
-        enough = 0.9 * len(cells)
-        is_filled = sum(map(bool, cells)) >= enough
-        kinds.append("figure" if sum(map(is_figure, cells)) >= enough else "text" if is_filled else "")
-    return kinds
-
-
-def _is_bare(row: Row, usual: list[str]) -> bool:
-    """Whether it lacks something that the ordinary rows have."""
-    pairs = zip(row.cells, usual, strict=False)
-    return any(not is_figure(cell) if kind == "figure" else kind and not cell for cell, kind in pairs)
-
-
-def _adding_up(raw: Raw, columns: list[Column], suspects: dict[int, _Suspect]) -> set[int]:
-    """Those with a number that is the sum of the rows of data: all, those above, or those since a total."""
-    found = set()
-    stops = f"(SELECT unnest({list(suspects)}) AS stop)"
-    for figures in (column.figures for column in columns if column.figures and suspects):
-        own = dict(raw.all(f"SELECT rowid, {figures} FROM raw WHERE rowid IN {stops}"))
-        others = f"(SELECT rowid AS number, {figures} AS figure FROM raw WHERE rowid NOT IN {stops})"
-        if len(suspects) == 1:  # The usual case, which needs no join.
-            runs = (
-                f"SELECT *, CASE WHEN number < {min(suspects)} THEN {min(suspects)} END AS stop FROM {others}"
-            )
-        else:
-            runs = f"FROM {others} ASOF LEFT JOIN {stops} ON number < stop"
-        totals = raw.all(f"SELECT stop, coalesce(sum(figure), 0), count(*) FROM ({runs}) GROUP BY stop")
-        before = {stop: _Sum(total, count) for stop, total, count in totals}
-        whole, above, run = reduce(_Sum.plus, before.values(), _Sum()), _Sum(), _Sum()
-        for number, suspect in suspects.items():
-            above, run = (each.plus(before.get(number, _Sum())) for each in (above, run))
-            if own[number] and any(each.agrees_with(own[number]) for each in (run, above, whole)):
-                found.add(number)
-            if number in found or suspect.is_summary:
-                run = _Sum()
-            else:
-                above, run = (each.plus(_Sum(own[number] or 0, 1)) for each in (above, run))
-    return found
-
-
-class _Sum(NamedTuple):
-    total: Any = 0
-    rows: int = 0
-
-    def plus(self, other: "_Sum") -> "_Sum":
-        return _Sum(self.total + other.total, self.rows + other.rows)
-
-    def agrees_with(self, stated: Decimal | float) -> bool:
-        """To the 15 digits that a spreadsheet keeps. One row's amount may well come twice."""
-        return self.rows > 1 and math.isclose(stated, self.total, rel_tol=1e-14)

@@ -1,0 +1,69 @@
+"""The day in a cell, in the forms that only files have: 17 déc. 2025, 2026年1月31日, Jan-26."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import date
+
+from tool_agent.reading.dates import ORDERS, dates_by_order
+from tool_agent.reading.month_names import months_named
+
+_ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?")
+_NAMED = re.compile(
+    r"(?i)(?:(?P<first>\d\d?|\d{4})(?:er|º)?\.?[-/ ]?(?:de )?)?(?P<month>[^\W\d_]{3,12})\.?[-/ ']?(?:del? )?"
+    r"(?P<last>\d\d?|\d{4})(?: ?[гр]\.?| года| r\.)?\.?"
+)
+_MONTH_IN_DIGITS = re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)")
+
+
+def may_be_day(text: str) -> bool:
+    months = months_named(word) if (word := month_word(text)) else {}
+    return bool(readings(text, {word: min(months.values())} if months else {}))
+
+
+def month_word(text: str) -> str:
+    return match["month"] if (match := _NAMED.fullmatch(text)) else ""
+
+
+def month_numbers(words: Iterable[str]) -> list[dict[str, int]]:
+    """The ways to read a column's month names in one language. English is taken if it will do."""
+    known = {word: months for word in words if (months := months_named(word))}
+    languages = set.intersection(*map(set, known.values())) if known else {"en"}
+    ways = {tuple(months[each] for months in known.values()) for each in {"en"} & languages or languages}
+    return [dict(zip(known, way, strict=True)) for way in sorted(ways)]
+
+
+def is_month(text: str) -> bool:
+    """Whether it has no day, and so stands for the first of its month."""
+    named, eastern = _NAMED.fullmatch(text), _EAST_ASIAN.fullmatch(text)
+    return bool(
+        (named and not named["first"]) or (eastern and not eastern[3]) or _MONTH_IN_DIGITS.fullmatch(text)
+    )
+
+
+def readings(text: str, months: Mapping[str, int]) -> dict[str, date]:
+    """The day under each order that can read it: dmy, mdy, ymd. `months` has the numbers of month names."""
+    if _ISO.fullmatch(text):
+        return _in_any_order(*text.split("-"))
+    if match := _EAST_ASIAN.fullmatch(text):
+        return _in_any_order(*match.groups("1"))
+    if match := _MONTH_IN_DIGITS.fullmatch(text):
+        return _in_any_order(match[2], match[1], "1")
+    if (match := _NAMED.fullmatch(text)) and (month := months.get(match["month"])):
+        day, year = match["first"] or "1", match["last"]
+        day, year = (year, day) if len(day) == 4 else (day, year)
+        found = dates_by_order(f"{day}/{month}/{year}")
+        return dict.fromkeys(ORDERS, found["dmy"]) if "dmy" in found else {}
+    if re.fullmatch(r"[0-9]{8}", text):
+        found = dates_by_order(text) or dates_by_order(f"{text[:2]}/{text[2:4]}/{text[4:]}")
+        if not any(1900 <= day.year < 2100 for day in found.values()):
+            found = dates_by_order(f"{text[:2]}/{text[2:4]}/{text[4:]}")
+        return {order: day for order, day in found.items() if 1900 <= day.year < 2100}
+    return dates_by_order(re.sub(r"(?<=\d\.) (?=\d)|(?<=\d)\.$", "", text))  # 2026. 01. 31.
+
+
+def _in_any_order(year: str, month: str, day: str) -> dict[str, date]:
+    with suppress(ValueError):
+        return dict.fromkeys(ORDERS, date(int(year), int(month), int(day)))
+    return {}

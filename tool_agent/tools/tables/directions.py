@@ -1,0 +1,118 @@
+"""Amounts with no sign, beside a column that says whether each went out or came in."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise, permutations
+from typing import Any
+
+from tool_agent.reading.spelling import unaccented
+from tool_agent.tools.tables.labels import mentions_balance
+from tool_agent.tools.tables.money import amounts_among
+from tool_agent.tools.tables.saved_rows import SavedRows
+from tool_agent.tools.tables.table import Caveat, Column, Split, excerpt, literal
+
+MAX_MARKS = 12
+MAX_AMOUNTS = 8
+ROWS_FOLLOWED = 200
+MIN_STEPS = 3
+
+_OUT_WORDS = """
+- dr db dbit deb debit debet debito debe addebito dare af soll out outflow outgoing expense expenses
+withdrawal ausgabe ausgang depense gasto egreso cargo despesa saida uscita uscite uitgave uttag utgift wydatek
+obciazenie vydaj terheles borc gider расход списание дебет 支出 支 借 借方 出金 出 출금 지출"""
+_IN_WORDS = """
++ cr crdt cred credit kredit credito haber accredito avere bij haben in inflow incoming income
+deposit einnahme eingang recette revenu ingreso abono receita entrada entrata entrate inkomst inkomsten
+insattning wpływ przychod uznanie prijem jovairas alacak gelir приход доход поступление пополнение кредит
+收入 收 贷 贷方 貸方 入金 入 収入 입금 수입"""
+_OUT, _IN = (set(unaccented(words).split()) for words in (_OUT_WORDS, _IN_WORDS))
+# Pairs of letters that stand for yes and no, a sex, a size or a grade.
+_OTHER_LETTERS = {"ny", "jn", "ns", "no", "ft", "fm", "mw", "hm", "mv", "ms", "lm", "ls", "ab", "lr", "xy"}
+
+
+def with_directions(saved: SavedRows, columns: list[Column]) -> list[Column]:
+    """Such amounts keep their form, but cannot be added up across the two directions."""
+    amounts = amounts_among(columns)[:MAX_AMOUNTS]
+    if not (unsigned := [amount for amount in amounts if not saved.has(f"{amount.sql} < 0")]):
+        return columns
+    texts = (column for column in columns if column.is_text and column.cell and not column.is_currency)
+    marks = {column: found for column in texts if (found := saved.distinct(column.cell, MAX_MARKS))}
+    is_ledger = any(column.has_dates for column in columns)
+    signed = [amount for amount in amounts if amount not in unsigned and not mentions_balance(amount.name)]
+    markers = (column for column, found in marks.items() if _are_directions(column.name, found, is_ledger))
+    marker = next(
+        (m for m in markers if not any(_follows(saved, each, m, marks[m]) for each in signed)), None
+    )
+    shown = {} if marker or not is_ledger else _shown_by_balance(saved, amounts, unsigned, list(marks))
+    changed = {}
+    for amount in unsigned if marker else shown:
+        if by := marker or shown[amount]:
+            listed = ", ".join(map(excerpt, marks[by][:4]))
+            text = (
+                f"{amount.name} has no signs, and {by.name} ({listed}) says which way each amount went. "
+                f"Group or filter by {by.name}, or give the amounts their signs with CASE."
+            )
+            changed[amount] = replace(amount, splits=(*amount.splits, Split(by.name, False, text)))
+        else:
+            text = (
+                f"{amount.name} has no signs, but the running balance shows that money went both in and out."
+            )
+            changed[amount] = replace(amount, caveats=(*amount.caveats, Caveat(text)))
+    return [changed.get(column, column) for column in columns]
+
+
+def _follows(saved: SavedRows, signed: Column, marker: Column, marks: list[str]) -> bool:
+    """Whether this column has the marker's signs already. Those beside it are then prices or fees."""
+    known = [mark for mark in marks if unaccented(mark) in _OUT | _IN] or marks
+    return not saved.all(
+        f"""SELECT 1 FROM {saved.name} WHERE {marker.cell} IN ({", ".join(map(literal, known))})
+        GROUP BY {marker.cell} HAVING min({signed.sql}) < 0 AND max({signed.sql}) > 0"""
+    )
+
+
+def _are_directions(heading: str, marks: list[str], is_ledger: bool) -> bool:
+    """By their words, or in a dated table, by being two letters or making up the heading."""
+    words = {unaccented(mark).rstrip(".") for mark in marks}
+    if words & _OUT and words & _IN:
+        return True
+    if words in ({"cr"}, {"dr"}):  # The other direction is left blank.
+        return is_ledger
+    if not is_ledger or len(words) != 2:
+        return False
+    if "".join(sorted(word[:1] for word in words)) in _OTHER_LETTERS:
+        return False
+    parts = re.findall(r"[^\W\d_]+", unaccented(heading))
+    is_spelled = all(any(part[:4] == word[:4] for part in parts) for word in words)
+    return is_spelled or all(len(word) == 1 and word.isalpha() for word in words)
+
+
+def _shown_by_balance(
+    saved: SavedRows, amounts: list[Column], unsigned: list[Column], texts: list[Column]
+) -> dict[Column, Column | None]:
+    """Amounts by which another column goes now up and now down, each with the column that tells which."""
+    if len(amounts) < 2:
+        return {}
+    columns = [*amounts, *texts]
+    rows = saved.all(f"SELECT {', '.join(c.sql for c in columns)} FROM {saved.name} LIMIT {ROWS_FOLLOWED}")
+    found: dict[Column, Column | None] = {}
+    for amount, balance in permutations(range(len(amounts)), 2):
+        for ordered in (rows, rows[::-1]) if columns[amount] in unsigned else ():
+            steps = _steps(ordered, amount, balance)
+            if len(steps) >= MIN_STEPS and len({rises for _, rises in steps}) == 2:
+                sizes = {i: len({row[i] for row, _ in steps}) for i in range(len(amounts), len(columns))}
+                telling = [i for i in sizes if len({(row[i], rises) for row, rises in steps}) == sizes[i]]
+                found[columns[amount]] = columns[min(telling, key=sizes.__getitem__)] if telling else None
+    return found
+
+
+def _steps(rows: list[tuple[Any, ...]], amount: int, balance: int) -> list[tuple[tuple[Any, ...], bool]]:
+    """Each row with whether the balance rose, if it always moves by the row's amount."""
+    steps = []
+    for before, row in pairwise(rows):
+        if row[amount] and None not in (before[balance], row[balance]):
+            change = Decimal(row[balance]) - Decimal(before[balance])
+            if abs(change) != row[amount]:
+                return []
+            steps.append((row, change > 0))
+    return steps

@@ -1,0 +1,90 @@
+"""Records in JSON, JSON Lines and Parquet, as rows of text."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, BinaryIO
+
+from tool_agent.errors import ToolError
+from tool_agent.tools.tables.scratch import path_of
+from tool_agent.tools.tables.source import Source, from_records, from_rows
+from tool_agent.tools.tables.table import literal
+
+MAX_DEPTH = 20
+BATCH_ROWS = 10_000
+
+# A number keeps its own digits. Only the noise of a binary fraction is taken off.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=lambda text: _without_noise(text), parse_constant=str)
+_SPACE = re.compile(r"\s*")
+
+
+def read_json(text: str) -> list[Source]:
+    """A table for each list of records. There are none if it is mostly something else, such as settings."""
+    values, place = [], 0
+    try:
+        while (place := next(_SPACE.finditer(text, place)).end()) < len(text):
+            value, place = _DECODER.raw_decode(text, place)
+            values.append(value)
+        return _tables(values if values[1:] else values[0]) if values else []
+    except json.JSONDecodeError as error:
+        raise ToolError(f"line {error.lineno} is not valid JSON ({error.msg.lower()}).") from None
+    except RecursionError:
+        raise ToolError("it is nested too deeply.") from None
+
+
+def read_parquet(file: BinaryIO) -> Source:
+    from tool_agent.tools.tables.engine import engine
+
+    with engine().loading() as cursor:
+        parquet = f"read_parquet({literal(path_of(file))}, hive_partitioning = false)"
+        columns = [(name, kind) for name, kind, *_ in cursor.execute(f"DESCRIBE FROM {parquet}").fetchall()]
+        texts = (
+            f"printf('%.15g', #{n})" if kind == "DOUBLE" else f"#{n}::VARCHAR"
+            for n, (_, kind) in enumerate(columns, 1)
+        )
+        cursor.execute("SELECT " + ", ".join(f"coalesce({text}, '')" for text in texts) + f" FROM {parquet}")
+        rows = chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_ROWS), []))
+        source = from_rows(chain([[name for name, _ in columns]], rows))
+    source.header_row = 1
+    return source
+
+
+def _tables(document: Any) -> list[Source]:
+    if isinstance(document, list) and document[1:] and all(isinstance(row, list) for row in document):
+        return [from_rows([_text(cell) for cell in row] for row in document)]
+    parts = dict(_flattened(document)) if isinstance(document, dict) else {"": document}
+    lists = {name: part for name, part in parts.items() if _are_records(part)}
+    rest = [f"{name}: {_text(part)}" for name, part in parts.items() if name not in lists]
+    if sum(len(record) for part in lists.values() for record in part) <= len(rest):
+        return []
+    sources = []
+    for name, part in lists.items():
+        source = from_records([{key: _text(value) for key, value in _flattened(record)} for record in part])
+        source.part, source.above = name, rest
+        sources.append(source)
+    return sources
+
+
+def _are_records(part: Any) -> bool:
+    return isinstance(part, list) and bool(part) and all(isinstance(each, dict) for each in part)
+
+
+def _flattened(record: dict[str, Any], depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """An object's fields join those around it: amount.value is amount_value, unless that name is taken."""
+    for key, value in record.items():
+        if isinstance(value, dict) and depth < MAX_DEPTH:
+            for inner, each in _flattened(value, depth + 1):
+                yield f"{key}{'.' if f'{key}_{inner}' in record else '_'}{inner}", each
+        else:
+            yield key, value
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _without_noise(number: str) -> str:
+    """0.30000000000000004 is 0.3."""
+    is_binary = len(number) > 16 and repr(float(number)) == number
+    return f"{float(number):.15g}" if is_binary and re.search(r"\.\d*(0{6}|9{6})\d{1,3}$", number) else number

@@ -1,0 +1,126 @@
+"""Every format becomes delimited text in a scratch file, so that one set of rules reads them all."""
+
+import csv
+import io
+import threading
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import BinaryIO, TextIO
+
+from tool_agent.core.attachments import Offer
+from tool_agent.core.decoding import NOT_TEXT, decode_gradually, encoding_note, find_encoding, is_damaged
+from tool_agent.errors import ToolError
+from tool_agent.tools.tables.scratch import scratch
+
+MAX_BYTES = 10**9
+MAX_COLUMNS = 1000
+TOO_BIG = f"unpacked, it is over the limit of {MAX_BYTES // 10**6:,} MB."
+TOO_WIDE = f"it has more than the limit of {MAX_COLUMNS:,} columns."
+BLOCK = 1 << 20
+UNSAVED = "#UNSAVED!"  # stands for a formula whose value the workbook does not hold
+
+
+@dataclass(eq=False)
+class Source:
+    """`file` is evened UTF-8 text. `place` is what the file's own program calls a row's place.
+
+    A number such as 1.234 is read with the `decimal_mark`, unless the file shows another. If that is None,
+    its columns are not taken to be written alike. `part` names a sheet or a list within the file.
+    """
+
+    file: BinaryIO
+    separator: str = ","
+    place: str = "row"
+    decimal_mark: str | None = "point"
+    header_row: int | None = None
+    may_have_totals: bool = True
+    part: str = ""
+    notes: list[str] = field(default_factory=list)
+    above: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    lock: threading.Lock = field(default_factory=threading.Lock)  # for queries, which run side by side
+
+    def count_lines(self) -> int:
+        """Without any empty ones at the end."""
+        self.file.seek(0)
+        lines, last = 0, b""
+        while block := self.file.read(BLOCK):
+            lines, last = lines + block.count(b"\n"), block
+        return lines + 1 - (len(last) - len(last.rstrip(b"\n")))
+
+
+@contextmanager
+def as_text(file: BinaryIO) -> Iterator[TextIO]:
+    """A scratch file from its start, to read or write. It stays open afterwards."""
+    file.seek(0)
+    text = io.TextIOWrapper(file, "utf-8", "replace", newline="\n")
+    try:
+        yield text
+    finally:
+        text.detach()
+
+
+def from_rows(rows: Iterable[Sequence[str]]) -> Source:
+    file, size = scratch(), 0
+    with as_text(file) as out:
+        writer = csv.writer(out, lineterminator="\n")
+        for row in rows:
+            if len(row) > MAX_COLUMNS:
+                raise ToolError(TOO_WIDE)
+            if (size := size + writer.writerow(map(_cell, row))) > MAX_BYTES:
+                raise ToolError(TOO_BIG)
+    return Source(file)
+
+
+def from_records(records: Sequence[Mapping[str, str]], first: Sequence[str] = ()) -> Source:
+    """Its columns are the `first`, and every other key that any record has."""
+    names = list(dict.fromkeys([*first, *(name for record in records for name in record)]))
+    rows = ([record.get(name, "") for name in names] for record in records)
+    source = from_rows(row for part in ([names], rows) for row in part)
+    source.header_row = 1
+    return source
+
+
+def decoded(file: BinaryIO, offer: Offer) -> tuple[BinaryIO, list[str]]:
+    """The file as evened UTF-8 with plain line ends, and a note of any other encoding that it had."""
+    if not offer.hints.encoding and all(map(_is_plain, _blocks(file))):
+        return file, []
+    encoding = offer.hints.encoding or find_encoding(_blocks(file), offer.region)
+    file.seek(0)
+    copy, line = scratch(), 1
+    with decode_gradually(file, encoding) as text:
+        while block := text.read(BLOCK) + text.readline(BLOCK):
+            if is_damaged(block):
+                line += block.count("\n", 0, block.index("\0"))
+                cause = f"line {line} has a NUL or a byte that is not {encoding}, so {NOT_TEXT}"
+                raise ToolError(f"{cause}. Save it as UTF-8, or name its encoding with --encoding.")
+            line += block.count("\n")
+            copy.write(evened(block).encode(errors="replace"))
+    return copy, encoding_note(encoding)
+
+
+def evened(text: str) -> str:
+    """With ordinary spaces, and one form for each accented letter, so that equal words compare equal."""
+    if text.isascii():
+        return text
+    for space in "\xa0\u2009\u202f":
+        text = text.replace(space, " ")
+    for unseen in "\ufeff\u200b\u200e\u200f":
+        text = text.replace(unseen, "")
+    return unicodedata.normalize("NFC", text)
+
+
+def _cell(text: str) -> str:
+    return evened(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
+
+
+def _is_plain(block: bytes) -> bool:
+    return block.isascii() and b"\0" not in block and b"\r" not in block
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    file.seek(0)
+    while block := file.read(BLOCK):
+        yield block + file.readline(BLOCK)

@@ -1,0 +1,75 @@
+"""Which rows hold the sum of other rows."""
+
+import math
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from tool_agent.tools.tables.saved_rows import SavedRows
+from tool_agent.tools.tables.table import Column
+
+MAX_COLUMNS = 30
+
+
+class Sum(NamedTuple):
+    """Of some rows, in each column of figures."""
+
+    totals: tuple[Any, ...]
+    rows: int
+
+    def plus(self, other: "Sum", sign: int = 1) -> "Sum":
+        totals = (a + sign * b for a, b in zip(self.totals, other.totals, strict=True))
+        return Sum(tuple(totals), self.rows + sign * other.rows)
+
+
+class Match(NamedTuple):
+    """How well a row fits a sum of so many `rows`: the figures that are equal to it, and how many are not."""
+
+    figures: tuple[Any, ...] = ()
+    misses: int = 0
+    rows: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.figures)
+
+
+class Sums:
+    """`own` has the figures of some rows, and `before` the sum of the others since the one before."""
+
+    def __init__(self, saved: SavedRows, columns: list[Column], numbers: Collection[int]) -> None:
+        figures = [f"coalesce({column.figures}, 0)" for column in columns if column.figures][:MAX_COLUMNS]
+        self.zero = Sum((0,) * len(figures), 0)
+        named = ", ".join(["rowid AS number", *(f"{sql} AS f{i}" for i, sql in enumerate(figures))])
+        stops = f"(SELECT unnest({list(numbers)}) AS stop)"
+        chosen = "true" if saved.is_small else f"rowid IN {stops}"
+        own = saved.all(f"SELECT {named} FROM {saved.name} WHERE {chosen}")
+        self.own = {number: Sum(tuple(totals), any(totals)) for number, *totals in own}
+        self._before: dict[int | None, Sum] = {}
+        if not saved.is_small:
+            rows = f"(SELECT {named} FROM {saved.name})"
+            totals = ", ".join(["count(*)", *(f"sum(f{i})" for i in range(len(figures)))])
+            if len(numbers) < 10:  # The usual case, which needs no join.
+                cases = " ".join(f"WHEN number <= {number} THEN {number}" for number in sorted(numbers))
+                runs = f"(SELECT *, CASE {cases} END AS stop FROM {rows})"
+            else:
+                runs = f"{rows} ASOF LEFT JOIN {stops} ON number <= stop"
+            for stop, size, *sums in saved.all(f"SELECT stop, {totals} FROM {runs} GROUP BY stop"):
+                self._before[stop] = Sum(tuple(sums), size).plus(self.own.get(stop, self.zero), -1)
+
+    def before(self, number: int) -> Sum:
+        return self._before.get(number, self.zero)
+
+    def of_all(self, but: Collection[int]) -> Sum:
+        total = self.zero
+        for part in (*self._before.values(), *(own for n, own in self.own.items() if n not in but)):
+            total = total.plus(part)
+        return total
+
+    def match(self, number: int, sums: Iterable[Sum]) -> Match:
+        """The best fit, to the 15 digits that a spreadsheet keeps."""
+        best = Match()
+        for each in sums:
+            pairs = [(a, b) for a, b in zip(self.own[number].totals, each.totals, strict=True) if a]
+            equal = tuple(a for a, b in pairs if math.isclose(a, b, rel_tol=1e-14))
+            if (len(equal), each.rows) > (len(best.figures), best.rows) and equal:
+                best = Match(equal, len(pairs) - len(equal), each.rows)
+        return best
