@@ -59,7 +59,6 @@ def test_a_town_is_not_taken_for_the_state_of_its_name(ask_from):
     ("zone", "line", "cause"),
     [
         ("UTC", "2027-03-01 + 1 business day in Strasbourg", "holidays are known"),
-        ("UTC", "2027-03-01 + 1 business day in ZZ", "holidays are known"),
         ("UTC", "2027-07-01 12:00 UTC in WA", "other than Wa"),
         ("UTC", "2027-07-01 12:00 UTC in VIC", "other than Vic"),
         ("Europe/London", "2027-07-01 12:00 UTC in Halifax", "ambiguous"),

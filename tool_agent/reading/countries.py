@@ -4,7 +4,7 @@ import re
 
 from tool_agent.errors import Ambiguous, Unknown
 from tool_agent.reading.places import Place, find_places, fold
-from tool_agent.reading.zones import DOMINANCE
+from tool_agent.reading.zones import DOMINANCE, rows_of
 
 _ADJECTIVES = """
 american US, federal US, british GB, english GB-ENG, scottish GB-SCT, welsh GB-WLS, northern irish GB-NIR,
@@ -30,7 +30,10 @@ _KNOWN = dict(entry.strip().rsplit(" ", 1) for entry in _ADJECTIVES.split(","))
 def find_country(text: str) -> str:
     """As a region's code, such as DE or GB-SCT. A town or a part may stand by name: US-Austin, Texas."""
     if re.fullmatch(r"(?i)[a-z]{2}-\w{1,3}", text) or re.fullmatch(r"[A-Z]{2}", text):
-        return _KNOWN.get(text.lower(), text.upper())
+        code = _KNOWN.get(text.lower(), text.upper())
+        if code[:2] not in {row[0] for row in rows_of("iso3166.tab")}:
+            raise Unknown(f"No country has the code {text[:2]!r}.")
+        return code
     if code := _KNOWN.get(fold(text)):
         return code
     is_word = len(text) < 3
