@@ -34,7 +34,7 @@ def find_country(text: str) -> str:
         if code[:2] not in {row[0] for row in rows_of("iso3166.tab")}:
             raise Unknown(f"No country has the code {text[:2]!r}.")
         return code
-    if code := _KNOWN.get(fold(text)):
+    if code := _KNOWN.get(fold(text), ""):
         return code
     is_word = len(text) < 3
     places = [
