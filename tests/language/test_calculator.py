@@ -269,3 +269,8 @@ def test_school_spellings(expression, value):
 def test_log_needs_a_base_wherever_it_does_not_cancel(expression):
     with pytest.raises(ToolError, match=r"log needs a base|log takes"):
         calculator(expression)
+
+
+def test_a_result_carries_the_parts_of_its_sum():
+    (quantity,) = calculator("5 * $1.50 + 2 * (3 + 1)").quantities
+    assert [(step.figure, step.unit.name()) for step in quantity.steps] == [(7.5, "USD"), (4, ""), (8, "")]

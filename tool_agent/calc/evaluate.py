@@ -27,16 +27,19 @@ from tool_agent.calc.work import Work, describe, meanings_of
 from tool_agent.errors import ToolError
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.reals import Unsettled
-from tool_agent.quantities.values import Amount, Day, Value
+from tool_agent.quantities.values import Amount, Clock, Day, Moment, Value
 from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.dates import notes_on_order
 from tool_agent.reading.times import WrittenTime
+
+MAX_STEPS, MAX_STEP_BITS = 30, 2000
 
 
 def answers(tree: Node, work: Work) -> list[Value]:
     """The line's value, or its several, each with digits that are certain and in the unit to show."""
     work.evaluate = evaluate
     result = evaluate(tree, work)
+    work.steps = [settled for step in work.steps if step is not result and (settled := _step(step))]
     outermost = tree
     while is_applied(outermost, "()", "holidays", "rates of"):
         outermost = outermost.operands[0]
@@ -67,6 +70,8 @@ def evaluate(tree: Node, work: Work) -> Operand:
         value = _value(work, node, [])
         for node in reversed(above):
             value = _value(work, node, [value, *[evaluate(each, work) for each in node.operands[1:]]])
+            if len(work.steps) < MAX_STEPS and node.name not in ("()", "is", "negate"):
+                work.steps.append(value)
     except ToolError as error:
         raise Mistake(error, max(node.place, 0)) from None
     except Unsettled as doubt:
@@ -135,6 +140,16 @@ _FORMS: dict[str, Callable[..., Operand]] = {
     "rates of": exchange.on_day,
     "at rate": exchange.at_rate,
 }
+
+
+def _step(value: Operand) -> Value | None:
+    """A part of the sum as someone would quote it, unless it is vast or its digits are not certain."""
+    if not isinstance(value, Amount):
+        return value if isinstance(value, Day | Moment | Clock) else None
+    if max(part.bit_length() for part in value.figure.as_integer_ratio()) > MAX_STEP_BITS:
+        return None
+    is_certain = isinstance(value.number, Fraction) or value.number.sign is not None
+    return Amount(value.number, meanings_of(value)[0], value.is_rough) if is_certain else None
 
 
 def _final(work: Work, value: Operand, tree: Node | None) -> Value:

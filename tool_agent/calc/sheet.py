@@ -26,13 +26,12 @@ from tool_agent.quantities.printing import equals
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.reals import PRECISIONS, ZERO_PLACES, Reals, Unsettled
 from tool_agent.quantities.values import Amount, Day, Moment, Value
-from tool_agent.reading.amounts import Undecided, scan_amount
+from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.dates import read_date
 from tool_agent.reading.regions import Region
 from tool_agent.reading.spelling import tidy
 from tool_agent.reading.times import WrittenTime, without_time
 from tool_agent.reading.units.measures import at_home
-from tool_agent.reading.units.vocabulary import named
 
 MAX_LINES = 200
 MAX_SEARCHES = 40
@@ -114,20 +113,6 @@ def read_day(text: str, around: Surroundings, *, past: bool = False) -> date:
     tree = trees[0]
     written = tree.value.date if isinstance(tree, Literal) and isinstance(tree.value, WrittenTime) else ""
     return read_date(written, around.today, past=past) if written else day_of(value)
-
-
-def read_days(text: str) -> int | None:
-    """How many days a length such as "7 days" or "two weeks" is."""
-    found = scan_amount(text, 0)
-    if (
-        not found
-        or found.end < len(text)
-        or not isinstance(found.value, Amount)
-        or found.value.unit.kind != "time"
-    ):
-        return None
-    days = found.value.figure * found.value.unit.size.factor / named("day").size.factor
-    return int(days) if days.denominator == 1 else None
 
 
 def explain(failure: Unknown, written: str, lead: str = "") -> Unknown:
@@ -234,10 +219,11 @@ def _worked(tree: Node, work: Work, number: int) -> Answer:
         work.remarks.append(f"numbers that agree to {ZERO_PLACES} places were taken as equal")
     reading = echo(tree, work)
     inputs, uses = _sources(tree, work)
+    steps = tuple(step for step in work.steps if isinstance(step, Value))
     about = {"line": str(number)} if number else {}
     names = [()] * (len(values) - 1) + [(name, LAST) if name else (LAST,)]
     quantities = [
-        Quantity(name or reading, value, about | _place_of(value), inputs, uses, called)
+        Quantity(name or reading, value, about | _place_of(value), inputs, uses, called, steps)
         for value, called in zip(values, names, strict=True)
     ]
     work.also = [each._replace(of={**about, **each.of}, inputs=inputs, uses=uses) for each in work.also]

@@ -93,6 +93,7 @@ class Work:
         self.notes: list[str] = []
         self.also: list[Quantity] = []  # Figures that the result gives beside its own.
         self.read: dict[int, Operand] = {}  # What each literal turned out to mean, by the node's identity.
+        self.steps: list[Operand] = []  # The values of the first few parts of the sum.
         self.holidays: str | None = None  # A region's code, if the line names one.
         self.evaluate: Callable[[Node, Work], Operand]
 

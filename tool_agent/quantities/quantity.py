@@ -15,7 +15,7 @@ class Quantity(NamedTuple):
     """`label` says it in words, and `of` by aspect, such as place, day, hour, measure, line, row or column.
 
     It was worked out from the written values in `inputs`, and from the quantities that `uses` names.
-    Later lines can call it by each of its `names`.
+    Later lines can call it by each of its `names`. `steps` has the values of the parts of its sum.
     """
 
     label: str
@@ -24,6 +24,7 @@ class Quantity(NamedTuple):
     inputs: tuple["Value", ...] = ()
     uses: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    steps: tuple["Value", ...] = ()
 
 
 Names = Mapping[str, Quantity]

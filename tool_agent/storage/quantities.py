@@ -23,6 +23,7 @@ def to_json(quantity: Quantity) -> Json:
         "inputs": inputs,
         "uses": list(quantity.uses),
         "names": list(quantity.names),
+        "working": list(map(_value_json, quantity.steps)),
     }
     return {"label": quantity.label, **_value_json(quantity.value), **_present(rest)}
 
@@ -30,7 +31,8 @@ def to_json(quantity: Quantity) -> Json:
 def from_json(stored: Json) -> Quantity:
     inputs = tuple(map(_value, stored.get("inputs", ())))
     uses, names = (tuple(map(str, stored.get(key, ()))) for key in ("uses", "names"))
-    return Quantity(str(stored["label"]), _value(stored), dict(stored.get("of", {})), inputs, uses, names)
+    steps, of = tuple(map(_value, stored.get("working", ()))), dict(stored.get("of", {}))
+    return Quantity(str(stored["label"]), _value(stored), of, inputs, uses, names, steps)
 
 
 def _value_json(value: Value) -> Json:
