@@ -12,6 +12,8 @@ from tests.fake_api import reply
 from tool_agent.core.tool import Json
 
 ROWS = 1_000_000
+COLUMNS = 1000
+SUM = [PROGRAM, "--attach", "spend.csv", "/sql SELECT sum(amount) FROM spend"]
 DUCKDB = """
 import duckdb
 duckdb.execute("CREATE TABLE spend AS FROM 'spend.csv'")
@@ -35,6 +37,17 @@ def write_table(rows: int, *, is_german: bool) -> Decimal:
     return Decimal(total).scaleb(-2)
 
 
+def write_wide_table() -> Decimal:
+    """Returns the total of its last column."""
+    chance = random.Random(1)
+    rows = [
+        [Decimal(chance.randint(-200_000, 200_000)).scaleb(-2) for _ in range(COLUMNS)] for _ in range(100)
+    ]
+    header = [*(f"sensor {n}" for n in range(1, COLUMNS)), "amount"]
+    Path("spend.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in (header, *rows)))
+    return sum((row[-1] for row in rows), Decimal())
+
+
 def report(what: str, done: Run, wanted: str = "") -> None:
     if wanted not in done.output:
         sys.exit(f"{what}: {wanted} is not in\n{done.output[-1000:]}")
@@ -50,10 +63,12 @@ def main() -> None:
     with sandbox() as api:
         for rows, is_german in ((ROWS, False), (ROWS, True), (10 * ROWS, False)):
             total = write_table(rows, is_german=is_german)
-            done = run([PROGRAM, "--attach", "spend.csv", "/sql SELECT sum(amount) FROM spend"])
+            done = run(SUM)
             report(f"{rows:,} rows{', as a German bank saves them' * is_german}", done, f"= {total}")
             if not is_german:
                 report("  DuckDB's own reader", run([sys.executable, "-c", DUCKDB]))
+        total = write_wide_table()
+        report(f"100 rows of {COLUMNS:,} columns", run(SUM), f"= {total}")
         api.otherwise = slowly
         report("--each, 100 one-second questions", run([PROGRAM, "--each"], "Well?\n" * 100), "Yes.\n" * 99)
         for lines in (2000, 20_000):

@@ -23,7 +23,7 @@ MAX_INPUT_CHARACTERS = 1_000_000
 TOO_LONG = f"The input is over the limit of {MAX_INPUT_CHARACTERS:,} characters."
 MAX_TEXT_BYTES = 4 * MAX_INPUT_CHARACTERS  # No character takes more.
 PIPED = "stdin"
-_CHUNK = 1 << 22
+_CHUNK = 1 << 18
 _LAST_FLAG = re.compile(r"\s--([a-z-]+)(?:[\s=]+(\S+))?$")
 MAX_PDF_BYTES = 10**8
 

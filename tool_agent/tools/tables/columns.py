@@ -16,7 +16,6 @@ from tool_agent.tools.tables.saved_rows import Cells, Sample, SavedRows
 from tool_agent.tools.tables.source import UNSAVED
 from tool_agent.tools.tables.table import Caveat, Column, excerpt
 
-MAX_CATEGORIES = 200
 MAX_CELLS_JUDGED = 100
 
 _DOTTED = re.compile(r"(?i)(\b|_)(ip|version)(\b|_)")
@@ -52,7 +51,7 @@ def with_remarks(saved: SavedRows, column: Column) -> Column:
             return replace(column, caveats=(Caveat(f"{cause} Add them to DATE '1899-12-30'."),))
     elif column.is_text and column.cell:
         seen: dict[str, str] = {}
-        if (texts := saved.distinct(column.cell, MAX_CATEGORIES)) == []:
+        if (texts := saved.distinct(column.cell)) == []:
             return replace(column, is_empty=True)
         for text in texts or ():
             if (twin := seen.setdefault(" ".join(unaccented(text).split()).rstrip("."), text)) != text:
@@ -80,8 +79,7 @@ def _look_at(cells: Cells) -> Column | Dates | Numbers:
         return Dates(cells)
     elif not is_code and _are_mostly(cells, is_duration):
         return _durations(cells)
-    # A cell that is padded or wrapped has to be parsed, which the quick way of loading does not do.
-    is_tidy = f"{cell} >= '#' AND NOT (prefix({cell}, '=') OR suffix({cell}, ' ') OR suffix({cell}, '\t'))"
+    is_tidy = f"{cell} >= '#' AND NOT suffix({cell}, ' ')"  # It has no space or quote to be taken off.
     caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
     return Column(name, "VARCHAR", cell, cell, check=is_tidy, caveats=caveats)
 

@@ -102,7 +102,9 @@ class Dates:
         if all(written == day.isoformat() for written, day in days.items()):
             sql = f"TRY_CAST({cell} AS {column.type})"
             if all(re.fullmatch("9999-99-99" + " 99:99:99" * bool(self._times), s) for s in cells.shapes):
-                fits = f"{{value}}::VARCHAR = {cell} AND strlen({cell}) = {len(next(iter(cells.shapes)))}"
+                fits = f"strlen({cell}) = {len(next(iter(cells.shapes)))} AND " + (
+                    f"{{value}}::VARCHAR = {cell}" if self._times else "{value} >= DATE '1000-01-01'"
+                )
                 key = (
                     f"CASE WHEN {fits.replace('{value}', sql)} THEN '' ELSE concat_ws('|', {column.key}) END"
                 )

@@ -180,7 +180,7 @@ def _tables(stem: str, sources: list[Source], offer: Offer) -> list[Table]:
 
     tables: list[Table] = []
     if offer.hints.header_row:  # It is meant for the sheets that reach so far.
-        sources = [each for each in sources if each.count_lines() >= (each.header_row or 0)] or sources
+        sources = [each for each in sources if each.measure()[0] >= (each.header_row or 0)] or sources
     for number, source in enumerate(sources, 1):
         name = sql_name(f"{stem} {source.part}", f"sheet{number}")
         name += f"_{number}" * any(name == table.name for table in tables)

@@ -23,7 +23,7 @@ BALANCE = (
     r"|(?:saldo|solde) (?:anterior|ini[ctz]ial|final|do dia|précédent))"
 )
 _HOLDS_BALANCE = rf"(?i){_BALANCES}|balance$|s a l d o"
-_SUMMARY = rf"(?i)^(?:{_SUM}|average|mean|balance|saldo|kontostand)(?:$|[*: (])| (?:sub-?)?totals?:?$"
+SUMMARY = rf"(?i)^(?:{_SUM}|average|mean|balance|saldo|kontostand)(?:$|[*: (])| (?:sub-?)?totals?:?$"
 
 
 def is_total(cell: str) -> bool:
@@ -40,4 +40,4 @@ def mentions_balance(cell: str) -> bool:
 
 def is_summary(cell: str) -> bool:
     """Whether it is such a label or has one in it, as "Food total" has, but "Total Wine" too."""
-    return bool(re.search(_SUMMARY, cell)) or is_balance(cell)
+    return bool(re.search(SUMMARY, cell)) or is_balance(cell)

@@ -86,8 +86,8 @@ class _Loader:
     def _in_one_pass(self) -> tuple[SavedRows, list[Column]] | None:
         """None unless every line is a whole row, and every cell is as plain as those of the first rows."""
         source, layout, start = self._source, self._layout, self._layout.start
-        lines = range(start, source.count_lines() + 1)
-        if len(lines) <= SAMPLE_ROWS:
+        last, is_padded = source.measure()
+        if len(lines := range(start, last + 1)) <= SAMPLE_ROWS or is_padded:
             return None
         head = list(delimited.read_rows(source, start + SAMPLE_ROWS))
         rows = [row for row in head if row.line >= start]
@@ -100,11 +100,12 @@ class _Loader:
             return None
         values = ", ".join(f"{column.sql} AS v{column.cell}" for column in columns)
         checked = ", ".join(
-            f"CASE WHEN {c.cell} IS NULL OR {c.check.replace('{value}', f'v{c.cell}')} THEN v{c.cell} "
-            f"ELSE error('This cell is of another kind.') END AS {c.cell}"
+            f"CASE WHEN {c.check.replace('{value}', f'v{c.cell}')} THEN v{c.cell} "
+            f"WHEN {c.cell} <> '' THEN error('This cell is of another kind.') END AS {c.cell}"
             for c in columns
         )
-        text = read_csv(path_of(source.file), self._width, source.separator, start - 1)
+        # DuckDB would pass over a cell too many if it were NULL, so empty cells are read as text.
+        text = read_csv(path_of(source.file), self._width, source.separator, start - 1, null="chr(0)")
         try:
             made = self._one(
                 f"CREATE TABLE {self._stored} AS SELECT {checked} FROM (SELECT *, {values} FROM {text})"

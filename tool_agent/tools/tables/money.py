@@ -9,7 +9,6 @@ from tool_agent.tools.tables.cells import find_money, find_unit
 from tool_agent.tools.tables.saved_rows import Sample, SavedRows
 from tool_agent.tools.tables.table import Column, Split
 
-MAX_CURRENCIES = 200
 MAX_CURRENCY_LENGTH = 24
 
 CODE_HEADING = re.compile(
@@ -91,8 +90,7 @@ def with_currencies(saved: SavedRows, columns: list[Column]) -> list[Column]:
 
 def _currencies(saved: SavedRows, column: Column) -> set[str]:
     """Its codes, if it is a column of currencies. A few may be unknown, such as BTC."""
-    first = next((cell for row in saved.typical.values() if (cell := row.cells[int(column.cell[1:])])), "")
-    cells = saved.distinct(column.cell, MAX_CURRENCIES) if len(first) <= MAX_CURRENCY_LENGTH else None
+    cells = saved.distinct(column.cell)
     if not cells or max(map(len, cells)) > MAX_CURRENCY_LENGTH:
         return set()
     units = {cell: find_money(cell) for cell in cells}

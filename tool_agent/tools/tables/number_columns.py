@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tool_agent.quantities.units import Unit
 from tool_agent.reading.spelling import unaccented
-from tool_agent.tools.tables.cells import DIGITS, NEGATIVE, Number, has_no_value, read_shape
+from tool_agent.tools.tables.cells import DIGITS, NEGATIVE, Number, has_no_value, read_shape, shape_of
 from tool_agent.tools.tables.money import currency_split, yen_or_yuan
 from tool_agent.tools.tables.saved_rows import Cells
 from tool_agent.tools.tables.source import UNSAVED
@@ -17,6 +17,7 @@ MAX_PLACES = 20
 MAX_DIGITS = 32  # which leaves a sum room in DuckDB's 38
 NARROW_DIGITS = 18  # A decimal with no more than these takes half the memory.
 MAX_PADDED_DIGITS = 3
+MAX_USUAL_SHAPES = 60
 
 
 def shape_sql(cell: str) -> str:
@@ -117,7 +118,12 @@ class Numbers:
 
     def _typed_as(self, kind: str, sql: str) -> Column:
         cell = self._cells.sql
-        key = f"{shape_sql(cell)}, regexp_matches({cell}, '^[^0-9]*0')"
+        # To match the usual shapes is much faster than to take the shape of every cell.
+        usual = sorted(set(map(shape_of, self._cells.typical)))[:MAX_USUAL_SHAPES]
+        escaped = (re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", shape) for shape in usual)
+        pattern = "|".join(shape.replace("9", r"\d").replace(r"\d", "[1-9]", 1) for shape in escaped)
+        kind_of_cell = f"{shape_sql(cell)} || regexp_matches({cell}, '^[^0-9]*0')"
+        key = f"CASE WHEN NOT regexp_full_match({cell}, {literal(pattern)}) THEN {kind_of_cell} END"
         if any(number.has_exponent for number in self._numbers.values()):
             key += f", regexp_extract({cell}, '[eE].*')"
         return Column(self._cells.name, kind, cell, sql, key)

@@ -12,6 +12,7 @@ from tool_agent.tools.tables.header import Row
 from tool_agent.tools.tables.table import excerpt, literal
 
 SAMPLE_ROWS = 1000
+MAX_CATEGORIES = 200
 
 
 @dataclass
@@ -77,6 +78,7 @@ class SavedRows:
         self.cells = [f"c{index}" for index in range(width)]
         self.is_text = is_text
         self.deleted: list[int] = []
+        self._distinct: dict[str, list[str]] = {}
 
     @property
     def count(self) -> int:
@@ -100,14 +102,15 @@ class SavedRows:
     def is_small(self) -> bool:
         return len(self.lines) <= SAMPLE_ROWS
 
-    def distinct(self, cell: str, most: int) -> list[str] | None:
+    def distinct(self, cell: str, most: int = MAX_CATEGORIES) -> list[str] | None:
         """A text column's different cells, or None if there are more than so many."""
-        index = int(cell[1:])
-        found = {row.cells[index] for row in self.typical.values()} - {""}
-        if len(found) <= most and not self.is_small:
-            rest = self.all(f"SELECT DISTINCT {cell} FROM {self.name} LIMIT {most + 2}")
-            found = {text for (text,) in rest if text}
-        return sorted(found) if len(found) <= most else None
+        if cell not in self._distinct:
+            found = {row.cells[int(cell[1:])] for row in self.typical.values()}
+            if len(found) <= MAX_CATEGORIES and not self.is_small:
+                rest = self.all(f"SELECT DISTINCT {cell} FROM {self.name} LIMIT {MAX_CATEGORIES + 2}")
+                found = {text for (text,) in rest}
+            self._distinct[cell] = sorted(filter(None, found))
+        return self._distinct[cell] if len(self._distinct[cell]) <= min(most, MAX_CATEGORIES - 1) else None
 
     def has(self, where: str) -> bool:
         return bool(self.all(f"SELECT 1 FROM {self.name} WHERE {where} LIMIT 1"))
@@ -116,18 +119,14 @@ class SavedRows:
         if listed := list(numbers):
             self.all(f"DELETE FROM {self.name} WHERE rowid IN (SELECT unnest({listed}))")
             self.deleted = sorted([*self.deleted, *listed])
+            self._distinct.clear()
             for number in listed:
                 self.typical.pop(number, None)
 
 
-def read_csv(path: str, width: int, separator: str, skip: int = 0) -> str:
-    """The SQL that reads even rows as text, guessing nothing.
-
-    DuckDB passes over a cell too many if it is NULL, so empty cells become that only afterwards.
-    """
+def read_csv(path: str, width: int, separator: str, skip: int = 0, *, null: str = "''") -> str:
+    """The SQL that reads even rows as text, guessing nothing. `null` gives the cell that means NULL."""
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
-    return f"""(SELECT nullif(COLUMNS(*), '') AS '\\0' FROM read_csv(
-        {literal(path)}, columns = {{{columns}}}, delim = {literal(separator)}, skip = {skip},
-        quote = '"', escape = '"', new_line = '\\n', header = false, auto_detect = false,
-        compression = 'none', hive_partitioning = false, max_line_size = 4000000, buffer_size = 8000000,
-        nullstr = chr(0)))"""
+    return f"""read_csv({literal(path)}, columns = {{{columns}}}, delim = {literal(separator)}, skip = {skip},
+        quote = '"', escape = '"', new_line = '\\n', nullstr = {null}, header = false, auto_detect = false,
+        compression = 'none', hive_partitioning = false, max_line_size = 4000000, buffer_size = 8000000)"""

@@ -18,7 +18,7 @@ MAX_BYTES = 10**9
 MAX_COLUMNS = 1000
 TOO_BIG = f"unpacked, it is over the limit of {MAX_BYTES // 10**6:,} MB."
 TOO_WIDE = f"it has more than the limit of {MAX_COLUMNS:,} columns."
-BLOCK = 1 << 20
+BLOCK = 1 << 18
 UNSAVED = "#UNSAVED!"  # stands for a formula whose value the workbook does not hold
 
 
@@ -42,13 +42,13 @@ class Source:
     caveats: list[str] = field(default_factory=list)
     lock: threading.Lock = field(default_factory=threading.Lock)  # for queries, which run side by side
 
-    def count_lines(self) -> int:
-        """Without any empty ones at the end."""
-        self.file.seek(0)
-        lines, last = 0, b""
-        while block := self.file.read(BLOCK):
-            lines, last = lines + block.count(b"\n"), block
-        return lines + 1 - (len(last) - len(last.rstrip(b"\n")))
+    def measure(self) -> tuple[int, bool]:
+        """Its lines, without any empty ones at the end, and whether tabs or ="…" may be around some cells."""
+        lines, is_padded, block = 0, False, b""
+        for block in _blocks(self.file):
+            lines += block.count(b"\n")
+            is_padded |= (self.separator != "\t" and b"\t" in block) or (b"=" in block and b'="' in block)
+        return lines + 1 - (len(block) - len(block.rstrip(b"\n"))), is_padded
 
 
 @contextmanager

@@ -122,7 +122,11 @@ def find_non_data(saved: SavedRows, layout: Layout, columns: list[Column]) -> Fi
     shape = _Shape(columns, [row for n, row in saved.typical.items() if n not in findings.left_out])
     if not saved.is_small:
         last = max(rows.keys() - findings.left_out.keys())
-        rows = {last: rows[last], **saved.rows("rowid = 0"), **_unusual_rows(saved, layout, shape)}
+        rows = {
+            last: rows[last],
+            **saved.rows("rowid = 0"),
+            **_unusual_rows(saved, layout, shape, rows[last]),
+        }
     header = layout.header.cells if layout.header else []
     findings.left_out |= {n: (row, "the header again") for n, row in rows.items() if row.cells == header}
     suspects = {n: _Suspect(row, shape) for n, row in sorted(rows.items()) if n not in findings.left_out}
@@ -242,12 +246,16 @@ def _is_telling(match: Match) -> bool:
     return any(abs(figure) >= SMALL or not isinstance(figure, int) for figure in match.figures)
 
 
-def _unusual_rows(saved: SavedRows, layout: Layout, shape: _Shape) -> dict[int, Row]:
+def _unusual_rows(saved: SavedRows, layout: Layout, shape: _Shape, last: Row) -> dict[int, Row]:
     """Rows with a label or a gap, unless there are so many of a kind that they are the data."""
-    label = literal(f"{labels.TOTAL}|{labels.BALANCE}")
+    # A search for labels such as "Food total" is slow, and a table that has them ends with one.
+    has_totals = any(map(labels.is_summary, last.cells))
+    label = literal(f"{labels.SUMMARY if has_totals else labels.TOTAL}|{labels.BALANCE}")
     days = [f"c{index}" for index in shape.days if saved.is_text]
     tests = [
-        " OR ".join(f"regexp_matches(c{index}, {label})" for index in shape.texts),
+        " OR ".join(
+            f"regexp_matches(c{index}, {label})" for index in shape.texts if _may_have_label(saved, index)
+        ),
         " OR ".join(f"c{index} IS NULL" for index in shape.usual if index not in shape.numbers),
         " OR ".join(f"NOT regexp_matches({cell}, '^[0-9]|[0-9]$')" for cell in days),
     ]
@@ -256,6 +264,11 @@ def _unusual_rows(saved: SavedRows, layout: Layout, shape: _Shape) -> dict[int, 
         tests.append(" AND ".join(f"{cell} = {literal(heading)}" for cell, heading in pairs if heading))
     found = (saved.rows(f"{test} LIMIT {MAX_SUSPECTS + 1}") for test in tests if test)
     return {n: row for rows in found if len(rows) <= MAX_SUSPECTS for n, row in rows.items()}
+
+
+def _may_have_label(saved: SavedRows, index: int) -> bool:
+    texts = saved.distinct(f"c{index}")
+    return texts is None or any(map(labels.is_summary, texts))
 
 
 def _notes_below(last: dict[int, Row]) -> Iterator[tuple[int, tuple[Row, str]]]:
