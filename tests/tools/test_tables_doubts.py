@@ -166,6 +166,9 @@ def test_a_column_that_only_looks_like_directions_or_currencies_refuses_nothing(
             "-3.00",
             "174.00",
         ),
+        ("k,x\na,1.3\nb,1.3\nc,1.3\nKogu,4.0\n", 5, "3.9", "7.9"),
+        ("k,x\na,10.50\nb,21.50\nYhteensä,32.00\nKeskiarvo,16.00\n", 5, "32.00", "48.00"),
+        ("d,k,c,w,x\n2026-01-02,Pan,EUR,y,-2.00\n2026-01-01,Anfangssaldo,EUR,y,9.00\n", 3, "-2.00", "7.00"),
         ("k,x\n,2025\na,1.50\nb,2.25\nc,9.00\n", 2, "12.75", "2037.75"),
         (f"d,k,x\n{FILLER}2026-01-01,Opening balance,5.00\n{FILLER}", 3002, "6000.00", "6005.00"),
         (
@@ -230,3 +233,42 @@ def test_the_last_cell_of_a_big_file_counts_as_much_as_the_first(last, total, sa
 def test_a_fault_far_down_a_big_file_is_found(last, cause):
     with pytest.raises(ToolError, match=cause):
         File(f"d,k,x\n{FILLER}{last}\n").query("SELECT sum(x), max(d) FROM t")
+
+
+@pytest.mark.parametrize(
+    ("data", "total"),
+    [
+        ("d,k,x\n" + "2026-01-05,Rent,500.00\n" * 3 + "2026-04-05,Rent,1500.00\n", "3000.00"),
+        ("d,k,x\n2026-01-05,A,5.00\n2026-02-05,B,6.00\n2026-03-05,C,7.00\n2026-04-05,Paid,-18.00\n", "0.00"),
+        ("k,x,note\nElm,1.50,cake\nTotal Wine,62.15\nReed,2.00,hire\n", "65.65"),
+        ("k,x\nAnn,15\nBob,22\nCy,31\n,40\n", 108),
+        ("d;k;x;y\n13/01/2026;A;12,50;\n15/01/2026;B;;9,00\n;TOTAL DES OPERATIONS;12,50;9,00\n", "12.50"),
+        ("d;k;x;y\n2026-01-05;A;-2,50;7,50\n2026-01-06;B;1,00;8,50\n;;#Saldo końcowe;8,50\n", "-1.50"),
+    ],
+)
+def test_rows_that_are_plain_are_not_doubted(data, total):
+    file = File(data)
+    assert file.rows("SELECT sum(x) FROM t") == [(total,)] and not file.opened.warnings
+
+
+@pytest.mark.parametrize("marks", ["Paid out/Paid in", "DB/KR", "Meno/Tulo", "-/+", "T/B", "/CR"])
+def test_directions_in_other_words(marks):
+    data = "d,x,m\n2026-01-05,5.00,{}\n2026-01-06,6.00,{}\n".format(*marks.split("/"))
+    with pytest.raises(ToolError, match="x has no signs, and m "):
+        File(data).query("SELECT sum(x) FROM t")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("01/15/2026 10:00 PST", "12/06/2025 11:00 PST"),
+        ("05/01", "13/02"),
+        ("Jan 5", "Feb 7"),
+        ("9,50 sfr", "10,00 sfr"),
+    ],
+)
+def test_figures_in_an_unknown_form_are_not_sorted_as_text(cells):
+    file = File("x;n\n{};1\n{};2\n".format(*cells))
+    with pytest.raises(ToolError, match=r"in line 2 cannot be read as a (date|number)"):
+        file.query("SELECT n FROM t ORDER BY x")
+    assert file.rows(f"SELECT n FROM t WHERE x = '{cells[1]}'") == [(2,)]

@@ -112,7 +112,7 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "data", "total"),
     [
-        ("t.qfx", OFX.format(ofx("EUR", "<TRNAMT>-1,50", "<TRNAMT>+5.000<NAME>Total")), "3.500"),
+        ("t.qfx", OFX.format(ofx("EUR", "<TRNAMT>-1,50", "<TRNAMT>+5.000<NAME>Total")), "3.5000"),
         (
             "t",
             OFX.format(ofx("EUR", "<TRNAMT>1.5", "<TRNAMT>2<ORIGCURRENCY><CURSYM>USD</ORIGCURRENCY>")),
@@ -128,8 +128,9 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
             CAMT.format(camt("Ntry", "3.50", "DBIT") + camt("Ntry", 9, "CRDT", "<Sts>PDNG</Sts>")),
             "-3.50",
         ),
-        ("t.json", '{"data": {"rows": [{"amount": 0.30000000000000004}, {"amount": 1.234}]}}', "1.534"),
+        ("t.json", '{"data": {"rows": [{"amount": 0.30000000000000004}, {"amount": 1.234}]}}', "1.5340"),
         ("t.json", '[["k", "amount"], ["a", 1.5], ["b", 12345678901234567.25]]', "12345678901234568.75"),
+        ("t.json", '[{"amount": 1.234, "fee": "0,50"}]', "1.2340"),
         ("t.jsonl.gz", gzip.compress('{"amount": 1e2}\r\n\r\n{"amount": null}'.encode("utf-16")), 100),
     ],
 )

@@ -94,8 +94,10 @@ def _lines(letters: list[_Piece]) -> list[list[_Piece]]:
 
 def _joined(letters: list[_Piece]) -> list[_Piece]:
     pieces = letters[:1]
-    for letter in letters[1:]:
+    for before, letter in pairwise(letters):
         last = pieces[-1]
+        if letter.text == before.text and letter.left - before.left < (before.right - before.left) / 3:
+            continue  # Some programs make bold letters by drawing them twice.
         if (gap := letter.left - last.right) > COLUMN_GAP * letter.height:
             pieces.append(letter)
         else:

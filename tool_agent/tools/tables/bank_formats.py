@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from tool_agent.errors import ToolError
-from tool_agent.tools.tables.source import Source, from_records
+from tool_agent.tools.tables.source import Source, from_records, with_certain_point
 
 Record = dict[str, str]
 
@@ -47,7 +47,7 @@ def _ofx_record(entry: Record, around: Record) -> Record:
     return {
         "date": re.sub(r"^(\d{4})(\d\d)(\d\d).*", r"\1-\2-\3", entry.get("DTPOSTED", "")),
         "payee": entry.get("NAME") or entry.get("MEMO", ""),
-        "amount": re.sub(r"^([-+]?\d*),(\d+)$", r"\1.\2", entry.get("TRNAMT", "")),
+        "amount": with_certain_point(re.sub(r"^([-+]?\d*),(\d+)$", r"\1.\2", entry.get("TRNAMT", ""))),
         "currency": entry.get("CURSYM") or around.get("CURDEF", ""),
         **{name: entry.get(tag, "") for tag, name in _OFX_FIELDS.items()},
         "account": around.get("ACCTID", ""),
@@ -128,7 +128,7 @@ def _camt_record(entry: Element) -> Record:
     return {
         "date": _find(entry, "BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm")[:10],
         "payee": "; ".join(dict.fromkeys(names)),
-        "amount": amount,
+        "amount": with_certain_point(amount),
         "currency": next((each.get("Ccy", "") for each in entry.iterfind("Amt")), ""),
         "memo": " ".join(each.text or "" for each in entry.iterfind(".//Ustrd"))
         or _find(entry, "AddtlNtryInf"),

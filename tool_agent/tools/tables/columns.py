@@ -8,7 +8,7 @@ from tool_agent.core.attachments import Hints
 from tool_agent.reading.spelling import unaccented
 from tool_agent.tools.tables.cells import DURATION, is_date, is_duration, read_shape, shape_of
 from tool_agent.tools.tables.date_columns import Dates
-from tool_agent.tools.tables.days import readings
+from tool_agent.tools.tables.days import looks_like_day, readings
 from tool_agent.tools.tables.header import Layout
 from tool_agent.tools.tables.money import CODE_HEADING, with_headed_unit
 from tool_agent.tools.tables.number_columns import Numbers, shape_sql, unsaved
@@ -81,7 +81,26 @@ def _look_at(cells: Cells) -> Column | Dates | Numbers:
         return _durations(cells)
     is_tidy = f"{cell} >= '#' AND NOT suffix({cell}, ' ')"  # It has no space or quote to be taken off.
     caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
-    return Column(name, "VARCHAR", cell, cell, check=is_tidy, caveats=caveats)
+    return Column(
+        name, "VARCHAR", cell, cell, check=is_tidy, caveats=caveats or _unread(cells) * (not is_code)
+    )
+
+
+def _unread(cells: Cells) -> tuple[Caveat, ...]:
+    """Dates or amounts in a form that is not known would sort as text, in the wrong order."""
+    for kind, way_out, is_such in (
+        ("a date", "strptime", looks_like_day),
+        ("a number", "replace", _looks_like_amount),
+    ):
+        if _are_mostly(cells, is_such) and not _DOTTED.search(cells.name):
+            example = cells.at(next(filter(is_such, cells.typical)))
+            cause = f"{cells.name} is left as text: {example} cannot be read as {kind}."
+            return (Caveat(f"{cause} To sort or compare it, use {way_out} in the query.", "order", way_out),)
+    return ()
+
+
+def _looks_like_amount(cell: str) -> bool:
+    return bool(re.fullmatch(r"\D{0,5}\d+(?:[.,' ]\d{3})*[.,]\d\d\D{0,6}", cell))
 
 
 def _are_mostly(cells: Cells, is_such: Callable[[str], bool]) -> bool:

@@ -14,12 +14,22 @@ _NAMED = re.compile(
     r"(?i)(?:(?P<first>\d\d?|\d{4})(?:er|º)?\.?[-/ ]?(?:de )?)?(?P<month>[^\W\d_]{3,12})\.?[-/ ']?(?:del? )?"
     r"(?P<last>\d\d?|\d{4})(?: ?[гр]\.?| года| r\.)?\.?"
 )
+# In any language, beside a date in digits.
+_WEEKDAY = re.compile(r"^[^\W\d_]{2,12}(?:\.,?|,) (?=\d+[-/.]\d+[-/.]\d)| ?[(（][^\W\d_]{1,3}[)）]$")
 _MONTH_IN_DIGITS = re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)")
 
 
 def may_be_day(text: str) -> bool:
     months = months_named(word) if (word := month_word(text)) else {}
     return bool(readings(text, {word: min(months.values())} if months else {}))
+
+
+def looks_like_day(text: str) -> bool:
+    """Whether it begins with a day that would not sort as text does, with or without its year."""
+    if re.match(r"\W?\d\d?([-/.])\d\d?\1(\d\d|\d{4})\b(?![-/.])|\d\d[/.]\d\d\.?$", text):
+        return True
+    named = re.match(r"(?:\d\d?\.?[-/ ]([^\W\d_]+)\.?(?:$|[-/ ]\d)|([^\W\d_]+)\.? \d\d?(?:$|,))", text)
+    return bool(named and months_named(named[1] or named[2]))
 
 
 def month_word(text: str) -> str:
@@ -60,6 +70,7 @@ def readings(text: str, months: Mapping[str, int]) -> dict[str, date]:
         if not any(1900 <= day.year < 2100 for day in found.values()):
             found = dates_by_order(f"{text[:2]}/{text[2:4]}/{text[4:]}")
         return {order: day for order, day in found.items() if 1900 <= day.year < 2100}
+    text = _WEEKDAY.sub("", text)
     return dates_by_order(re.sub(r"(?<=\d\.) (?=\d)|(?<=\d)\.$", "", text))  # 2026. 01. 31.
 
 

@@ -18,22 +18,29 @@ ROWS_FOLLOWED = 200
 MIN_STEPS = 3
 
 _OUT_WORDS = """
-- dr db dbit deb debit debet debito debe addebito dare af soll out outflow outgoing expense expenses
-withdrawal ausgabe ausgang depense gasto egreso cargo despesa saida uscita uscite uitgave uttag utgift wydatek
-obciazenie vydaj terheles borc gider расход списание дебет 支出 支 借 借方 出金 出 출금 지출"""
+- dr db dbit deb debit debet debito debe addebito dare af afschrijving soll belastung lastschrift out outflow
+outgoing sent expense expenses spending withdrawal ausgabe ausgaben ausgang auszahlung depense depenses sortie
+retrait gasto gastos egreso cargo retiro despesa saida uscita uscite spesa uitgave uitgaven uit uttag utgift
+udgift ut ud meno otto kulu valjaminek islaidos debetas debets wn wydatek wypłata obciazenie vydaj vydavok
+odchozi terheles kiadas cheltuiala rashod isplata borc gider keluar pengeluaran chi χρεωση εξοδα расход
+списание дебет дебит разход витрати חובה مدين 支出 支 借 借方 出金 出 支払 출금 지출"""
 _IN_WORDS = """
-+ cr crdt cred credit kredit credito haber accredito avere bij haben in inflow incoming income
-deposit einnahme eingang recette revenu ingreso abono receita entrada entrata entrate inkomst inkomsten
-insattning wpływ przychod uznanie prijem jovairas alacak gelir приход доход поступление пополнение кредит
-收入 收 贷 贷方 貸方 入金 入 収入 입금 수입"""
++ cr crdt cred credit kredit credito haber accredito avere bij bijschrijving haben gutschrift in inflow
+incoming received income deposit einnahme einnahmen eingang einzahlung recette recettes revenu entree depot
+ingreso ingresos abono deposito receita entrada entrata entrate inkomst inkomsten insattning inntekt indtægt
+inn ind tulo pano tulu sissetulek pajamos kreditas kredits ma wpływ wpłata przychod uznanie prijem prichozi
+jovairas bevetel venit prihod uplata alacak gelir masuk pemasukan thu πιστωση εσοδα приход доход поступление
+пополнение зачисление кредит надходження זכות دائن 收入 收 贷 贷方 貸方 入金 入 収入 預入 입금 수입"""
 _OUT, _IN = (set(unaccented(words).split()) for words in (_OUT_WORDS, _IN_WORDS))
+_DIRECTION_HEADING = re.compile(r"(?i)deb.*[ck]red|[ck]red.*deb|\b(d.?c|c.?d|dr.?cr|cr.?dr|in.?out|sign)\b")
+_INITIALS = {"cd", "dk"}  # of debit and credit, in most languages
 # Pairs of letters that stand for yes and no, a sex, a size or a grade.
 _OTHER_LETTERS = {"ny", "jn", "ns", "no", "ft", "fm", "mw", "hm", "mv", "ms", "lm", "ls", "ab", "lr", "xy"}
 
 
 def with_directions(saved: SavedRows, columns: list[Column]) -> list[Column]:
     """Such amounts keep their form, but cannot be added up across the two directions."""
-    amounts = amounts_among(columns)[:MAX_AMOUNTS]
+    amounts = [column for column in amounts_among(columns) if column.type != "DOUBLE"][:MAX_AMOUNTS]
     if not (unsigned := [amount for amount in amounts if not saved.has(f"{amount.sql} < 0")]):
         return columns
     texts = (column for column in columns if column.is_text and column.cell and not column.is_currency)
@@ -46,7 +53,8 @@ def with_directions(saved: SavedRows, columns: list[Column]) -> list[Column]:
     )
     shown = {} if marker or not is_ledger else _shown_by_balance(saved, amounts, unsigned, list(marks))
     changed = {}
-    for amount in unsigned if marker else shown:
+    marked = [each for each in unsigned if marker and _goes_both_ways(saved, each, marker, marks[marker])]
+    for amount in marked or shown:
         if by := marker or shown[amount]:
             listed = ", ".join(map(excerpt, marks[by][:4]))
             text = (
@@ -64,23 +72,45 @@ def with_directions(saved: SavedRows, columns: list[Column]) -> list[Column]:
 
 def _follows(saved: SavedRows, signed: Column, marker: Column, marks: list[str]) -> bool:
     """Whether this column has the marker's signs already. Those beside it are then prices or fees."""
-    known = [mark for mark in marks if unaccented(mark) in _OUT | _IN] or marks
     return not saved.all(
-        f"""SELECT 1 FROM {saved.name} WHERE {marker.cell} IN ({", ".join(map(literal, known))})
+        f"""SELECT 1 FROM {saved.name} WHERE {_is_marked(marker, marks)}
         GROUP BY {marker.cell} HAVING min({signed.sql}) < 0 AND max({signed.sql}) > 0"""
     )
 
 
+def _goes_both_ways(saved: SavedRows, amount: Column, marker: Column, marks: list[str]) -> bool:
+    where = f"{amount.sql} <> 0 AND {_is_marked(marker, marks)}"
+    return (
+        not marks[1:] or len(saved.all(f"SELECT DISTINCT {marker.cell} FROM {saved.name} WHERE {where}")) > 1
+    )
+
+
+def _is_marked(marker: Column, marks: list[str]) -> str:
+    """The SQL for the rows that went out or came in, where a column has other kinds too."""
+    known = [mark for mark in marks if _word(mark) in _OUT | _IN]
+    return f"{marker.cell} IN ({', '.join(map(literal, known if known[1:] else marks))})"
+
+
+def _word(mark: str) -> str:
+    """The part that may be a direction: "Paid out" is out."""
+    return re.sub(r"^\w+ (in|out)$", r"\1", unaccented(mark).rstrip("."))
+
+
 def _are_directions(heading: str, marks: list[str], is_ledger: bool) -> bool:
     """By their words, or in a dated table, by being two letters or making up the heading."""
-    words = {unaccented(mark).rstrip(".") for mark in marks}
+    words = set(map(_word, marks))
     if words & _OUT and words & _IN:
         return True
     if words in ({"cr"}, {"dr"}):  # The other direction is left blank.
         return is_ledger
     if not is_ledger or len(words) != 2:
         return False
-    if "".join(sorted(word[:1] for word in words)) in _OTHER_LETTERS:
+    initials = "".join(sorted(word[:1] for word in words))
+    if _DIRECTION_HEADING.search(heading.replace("_", " ")) or (
+        initials in _INITIALS and max(map(len, words)) <= 2
+    ):
+        return True
+    if initials in _OTHER_LETTERS:
         return False
     parts = re.findall(r"[^\W\d_]+", unaccented(heading))
     is_spelled = all(any(part[:4] == word[:4] for part in parts) for word in words)

@@ -10,7 +10,7 @@ from tool_agent.errors import ToolError
 from tool_agent.plurals import count
 from tool_agent.tools.tables.cells import is_figure
 from tool_agent.tools.tables.header import Layout, Row
-from tool_agent.tools.tables.labels import is_summary
+from tool_agent.tools.tables.labels import is_balance, is_summary, is_total
 from tool_agent.tools.tables.table import excerpt
 
 
@@ -31,12 +31,14 @@ class Body:
         cells, width = row.cells, self._width
         if not any(cells):
             self.empty += 1
-        elif len(cells) == width or (len(cells) == self.layout.length and not any(cells[width:])):
+        elif (
+            len(cells) == width
+            or (len(cells) == self.layout.length and not any(cells[width:]))
+            or self._only_lacks_its_end(cells)
+        ):
             self._write(row)
-        elif len(row.filled) < width and is_summary(row.filled[0]):
+        elif len(row.filled) < width and self._is_summary(row):
             self.left_out.append((row, "a total"))
-        elif len(cells) < width and any(cells[1:]) and self._only_lacks_its_end(cells):
-            self._write(row)
         elif len(row.filled) == 1 and not is_figure(row.filled[0]) and self._is_apart(row):
             self.left_out.append((row, "a note"))
             self._note = self._note or row
@@ -54,8 +56,16 @@ class Body:
         self._writer.writerow((row.cells + [""] * self._width)[: self._width])
         self.lines.append(row.line)
 
+    def _is_summary(self, row: Row) -> bool:
+        """Total Wine may be a payee, but not where the other rows have a date."""
+        label = row.filled[0]
+        is_misplaced = row.cells[0] == label and self._shares_of_figures[0] != 0
+        return is_total(label) or is_balance(label) or (is_summary(label) and is_misplaced)
+
     def _only_lacks_its_end(self, cells: list[str]) -> bool:
-        """Whether its cells stand in their own columns, and it has every figure that the other rows have."""
+        """Whether it is short, but has its cells in their own columns and every figure that others have."""
+        if len(cells) >= self._width or not any(cells[1:]):
+            return False
         shares = self._shares_of_figures
         is_shifted = is_figure(cells[-1]) and shares[len(cells) - 1] == 0
         lacks_figure = any(share == 1 for share in shares[len(cells) :])

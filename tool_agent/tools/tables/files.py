@@ -164,7 +164,8 @@ def _parsed(kind: Format, file: BinaryIO, offer: Offer) -> list[Source]:
     try:
         return records.read_json(content)
     except ToolError:
-        if PurePath(offer.name).suffix.lower() in (*_UNSAID, ".json"):
+        suffix = PurePath(offer.name).suffix.lower()
+        if suffix in _UNSAID or (suffix == ".json" and not content.lstrip().startswith("[")):
             return []  # Someone may be asking what is wrong with it.
         raise
 

@@ -38,6 +38,17 @@ def mentions_balance(cell: str) -> bool:
     return len(cell.split()) <= 5 and bool(re.search(_HOLDS_BALANCE, cell))
 
 
+def is_average(cell: str) -> bool:
+    return bool(
+        re.search(r"(?i)^(?:average|avg|mean|median|durchschnitt|moyenne|promedio|gemiddelde)[*:. ]*$", cell)
+    )
+
+
+def is_bare_balance(cell: str) -> bool:
+    """The word alone, which does not say of what."""
+    return bool(re.fullmatch(rf"(?i)(?:{_BALANCES}|balance)[: ]*", cell))
+
+
 def is_summary(cell: str) -> bool:
     """Whether it is such a label or has one in it, as "Food total" has, but "Total Wine" too."""
     return bool(re.search(SUMMARY, cell)) or is_balance(cell)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from tool_agent.core.tool import Json
 from tool_agent.tools.tables.expressions import Row, Tracer, at, pins_of
 from tool_agent.tools.tables.table import Caveat, Table
-from tool_agent.tools.tables.traces import Mix, Trace, made_from, of_column, one_of
+from tool_agent.tools.tables.traces import Mix, Trace, of_column, one_of
 
 _LEFT_ONLY, _RIGHT_ONLY = ("SEMI", "ANTI"), ("RIGHT_SEMI", "RIGHT_ANTI")
 
@@ -136,15 +136,9 @@ class Lineage:
             _projected(left, step.get("left_projection_map")),
             _projected(right, step.get("right_projection_map")),
         )
-        if step["join_type"] == "MARK":
-            return [*left, made_from([])]
-        return (
-            left
-            if step["join_type"] in _LEFT_ONLY
-            else right
-            if step["join_type"] in _RIGHT_ONLY
-            else left + right
-        )
+        if (kind := step.get("join_type")) == "MARK":
+            return [*left, Trace()]
+        return left if kind in _LEFT_ONLY else right if kind in _RIGHT_ONLY else left + right
 
     def _note(self, trace: Trace) -> None:
         """The result depends on this value."""

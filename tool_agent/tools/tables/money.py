@@ -16,6 +16,9 @@ CODE_HEADING = re.compile(
 )
 RATE_HEADING = re.compile(r"(?i)rate|\bfx\b|kur[sz]|koers|taux|cambio|курс|汇率")
 _CURRENCY_HEADING = re.compile(r"(?i)currency|ccy|w(ä|ae)hrung|devise|moneda")
+_QUANTITY_HEADING = re.compile(
+    r"(?i)qty|quantit|shares|units|volume|weight|hours|anzahl|stück|menge|a?antal|cantidad|数量|количество"
+)
 _MONEY_HEADING = re.compile(
     r"(?i)amount|betrag|montant|importe|debit|credit|price|cost|total|\bnet\b|gross|fee|balance"
 )
@@ -57,6 +60,9 @@ def amounts_among(columns: list[Column]) -> list[Column]:
     numbers = [
         c for c in columns if c.is_number and c.unit.kind in ("", "money") and "%" not in "".join(c.notes)
     ]
+    numbers = [
+        c for c in numbers if c.unit or _MONEY_HEADING.search(c.name) or not _QUANTITY_HEADING.search(c.name)
+    ]
     likely = [c for c in numbers if c.places or c.unit or c.splits or _MONEY_HEADING.search(c.name)]
     return likely or [column for column in numbers if not CODE_HEADING.search(column.name)]
 
@@ -72,7 +78,11 @@ def with_currencies(saved: SavedRows, columns: list[Column]) -> list[Column]:
     for (
         name
     ) in found:  # Yen and the like have no decimals, so a whole number that stands beside one counts too.
-        beside = [c for c in columns[max(places[name] - 1, 0) : places[name] + 2] if c.is_number]
+        beside = [
+            c
+            for c in columns[max(places[name] - 1, 0) : places[name] + 2]
+            if c.is_number and not _QUANTITY_HEADING.search(c.name)
+        ]
         if not any(column in amounts for column in beside):
             amounts += [column for column in beside if not CODE_HEADING.search(column.name)]
     own = {name: _own_amounts(saved, columns[places[name]], amounts) for name in found}
@@ -80,11 +90,12 @@ def with_currencies(saved: SavedRows, columns: list[Column]) -> list[Column]:
         if amount.splits or (amount.unit and not _is_shared_sign(amount.unit)):
             continue
         named = [name for name in found if amount in own[name]] or [name for name in found if not own[name]]
-        if named:
-            at = places[amount.name]
-            by = min(named, key=lambda name: (abs(places[name] - at), places[name] < at))
+        at = places[amount.name]
+        distances = {name: abs(places[name] - at) for name in named}
+        for by in (name for name in named if distances[name] == min(distances.values())):
             is_sure = bool(own[by] or amount.unit or _MONEY_HEADING.search(amount.name)) or len(amounts) == 1
-            columns[at] = _in_currencies(saved, amount, columns[places[by]], found[by], is_sure=is_sure)
+            is_sure &= all(found[name] == found[by] for name in named if distances[name] == distances[by])
+            columns[at] = _in_currencies(saved, columns[at], columns[places[by]], found[by], is_sure=is_sure)
     return columns
 
 
@@ -120,7 +131,9 @@ def _own_amounts(saved: SavedRows, currency: Column, amounts: list[Column]) -> l
 
 def _in_currencies(saved: SavedRows, amount: Column, by: Column, codes: set[str], *, is_sure: bool) -> Column:
     if len(codes) > 1:
-        return replace(amount, unit=PLAIN, splits=(currency_split(amount.name, by.name, list(codes)),))
+        return replace(
+            amount, unit=PLAIN, splits=(*amount.splits, currency_split(amount.name, by.name, list(codes)))
+        )
     if is_sure and not saved.has(f"{by.cell} IS NULL AND {amount.sql} <> 0"):
         return replace(amount, unit=(unaccented(min(codes)) != "¥" and find_money(min(codes))) or amount.unit)
     return amount

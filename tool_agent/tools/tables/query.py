@@ -100,7 +100,7 @@ def _explained(error: duckdb.Error, statement: Statement, tables: list[Table]) -
     meant = [
         column for column in columns if column.name.lower() in named or statement.of("POSITIONAL_REFERENCE")
     ]
-    causes = [caveat.text for column in meant for caveat in column.caveats if caveat.refuses]
+    causes = [caveat.text for column in meant for caveat in column.caveats]
     if isinstance(error, duckdb.ConversionException):
         return "\n".join([explained(error), *causes])
     if "VARCHAR" in (words := explained(error).partition("\n")[0]) and causes:

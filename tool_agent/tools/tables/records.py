@@ -8,14 +8,17 @@ from typing import Any, BinaryIO
 
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.scratch import path_of
-from tool_agent.tools.tables.source import Source, from_records, from_rows
+from tool_agent.tools.tables.source import Source, from_records, from_rows, with_certain_point
 from tool_agent.tools.tables.table import literal
 
 MAX_DEPTH = 20
 BATCH_ROWS = 10_000
 
 # A number keeps its own digits. Only the noise of a binary fraction is taken off.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=lambda text: _without_noise(text), parse_constant=str)
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=lambda text: with_certain_point(_without_noise(text)), parse_constant=str
+)
+_FRACTIONS = ("DECIMAL", "DOUBLE", "FLOAT")
 _SPACE = re.compile(r"\s*")
 
 
@@ -45,7 +48,9 @@ def read_parquet(file: BinaryIO) -> Source:
         )
         cursor.execute("SELECT " + ", ".join(f"coalesce({text}, '')" for text in texts) + f" FROM {parquet}")
         rows = chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_ROWS), []))
-        source = from_rows(chain([[name for name, _ in columns]], rows))
+        spellings = [with_certain_point if kind.startswith(_FRACTIONS) else str for _, kind in columns]
+        spelled = ([spell(cell) for spell, cell in zip(spellings, row, strict=True)] for row in rows)
+        source = from_rows(chain([[name for name, _ in columns]], spelled))
     source.header_row = 1
     return source
 

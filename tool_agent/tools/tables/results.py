@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timezone
+from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -40,6 +40,15 @@ class _Interval:
         return self.text
 
 
+def _with_offset(local: datetime | str, seconds: float) -> datetime | str:
+    """A year that Python cannot hold comes as text."""
+    return (
+        local
+        if isinstance(local, str)
+        else local.replace(tzinfo=timezone(timedelta(seconds=round(seconds or 0))))
+    )
+
+
 class Carried(NamedTuple):
     """A type that Python would get wrong: the `sql` takes the value # apart, and `read` puts it together."""
 
@@ -52,8 +61,8 @@ CARRIED = {
         "CASE WHEN # IS NOT NULL THEN row(#::VARCHAR, 12 * year(#) + month(#), epoch_us(#)) END", _Interval
     ),
     "TIMESTAMP WITH TIME ZONE": Carried(
-        "CASE WHEN isfinite(#) THEN row(#::TIMESTAMP, timezone('UTC', #)) END",
-        lambda local, utc: local.replace(tzinfo=timezone(local - utc)),
+        "CASE WHEN # IS NOT NULL THEN row(#::TIMESTAMP, epoch(#::TIMESTAMP) - epoch(#)) END",
+        _with_offset,
     ),
 }
 

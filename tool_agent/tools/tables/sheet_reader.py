@@ -23,7 +23,7 @@ from tool_agent.errors import ToolError
 from tool_agent.plurals import count
 from tool_agent.tools.tables import sheet_markup
 from tool_agent.tools.tables.sheet_markup import Markup
-from tool_agent.tools.tables.source import BLOCK, MAX_BYTES, TOO_BIG, UNSAVED
+from tool_agent.tools.tables.source import BLOCK, MAX_BYTES, TOO_BIG, UNSAVED, with_certain_point
 
 MAX_CELLS = 50_000_000
 TOO_MANY_CELLS = f"a sheet spans more than the limit of {MAX_CELLS:,} cells."
@@ -135,8 +135,7 @@ def _text(value: object) -> str:
         case float():
             # A spreadsheet shows 15 digits. Beyond them is the noise of binary fractions.
             digits = f"{Decimal(f'{value + 0:.15g}' if abs(value) < 10**15 else repr(value)):f}"
-            # With a fourth decimal, 1.234 cannot be taken for a thousand and more.
-            return f"{digits}0" if digits[-4:-3] == "." else digits.removesuffix(".0")
+            return with_certain_point(digits.removesuffix(".0"))
         case CellError():
             return value.value
         case timedelta():

@@ -101,6 +101,11 @@ def decoded(file: BinaryIO, offer: Offer) -> tuple[BinaryIO, list[str]]:
     return copy, encoding_note(encoding)
 
 
+def with_certain_point(number: str) -> str:
+    """For a number that is known to have a decimal point: with a fourth decimal, 1.234 cannot be 1,234."""
+    return f"{number}0" if number[-4:-3] == "." and number[-3:].isdecimal() else number
+
+
 def evened(text: str) -> str:
     """With ordinary spaces, and one form for each accented letter, so that equal words compare equal."""
     if text.isascii():

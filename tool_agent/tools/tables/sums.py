@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from tool_agent.tools.tables.saved_rows import SavedRows
@@ -11,14 +12,18 @@ MAX_COLUMNS = 30
 
 
 class Sum(NamedTuple):
-    """Of some rows, in each column of figures."""
+    """Of some rows. For each column of figures, it has their total and how many are not zero."""
 
     totals: tuple[Any, ...]
-    rows: int
+    counts: tuple[int, ...]
 
     def plus(self, other: "Sum", sign: int = 1) -> "Sum":
-        totals = (a + sign * b for a, b in zip(self.totals, other.totals, strict=True))
-        return Sum(tuple(totals), self.rows + sign * other.rows)
+        return Sum(
+            *(
+                tuple(a + sign * b for a, b in zip(*pair, strict=True))
+                for pair in zip(self, other, strict=True)
+            )
+        )
 
 
 class Match(NamedTuple):
@@ -37,12 +42,12 @@ class Sums:
 
     def __init__(self, saved: SavedRows, columns: list[Column], numbers: Collection[int]) -> None:
         figures = [f"coalesce({column.figures}, 0)" for column in columns if column.figures][:MAX_COLUMNS]
-        self.zero = Sum((0,) * len(figures), 0)
+        self.zero = Sum((0,) * len(figures), (0,) * len(figures))
         named = ", ".join(["rowid AS number", *(f"{sql} AS f{i}" for i, sql in enumerate(figures))])
         stops = f"(SELECT unnest({list(numbers)}) AS stop)"
         chosen = "true" if saved.is_small else f"rowid IN {stops}"
         own = saved.all(f"SELECT {named} FROM {saved.name} WHERE {chosen}")
-        self.own = {number: Sum(tuple(totals), any(totals)) for number, *totals in own}
+        self.own = {number: Sum(tuple(totals), tuple(map(bool, totals))) for number, *totals in own}
         self._before: dict[int | None, Sum] = {}
         if not saved.is_small:
             rows = f"(SELECT {named} FROM {saved.name})"
@@ -53,7 +58,9 @@ class Sums:
             else:
                 runs = f"{rows} ASOF LEFT JOIN {stops} ON number <= stop"
             for stop, size, *sums in saved.all(f"SELECT stop, {totals} FROM {runs} GROUP BY stop"):
-                self._before[stop] = Sum(tuple(sums), size).plus(self.own.get(stop, self.zero), -1)
+                self._before[stop] = Sum(tuple(sums), (size,) * len(sums)).plus(
+                    self.own.get(stop, self.zero), -1
+                )
 
     def before(self, number: int) -> Sum:
         return self._before.get(number, self.zero)
@@ -68,8 +75,22 @@ class Sums:
         """The best fit, to the 15 digits that a spreadsheet keeps."""
         best = Match()
         for each in sums:
-            pairs = [(a, b) for a, b in zip(self.own[number].totals, each.totals, strict=True) if a]
-            equal = tuple(a for a, b in pairs if math.isclose(a, b, rel_tol=1e-14))
-            if (len(equal), each.rows) > (len(best.figures), best.rows) and equal:
-                best = Match(equal, len(pairs) - len(equal), each.rows)
+            columns = [found for found in zip(self.own[number].totals, *each, strict=True) if found[0]]
+            equal = [(own, rows) for own, total, rows in columns if math.isclose(own, total, rel_tol=1e-14)]
+            rows = max((rows for _, rows in equal), default=0)
+            if (len(equal), rows) > (len(best.figures), best.rows):
+                best = Match(tuple(own for own, _ in equal), len(columns) - len(equal), rows)
         return best
+
+    def is_near(self, number: int, other: Sum, share: float = 0) -> bool:
+        """Whether each figure is within this share of the sum, or within what rounding could lose."""
+        columns = [found for found in zip(self.own[number].totals, *other, strict=True) if found[0]]
+        return bool(columns) and all(
+            rows > 1 and abs(own - total) <= max(share * abs(float(total)), rows * _half_step(own))
+            for own, total, rows in columns
+        )
+
+
+def _half_step(figure: Any) -> float:
+    exponent = figure.as_tuple().exponent if isinstance(figure, Decimal) else 0
+    return 10.0**exponent / 2 if isinstance(exponent, int) and exponent < 0 else 0

@@ -16,6 +16,8 @@ from tool_agent.tools.tables.sums import Match, Sums
 from tool_agent.tools.tables.table import Column, excerpt, literal
 
 LAST_ROWS = 12
+MAX_ROWS_BELOW_TOTAL = 3  # So few, after the only total, are more likely its tax or its mean than more data.
+NEAR = 0.25  # A last row with no words and figures this close to the sum may be a total that is out of date.
 MAX_SUSPECTS = 20_000
 USUAL = 0.75  # the share of rows that must fill a column for a gap in it to stand out
 SMALL = 100  # Whole numbers below this add up by chance, as 1, 2 and 3 do.
@@ -77,6 +79,8 @@ class _Suspect:
     @property
     def cannot_be_data(self) -> bool:
         """A summary's label stands alone, in place of the date or the number that data has."""
+        if len(self.words) == 1 and any(map(labels.mentions_balance, self.strays)):
+            return True
         if not self.label or self.has_other_words:
             return False
         return self.label in self.strays or (self.is_named and (self.lacks_date or not self.has_numbers))
@@ -94,8 +98,10 @@ class _Suspect:
 
     def may_be_balance(self, *, is_at_edge: bool) -> bool:
         """One word among many others, in a row like the rest, is more likely a way of paying."""
-        is_sparse = self.lacks_date or len(self.words) <= 2
-        if any(labels.is_balance(word) and (is_sparse or " " in word) for word in self.words):
+        is_sparse = self.lacks_date or sum(len(word) > 3 or not word.isascii() for word in self.words) <= 2
+        if any(
+            labels.is_balance(word) and (is_sparse or not labels.is_bare_balance(word)) for word in self.words
+        ):
             return True
         return (
             is_at_edge
@@ -147,20 +153,24 @@ class _Judge:
     def find_totals(self, sums: Sums) -> None:
         """Goes down the table, with the sum of all the rows above and that of those since the last total."""
         above = run = without_likely = since_likely = sums.zero
-        whole = sums.of_all(but={n for n, suspect in self._suspects.items() if suspect.is_named})
+        whole = sums.of_all(but={n for n, suspect in self._suspects.items() if suspect.label})
         likely: list[int] = []
         for number, suspect in self._suspects.items():
             running = (above, run, without_likely, since_likely)
             above, run, without_likely, since_likely = (each.plus(sums.before(number)) for each in running)
-            others = whole if suspect.is_named else whole.plus(sums.own[number], -1)
+            others = whole if suspect.label else whole.plus(sums.own[number], -1)
             is_at_top = number == self._first or suspect.is_named
             match = sums.match(number, (run, above, since_likely, without_likely, *[others] * is_at_top))
             if suspect.is_proved_by(match) or suspect.cannot_be_data:
-                self._leave_out_summary(number, adds_up=bool(match) or not sums.own[number].rows)
+                self._leave_out_summary(number, adds_up=bool(match) or not any(sums.own[number].totals))
                 run = since_likely = sums.zero
                 continue
+            if number == self._last and not (match or suspect.has_date):
+                is_unlabelled = suspect.is_bare and not suspect.words
+                if sums.is_near(number, above, NEAR * is_unlabelled):
+                    self._doubt(number, "may be a total, since the rows above nearly add up to it")
             above, run = above.plus(sums.own[number]), run.plus(sums.own[number])
-            if suspect.may_be_total(match):
+            if suspect.may_be_total(match) and not self._is_regular_payment(suspect):
                 likely.append(number)
                 since_likely = sums.zero
             else:
@@ -168,6 +178,12 @@ class _Judge:
                     e.plus(sums.own[number]) for e in (without_likely, since_likely)
                 )
         self._weigh(likely)
+
+    def _is_regular_payment(self, suspect: _Suspect) -> bool:
+        if not suspect.has_date or suspect.is_bare or suspect.label:
+            return False
+        inner = (other for number, other in self._suspects.items() if self._first < number < self._last)
+        return any(other.words == suspect.words for other in inner if other is not suspect)
 
     def _weigh(self, likely: list[int]) -> None:
         """A row that is like the others, in the middle of a table, counts only if the last is a total too."""
@@ -189,6 +205,9 @@ class _Judge:
 
     def find_others(self, layout: Layout, shape: _Shape) -> None:
         """Rows that their labels or their gaps put in doubt, whatever their figures are."""
+        totals = [n for n, (_, kind) in self._found.left_out.items() if kind == "a total" and n > self._first]
+        below = range(totals[0] + 1, self._last + 1) if len(totals) == 1 else range(0)
+        below = below if len(below) <= MAX_ROWS_BELOW_TOTAL else range(0)
         for number, suspect in self._suspects.items():
             row, is_at_edge = suspect.row, number in (self._first, self._last)
             figures = list(filter(is_figure, row.filled)) if row.line == layout.start else []
@@ -204,6 +223,8 @@ class _Judge:
                 continue
             elif suspect.may_be_balance(is_at_edge=is_at_edge):
                 self._doubt(number, "may be a balance, and no payment")
+            elif not suspect.has_date and (any(map(labels.is_average, suspect.words)) or number in below):
+                self._doubt(number, "may be an average or another summary")
             elif self._is_unproved_total(number):
                 self._doubt(number, "may be a total, though the rows above do not add up to it")
             elif suspect.lacks_date and not suspect.has_numbers and len(row.filled) == 1 < len(row.cells) - 1:
@@ -215,8 +236,8 @@ class _Judge:
             return False
         if labels.is_total(suspect.label):
             return suspect.is_bare or not suspect.has_date
-        if number == self._last and not suspect.words and suspect.is_bare:
-            return suspect.lacks_date or any(each.words for each in self._suspects.values())
+        if number == self._last and not suspect.words and suspect.lacks_date:
+            return True
         is_alone = len(suspect.words) == 1 and bool(suspect.strays)
         return suspect.lacks_date and (is_alone or (bool(suspect.label) and not suspect.has_other_words))
 
