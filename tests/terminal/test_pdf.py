@@ -41,7 +41,11 @@ def statement(place=lambda x, y: f"1 0 0 1 {x} {y}"):
 
 @pytest.mark.parametrize(
     "data",
-    [pdf(statement()), pdf(statement(lambda x, y: f"0 1 -1 0 {600 - y} {x}"), about_page="/Rotate 90"), pdf(statement() + "\n" + statement(lambda x, y: f"1 0 0 1 {x + 0.3} {y}"))],
+    [
+        pdf(statement()),
+        pdf(statement(lambda x, y: f"0 1 -1 0 {600 - y} {x}"), about_page="/Rotate 90"),
+        pdf(statement() + "\n" + statement(lambda x, y: f"1 0 0 1 {x + 0.3} {y}")),
+    ],
     ids=["upright", "turned", "bold"],
 )
 def test_each_figure_stands_under_its_heading(data):
