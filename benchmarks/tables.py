@@ -3,6 +3,7 @@
 import random
 import sys
 import time
+from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -44,7 +45,8 @@ def write_wide_table() -> Decimal:
         [Decimal(chance.randint(-200_000, 200_000)).scaleb(-2) for _ in range(COLUMNS)] for _ in range(100)
     ]
     header = [*(f"sensor {n}" for n in range(1, COLUMNS)), "amount"]
-    Path("spend.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in (header, *rows)))
+    lines: list[Sequence[object]] = [header, *rows]
+    Path("spend.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in lines))
     return sum((row[-1] for row in rows), Decimal())
 
 
