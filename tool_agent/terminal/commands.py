@@ -226,7 +226,7 @@ async def _exit(session: "Session", words: str) -> str:
 
 
 _COMMANDS = (
-    Command("/attach", "FILE", "Add a table or a text: spend.csv", attach, is_turn=True, is_sensitive=True),
+    Command("/attach", "FILE", "Add a table, PDF or text: a.csv", attach, is_turn=True, is_sensitive=True),
     Command("/call", "NAME JSON", 'Any tool: date_add {"date": "today"}', _call, is_turn=True),
     Command(
         "/retry", "", "Ask again, in place of the last answer", _retry, gives_question=True, group=ANSWERS
