@@ -23,9 +23,9 @@ _AS_DECIMAL = "printf('%.15g', this)::DECIMAL(38,18)"
 
 
 def make_summaries_exact(cursor: Cursor) -> None:
-    """SUMMARIZE calls these functions by their names."""
+    """SUMMARIZE calls these functions by their names. count(DISTINCT) would take megabytes a column."""
     cursor.execute(
-        """CREATE TEMP MACRO approx_count_distinct(x) AS count(DISTINCT x);
+        """CREATE TEMP MACRO approx_count_distinct(x) AS coalesce(list_unique(list(x)), 0);
         CREATE TEMP MACRO approx_quantile(x DOUBLE, q) AS printf('%.15g', quantile_cont(x, q))::DOUBLE,
             (x, q) AS quantile_cont(x, q)"""
     )
