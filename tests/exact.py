@@ -1,6 +1,10 @@
 """The exact tools in this process, offline and with no region unless one is given."""
 
+import json
+
+from tool_agent.core.tool import Call
 from tool_agent.quantities.quantity import NO_NAMES
+from tool_agent.quantities.sheet import Sheet
 from tool_agent.reading.regions import Region
 from tool_agent.terminal.direct import read_request
 from tool_agent.tools.calculator import calculator_tool
@@ -26,6 +30,9 @@ class Tools:
     def read(self, line, names=NO_NAMES):
         """The call for a slash command, or for a line in direct mode."""
         name, _, words = line.partition(" ")
+        if name == "/call":
+            tool, _, arguments = words.partition(" ")
+            return Call(tool, json.loads(arguments))
         if name in self.commands:
             return self.commands[name].read(words, names)
         return read_request(line, self.by_name.values(), names)[-1]
@@ -39,10 +46,10 @@ class Tools:
 
     def ask(self, *lines):
         """The result of the last of a conversation's lines."""
-        names = {}
+        names = Sheet()
         for line in lines:
             result = self.run(self.read(line, names), names)
-            names |= {name: quantity for quantity in result.quantities for name in quantity.names}
+            names.take(result.lines, result.quantities)
         return result
 
 

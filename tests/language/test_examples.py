@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -31,7 +31,8 @@ def noon_on_a_friday(time_machine, monkeypatch):
 
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.line)
 def test_example(example):
-    assert ask("/calc 1 yard", f"/calc {example.line}").value == example.value
+    value = ask("/calc 1 yard", f"/calc {example.line}").value
+    assert (json.dumps(value) if isinstance(value, bool) else value) == example.value
     assert example in search(f"{example.topic} {max(example.words, key=len)}")
 
 
@@ -52,6 +53,25 @@ def test_every_spelling_of_every_named_day():
         assert {ask(f"{name} 2028").value for name in spellings.split(", ")} == {f"2028-{day}"}
 
 
+def assert_same(case, got, wanted):
+    if isinstance(wanted, list):
+        assert len(got) == len(wanted)
+        for pair in zip(got, wanted, strict=True):
+            assert_same(case, *pair)
+    elif isinstance(wanted, dict):
+        for key, cell in wanted.items():
+            assert_same(case, got[key], cell)
+    elif isinstance(wanted, bool):
+        assert got is wanted
+    elif re.match(r"\d{4}-\d\d|\d\d:", wanted):
+        assert got.startswith(wanted)
+    else:
+        unit = case.get("unit", "")
+        number = Decimal(wanted) / (100 if unit == "percent" else 1)
+        slack = max(abs(number) * Decimal(str(case.get("tol", 1e-9))), Decimal("0.005") * unit.isupper())
+        assert abs(Decimal(got) - number) <= slack
+
+
 @pytest.mark.parametrize("case", LINES, ids=lambda case: case.get("line") or case["sheet"])
 def test_everyday_line(case, monkeypatch):
     monkeypatch.setenv("TZ", case.get("tz", "UTC"))
@@ -66,16 +86,10 @@ def test_everyday_line(case, monkeypatch):
         assert case.get("may_refuse")
         return
     assert case.get("shows", "") in result.text.lower().replace(" ", "")
-    try:
-        wanted = Decimal(case["value"]) / (100 if unit == "percent" else 1)
-    except InvalidOperation:
-        assert result.value.startswith(case["value"])
-        return
-    if unit not in ("", "percent") and not (unit == "day" and "business day" in result.text):
+    if unit not in ("", "percent") and not (unit == "day" and re.search("business day|weekday", result.text)):
         with suppress(ToolError if case.get("may_refuse") else ()):  # A price may have lost its period.
             result = tools.ask(*lines, f"ans in {unit}")
-    slack = max(abs(wanted) * Decimal(str(case.get("tol", 1e-9))), Decimal("0.005") * unit.isupper())
-    assert abs(Decimal(result.value) - wanted) <= slack
+    assert_same(case, result.value[case["at"]] if "at" in case else result.value, case["value"])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """A tree as text, to show how the line was read."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tool_agent.calc.tree import Apply, Equation, Literal, Name, Node, Target, fold, is_applied
-from tool_agent.calc.work import Work
+from tool_agent.calc.work import Work, meanings_of
 from tool_agent.quantities.printing import show, show_written
 from tool_agent.quantities.values import Amount, Value
 from tool_agent.reading.amounts import Undecided
@@ -13,13 +14,39 @@ from tool_agent.reading.zones import find_zone
 
 MAX_LENGTH = 1000
 
-_IN, _BITS, _SUM, _SHARE, _SPAN, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
+_WITH, _OR, _AND, _COMPARISON, _IN, _RANGE, _BITS, _SUM, _SHARE, _SPAN, _PRODUCT, _SIGN, _POWER, _ATOM = (
+    range(14)
+)
 _LEVELS = {
+    "or": _OR,
+    "and": _AND,
+    **dict.fromkeys(("<", "<=", ">", ">=", "==", "!="), _COMPARISON),
     **dict.fromkeys(("&", "|", "xor", "<<", ">>"), _BITS),
     **dict.fromkeys(("+", "-"), _SUM),
     **dict.fromkeys(("of", "off"), _SHARE),
     **dict.fromkeys(("to", "on"), _SPAN),
     **dict.fromkeys(("*", "/", "//", "mod", "at"), _PRODUCT),
+}
+# How tightly each binds, how tightly its operands must, and how it is written.
+_FORMS: dict[str, tuple[int, int, Callable[..., str]]] = {
+    "not": (_AND, _COMPARISON, "not {}".format),
+    "if": (_WITH, _WITH, "if {} then {} else {}".format),
+    "..": (_RANGE, _BITS, lambda first, last, step="": f"{first}..{last}{step and f' step {step}'}"),
+    "each": (
+        _WITH,
+        _OR,
+        lambda value, name, source, test="": f"{value} for {name} in {source}{test and f' if {test}'}",
+    ),
+    "with": (
+        _WITH,
+        _OR,
+        lambda value, *x: f"{value} with {', '.join(map('{} = {}'.format, x[::2], x[1::2]))}",
+    ),
+    "at rate": (_IN, _IN, lambda value, target, *rate: f"{value} in {target} at {' / '.join(rate)}"),
+    "rates of": (_IN, _IN, "{} on {}".format),
+    "column": (_ATOM, _ATOM, "{}.{}".format),
+    "own function": (_ATOM, _WITH, lambda name, *arguments: f"{name}({', '.join(arguments)})"),
+    "add up": (_ATOM, _ATOM, "total".format),
 }
 
 
@@ -38,6 +65,11 @@ def echo(tree: Node, work: Work, *, in_full: bool = False) -> str:
     """
 
     def combine(node: Node, operands: list[_Echo]) -> _Echo:
+        if is_applied(node, "unit") and isinstance(one := work.read.get(id(node.operands[1])), Amount):
+            unit = meanings_of(one)[0].name()
+            return _Echo(
+                f"{operands[0].within(_ATOM)} {'' if one.figure == 1 else f'* {one.figure} '}{unit}", _SIGN
+            )
         if isinstance(node, Apply):
             made = _applied(node, operands)
             return made if len(made.text) <= MAX_LENGTH else made._replace(text=f"{made.text[:MAX_LENGTH]} …")
@@ -103,18 +135,16 @@ def _applied(node: Apply, operands: list[_Echo]) -> _Echo:
             return _Echo(f"{a.within(_ATOM)} {b.text.removeprefix('1 ')}", _SIGN)
         case "in", [a, *targets]:
             return _Echo(f"{a.text} in {' and '.join(target.text for target in targets)}", _IN)
-        case "at rate", [a, target, rate, *per]:
-            return _Echo(
-                f"{a.text} in {target.text} at {' / '.join(each.text for each in (rate, *per))}", _IN
-            )
-        case "rates of", [a, day]:
-            return _Echo(f"{a.text} on {day.text}", _IN)
         case "holidays" | "solve" | "is", [a, *_]:
             return a
-        case name, []:
-            return _Echo(name)
+        case name, _ if name in _FORMS:
+            level, inner, spell = _FORMS[name]
+            return _Echo(spell(*(each.within(inner) for each in operands)), level)
     listed = ", ".join(operand.text for operand in operands)
-    return _Echo({"()": f"({listed})", "[]": f"[{listed}]"}.get(node.name) or f"{node.name}({listed})")
+    if is_applied(node, "()", "[]"):
+        is_list = node.name == "[]" or is_applied(node.operands[0], "each")
+        return _Echo(f"[{listed}]" if is_list else f"({listed})")
+    return _Echo(f"{node.name}({listed})" if operands else node.name)
 
 
 def _binary(node: Apply, a: _Echo, b: _Echo) -> _Echo:

@@ -64,9 +64,7 @@ class _Problem:
         varies: set[int] = set()
         for node in self.nodes:
             operands = node.operands if isinstance(node, Apply) else ()
-            if (isinstance(node, Name) and node.name == self.unknown) or varies.intersection(
-                map(id, operands)
-            ):
+            if (isinstance(node, Name) and node.is_own) or varies.intersection(map(id, operands)):
                 varies.add(id(node))
             cut = (
                 self._cut(made[id(x)]) if id(node) in varies and id(x) not in varies else made[id(x)]
@@ -89,9 +87,7 @@ class _Problem:
 
     def _trial(self, reals: Reals, *parts: _Parts) -> Work:
         names = ChainMap(*parts, self.constants, self.work.around.names)  # type: ignore[arg-type]
-        trial = Work(self.work.around._replace(names=names), reals, self.work.quotes)
-        trial.evaluate = self.work.evaluate
-        return trial
+        return self.work.for_trial(names, reals)
 
     def _store(self, parts: _Parts, name: str, node: Node, trial: Work) -> None:
         try:
@@ -142,6 +138,8 @@ class _Problem:
                 return _apply(reals, node.name, operands)
             if isinstance(node, Name) and node.name in ratios:
                 return ratios[node.name]
+            if isinstance(node, Name) and node.is_own:
+                raise _NotPolynomial
             if not isinstance(value := trial.evaluate(node, trial), Amount):
                 raise _NotPolynomial
             value = trial.amount(value)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
-from tool_agent.calc import exchange, timekeeping
+from tool_agent.calc import exchange, itemwise, logic, own_functions, timekeeping, totals, what_ifs
 from tool_agent.calc.conversion import expected
+from tool_agent.calc.function_row import MANY
 from tool_agent.calc.functions import CONSTANTS, OPERATORS, functions
 from tool_agent.calc.operators import Growth, check_price, multiply
 from tool_agent.calc.second_readings import as_added
@@ -21,13 +23,14 @@ from tool_agent.calc.tree import (
     Several,
     Target,
     is_applied,
+    opened,
     walk,
 )
 from tool_agent.calc.work import Work, describe, meanings_of
-from tool_agent.errors import ToolError
+from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.reals import Unsettled
-from tool_agent.quantities.values import Amount, Clock, Day, Moment, Value
+from tool_agent.quantities.values import Amount, Clock, Day, Items, Moment, Value
 from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.dates import notes_on_order
 from tool_agent.reading.times import WrittenTime
@@ -37,13 +40,13 @@ MAX_STEPS, MAX_STEP_BITS = 30, 2000
 
 def answers(tree: Node, work: Work) -> list[Value]:
     """The line's value, or its several, each with digits that are certain and in the unit to show."""
-    work.evaluate = evaluate
+    work.evaluate, work.finish = evaluate, partial(_final, tree=None)
     result = evaluate(tree, work)
     work.steps = [settled for step in work.steps if step is not result and (settled := _step(step))]
     outermost = tree
     while is_applied(outermost, "()", "holidays", "rates of"):
         outermost = outermost.operands[0]
-    is_converted = is_applied(outermost, "in", "at rate", "round", "nearest", "floor", "ceil")
+    is_converted = is_applied(outermost, "in", "at rate", "with", "round", "nearest", "floor", "ceil")
     try:
         values = result.values if isinstance(result, Several) else (result,)
         work.also = [each._replace(value=_final(work, each.value, None)) for each in work.also]
@@ -83,17 +86,12 @@ def evaluate(tree: Node, work: Work) -> Operand:
 
 
 def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
-    if isinstance(node, Refused):
-        raise ToolError(node.cause)
-    if isinstance(node, Name):
-        return work.around.names[node.name].value
-    if isinstance(node, Literal):
-        work.read[id(node)] = value = _literal(work, node.value)
-        if not isinstance(value, Amount):
-            work.notes += notes_on_order(node.text or getattr(node.value, "written", ""))
-        return value
+    if not isinstance(node, Apply):
+        return _leaf(work, node)
     if node.name in _FORMS:
         return _FORMS[node.name](work, *node.operands)
+    if Items in map(type, operands) and not _takes_lists(node.name):
+        return itemwise.each(work, partial(_value, work, node), operands)
     match node.name, operands:
         case "log", [_]:
             raise ToolError("log needs a base. Write ln(x), log10(x) or log(x, base)")
@@ -109,6 +107,29 @@ def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
 
         return Amount(VALUES[node.name](work.reals))
     return functions()[node.name].compute(work, *operands)
+
+
+def _leaf(work: Work, node: Literal | Name | Refused) -> Operand:
+    if isinstance(node, Refused):
+        raise ToolError(node.cause)
+    if isinstance(node, Name):
+        try:
+            return work.around.names[node.name].value
+        except KeyError:
+            raise Mismatch(f"{node.name!r} has no value here") from None
+    work.read[id(node)] = value = _literal(work, node.value)
+    if not isinstance(value, Amount):
+        work.notes += notes_on_order(node.text or getattr(node.value, "written", ""))
+    return value
+
+
+def _takes_lists(name: str) -> bool:
+    is_function = name not in OPERATORS and name not in ("item", "plot", "weighted_mean")
+    return (
+        functions()[name].arguments == MANY
+        if is_function
+        else name in ("()", "[]", "..", "item", "plot", "weighted_mean")
+    )
 
 
 def _literal(work: Work, value: Operand | WrittenTime) -> Operand:
@@ -139,6 +160,15 @@ _FORMS: dict[str, Callable[..., Operand]] = {
     "holidays": _with_holidays,
     "rates of": exchange.on_day,
     "at rate": exchange.at_rate,
+    "if": logic.choose,
+    "and": partial(logic.join, False),
+    "or": partial(logic.join, True),
+    "each": itemwise.comprehension,
+    "own function": own_functions.call,
+    "with": what_ifs.what_if,
+    "solve": what_ifs.solve,
+    "through the sheet": what_ifs.through_sheet,
+    "add up": totals.add_up,
 }
 
 
@@ -152,16 +182,37 @@ def _step(value: Operand) -> Value | None:
     return Amount(value.number, meanings_of(value)[0], value.is_rough) if is_certain else None
 
 
+def _final_items(work: Work, items: Items, tree: Node | None) -> Items:
+    """Items that came in one unit stay in one: that which suits the first."""
+    first = items.values[0] if items.values else None
+    shown = _final(work, first, tree) if first else None
+    finals = [_final(work, each, None) for each in items.values]
+    if isinstance(first, Amount) and isinstance(shown, Amount) and shown.unit != first.unit:
+        rescale = work.arithmetic.rescale
+        finals = [
+            rescale(x, shown.unit) if isinstance(x, Amount) and x.unit == first.unit else x for x in finals
+        ]
+    return Items(tuple(finals))
+
+
 def _final(work: Work, value: Operand, tree: Node | None) -> Value:
     """With no tree, the unit stays as it is."""
     if not isinstance(value, Value):
         raise ToolError(f"{describe(value)} cannot stand here")
+    if isinstance(value, Items):
+        return _final_items(work, value, tree)
     if not isinstance(value, Amount):
         return Day(value.date) if isinstance(value, Day) else value
     amount = Amount(value.number) if isinstance(value, Growth) else work.amount(value)
     check_price(amount)
     if amount.unit and tree:
-        named = (work.around.names[node.name].value for node in walk(tree) if isinstance(node, Name))
+        named = opened(
+            [
+                work.around.names[x.name].value
+                for x in walk(tree)
+                if isinstance(x, Name) and not x.is_own and x.name in work.around.names
+            ]
+        )[:MAX_STEPS]
         written = [meanings_of(x)[0] for x in (*work.read.values(), *named) if isinstance(x, Amount)]
         work.notes += (term.unit.note for term in amount.unit.terms if "assumed" in term.unit.note)
         amount = expected(work, amount, written)

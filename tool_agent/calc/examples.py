@@ -21,6 +21,10 @@ class Example(NamedTuple):
     value: str
     words: frozenset[str]
 
+    @property
+    def shown(self) -> str:
+        return self.line.replace("\n", ", and then ")
+
 
 @cache
 def examples() -> list[Example]:
@@ -36,7 +40,7 @@ def examples() -> list[Example]:
     )
     found = ((topic, *example.rpartition(" = ")[::2], known) for topic, example, known in rows if example)
     return [
-        Example(topic, line, value, frozenset(_words(f"{known} {line}")))
+        Example(topic, line.replace(" ;; ", "\n"), value, frozenset(_words(f"{known} {line}")))
         for topic, line, value, known in found
     ]
 
@@ -64,7 +68,7 @@ def nearest(line: str) -> str:
         any(counts[word] <= 3 for word in shared) and not re.search("[-+*/=]", line)
     )
     is_near = is_telling and len(best.words & wanted) * 2 >= len(wanted)
-    return f" The nearest form that works is: {best.line}" if is_near else ""
+    return f" The nearest form that works is: {best.shown}" if is_near else ""
 
 
 def _words(text: str) -> set[str]:

@@ -29,12 +29,13 @@ from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.printing import show
-from tool_agent.quantities.reals import ONE, TWO, ZERO, Real
+from tool_agent.quantities.reals import HALF, ONE, TWO, ZERO, Real
 from tool_agent.quantities.units import PLAIN, Unit
-from tool_agent.quantities.values import Amount
+from tool_agent.quantities.values import Amount, Columns
 from tool_agent.reading.units.vocabulary import named
 
 MAX_FLOWS = 600
+MAX_MONTHS = 1200
 
 
 def _years(work: Work, value: Operand) -> Real:
@@ -187,6 +188,37 @@ def _saving_needed(
     return work.arithmetic.scale(wanted, work.reals.divide(ONE, annuity))
 
 
+def _schedule(work: Work, sum_: Operand, rate: Operand, term: Operand) -> Columns:
+    """Month by month in whole cents, as a lender draws it up."""
+    loan, reals = _money(work, sum_), work.reals
+    cent = Fraction(1, 10 ** (loan.unit.terms[0].unit.places if loan.unit else 2))
+    months = reals.whole(reals.multiply(_years(work, term), Fraction(12)))
+    if not months or months > MAX_MONTHS:
+        raise ToolError(f"a schedule runs for a whole number of months, up to {MAX_MONTHS}")
+
+    def in_cents(number: Real) -> int:
+        return int(reals.floor(reals.add(reals.divide(number, cent), HALF)))
+
+    payment = in_cents(_loan("each payment", work, loan, rate, term).number)
+    monthly, balance = rate_per_payment(work, rate, loan.unit), in_cents(loan.number)
+    work.also, work.remarks[-1] = [], "each payment and each month's interest are rounded to the cent"
+    if balance <= 0:
+        raise ToolError("a loan must be above zero")
+    rows = []
+    for number in range(1, months + 1):
+        charged = int(reals.floor(reals.add(reals.multiply(monthly, Fraction(balance)), HALF)))
+        repaid = balance if number == months else min(payment - charged, balance)
+        balance -= repaid
+        sums = (
+            Amount(Fraction(x, cent.denominator), loan.unit)
+            for x in (repaid + charged, charged, repaid, balance)
+        )
+        rows.append((Amount(Fraction(number)), *sums))
+        if not balance:
+            break
+    return Columns(("number", "payment", "interest", "principal", "balance"), tuple(zip(*rows, strict=True)))
+
+
 def _cagr(work: Work, start: Operand, end: Operand, term: Operand) -> Amount:
     reals, (a, b) = work.reals, in_ratio(work, work.alike([start, end]))
     if reals.sign(a.number) <= 0 or reals.sign(b.number) <= 0:
@@ -259,6 +291,7 @@ def _row(compute: Callable[..., Amount], example: str, least: int, most: int, ot
 
 
 FUNCTIONS = (
+    Function("schedule", _schedule, "item(schedule($1200, 12%, 1 year).interest, 1) = 12", range(3, 4)),
     _row(partial(_loan, "each payment"), "payment($2100, 10%, 2 years, annually) = 1210", 3, 4, "pmt"),
     _row(partial(_loan, "total paid"), "total_paid($2100, 10%, 2 years, annually) = 2420", 3, 4),
     _row(partial(_loan, "total interest"), "total_interest($2100, 10%, 2 years, annually) = 320", 3, 4),

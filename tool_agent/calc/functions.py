@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache, partial
 from importlib import import_module
 
-from tool_agent.calc import conversion, operators, timekeeping
+from tool_agent.calc import conversion, itemwise, logic, operators, timekeeping
 from tool_agent.calc.function_row import Function
-from tool_agent.calc.tree import Operand, Several, kind_of, kind_of_unit
+from tool_agent.calc.tree import Operand, kind_of, kind_of_unit
 from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Mismatch
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import Undecided
+from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.vocabulary import named
 
 # Modules of this package, each with a table called FUNCTIONS. A line with no function loads none of them.
@@ -23,9 +25,26 @@ TOPICS = {
     "percentages": "Percentages",
     "finance": "Money over time",
     "days": "Dates and times",
+    "chances": "Chances",
 }
 
 CONSTANTS = {"pi": "pi", "π": "pi", "tau": "tau", "τ": "tau", "e": "e", "phi": "phi", "φ": "phi"}
+# CODATA 2022. All are exact by definition but the last, which is measured.
+PHYSICAL = {
+    "speed of light": "299792458 m/s",
+    "standard gravity": "9.80665 m/s^2",
+    "planck constant": "6.62607015e-34 J*s",
+    "avogadro constant": "6.02214076e23 per mole",
+    "gas constant": "8.31446261815324 J/mol/K",
+    "boltzmann constant": "1.380649e-23 J/K",
+    "elementary charge": "1.602176634e-19 coulombs",
+    "gravitational constant": "6.67430e-11 m^3/kg/s^2",
+}
+
+
+def _physical(name: str, work: Work) -> Amount:
+    digits, _, unit = PHYSICAL[name].partition(" ")
+    return Amount(Fraction(digits), read_unit(unit)[0], is_rough=name == "gravitational constant")
 
 
 def _in_unit(name: str) -> Callable[[Work, Operand], Amount]:
@@ -56,15 +75,14 @@ def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
     return value
 
 
-def _solve(work: Work, equation: Operand) -> Operand:
-    from tool_agent.calc.equations import solve
-
-    return solve(work, equation)
-
-
 OPERATORS: dict[str, Callable[..., Operand]] = {
     "()": lambda work, value: value,
-    "[]": lambda work, *values: Several(values),
+    "[]": itemwise.listed,
+    "..": itemwise.ranged,
+    "column": itemwise.column,
+    "not": logic.negation,
+    **{sign: partial(logic.compare, sign) for sign in logic.COMPARISONS},
+    **{name: partial(_physical, name) for name in PHYSICAL},
     "+": operators.add,
     "-": partial(operators.add, minus=True),
     "*": operators.multiply,
@@ -86,7 +104,6 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
     "to": timekeeping.between,
     "on": timekeeping.on,
     "now": timekeeping.now,
-    "solve": _solve,
     "is": _of_kind,
 }
 
@@ -104,7 +121,7 @@ def table_of(topic: str) -> Sequence[Function]:
 
 
 _DIGITS = lazy_pattern(r"\d+")
-_WORDS = lazy_pattern(r"[√∛]|[a-z][a-z_]*(?:\d+(?![\d.])|₂|₁₀)?", re.IGNORECASE)
+_WORDS = lazy_pattern(r"[√∛]|[a-z][a-z_]*(?:\d+(?![\d.])(?:cdf)?|₂|₁₀)?", re.IGNORECASE)
 
 
 def scan_function(text: str, start: int) -> tuple[Function, int] | None:

@@ -1,21 +1,37 @@
 """A written line, and its readings from the likeliest down. parser.py lists the preferences."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
 
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
-from tool_agent.calc.functions import CONSTANTS, functions
+from tool_agent.calc.functions import CONSTANTS, functions, table_of
 from tool_agent.calc.operands import last_result
 from tool_agent.calc.parser import TOO_MANY, Parser
+from tool_agent.calc.readers import SIGNATURE
 from tool_agent.calc.source import NAME, WORD, Source
 from tool_agent.calc.tokens import TIGHT_COMMA, Tokens, too_deep
-from tool_agent.calc.tree import AMOUNT, Apply, Literal, Mistake, Node, Refused, Unread, fold, is_applied
+from tool_agent.calc.tree import (
+    AMOUNT,
+    EITHER,
+    FUNCTION,
+    Apply,
+    Literal,
+    Mistake,
+    Node,
+    Refused,
+    Unread,
+    fold,
+    is_applied,
+    kind_of,
+)
 from tool_agent.calc.wordings import grammar_for, is_grammar_word
 from tool_agent.calc.work import Surroundings
 from tool_agent.errors import ToolError, Unknown
-from tool_agent.quantities.quantity import LAST
-from tool_agent.quantities.values import Day
+from tool_agent.quantities.quantity import LAST, Names
+from tool_agent.quantities.values import Day, Formula
+from tool_agent.reading.regions import Region
 from tool_agent.reading.spelling import plain_marks, without_courtesies
 from tool_agent.reading.units.compounds import why_unknown
 from tool_agent.reading.units.extent import scan_unit
@@ -33,13 +49,16 @@ def check_length(text: str) -> None:
         raise ToolError(f"The expression is too long. The limit is {MAX_LENGTH} characters.")
 
 
-def read_line(written: str, around: Surroundings, command: str = "") -> "Line":
+def read_line(
+    written: str, around: Surroundings, command: str = "", own: Mapping[str, str] | None = None
+) -> "Line":
     """Raises Unknown if the words are not of the language. Reading makes no request.
 
     After the `command` /time or /date, a few more wordings apply.
+    `own` has the kinds of a function's parameters.
     """
     check_length(written)
-    line = Line(written, around, command)
+    line = Line(written, around, command, own or {})
     try:
         if not line.trees:
             raise line.why_unread()
@@ -49,7 +68,8 @@ def read_line(written: str, around: Surroundings, command: str = "") -> "Line":
 
 
 class Line:
-    def __init__(self, written: str, around: Surroundings, command: str) -> None:
+    def __init__(self, written: str, around: Surroundings, command: str, own: Mapping[str, str]) -> None:
+        self._own = own
         self._written, self._around, self._command = written.partition("#")[0].rstrip(), around, command
         self._whole = " ".join(self._written.split()).removeprefix("=").lstrip()
         start, end = without_courtesies(plain_marks(self._whole))
@@ -57,6 +77,7 @@ class Line:
         self._starts = {0, start, start - len("the ") * self._whole[:start].lower().endswith("the ")}
         self._steps = [0]
         self._parsers: list[Parser] = []
+        self._found: list[list[Node]] = []
         self._rest = filter(None, map(_in_order, self._ways_to_read()))
 
     @cached_property
@@ -66,10 +87,14 @@ class Line:
 
     def readings(self) -> Iterator[list[Node]]:
         yield self.trees
-        try:
-            yield from self._rest
-        except Unread:
-            return
+        yield from self._found
+        with suppress(Unread):
+            for trees in self._rest:
+                self._found.append(trees)
+                yield trees
+
+    def in_region(self, region: Region) -> "Line":
+        return Line(self._written, self._around._replace(region=region), self._command, self._own)
 
     def why_unread(self) -> Unread:
         parser = self._parsers[0]
@@ -121,12 +146,18 @@ class Line:
 
     @cached_property
     def _tokens(self) -> Tokens:
-        return Tokens(self._text, self._around.names.__contains__, _arity)
+        return Tokens(self._text, self._around.names.__contains__, partial(_arity, self._around.names))
 
     def _ways_to_read(self) -> Iterator[list[Node]]:
         first = self._tokens[0].word
         for is_lenient in False, True:
-            alone = self._trees(is_lenient)
+            if own := self._parameters():
+                yield [
+                    tree
+                    for tree in self._trees(is_lenient, own=own)
+                    if is_applied(tree, "function") or isinstance(tree, Refused)
+                ]
+            alone = _preferred(self._trees(is_lenient))
             before = self._value_before(is_lenient)
             if before and (
                 first in ("+", "plus", "minus") or self._text.startswith("- ") or self._command == "/date"
@@ -148,8 +179,30 @@ class Line:
         is_open = LAST in self._around.names and not self._text[:1].isdigit()
         return last_result(self._parsers[0].source, 0) if is_open else None
 
-    def _trees(self, is_lenient: bool, *, before: Node | None = None, unknown: str = "") -> list[Node]:
-        tokens, own = self._tokens, {unknown: AMOUNT} if unknown else {}
+    def _parameters(self) -> dict[str, str]:
+        """The line's own names, if it defines a function. It does if its right side uses a parameter."""
+        found = SIGNATURE.match(self._tokens.text) if "=" in self._text else None
+        if not found:
+            return {}
+        name, parameters = found["name"].lower(), re.split(", ?", found["parameters"].lower())
+        body = set(WORD.findall(self._tokens.text[found.end() :].lower()))
+        is_equation = name in (row.name for row in table_of("maths")) and body.isdisjoint((name, "if"))
+        if is_equation or body.isdisjoint(parameters) or len(set(parameters)) < len(parameters):
+            return {}
+        return {name: FUNCTION} | dict.fromkeys(parameters, EITHER)
+
+    def _trees(
+        self,
+        is_lenient: bool,
+        *,
+        before: Node | None = None,
+        unknown: str = "",
+        own: Mapping[str, str] | None = None,
+    ) -> list[Node]:
+        tokens, own = (
+            self._tokens,
+            {**self._own, **(own or {}), **({unknown: self._kind_of(unknown)} if unknown else {})},
+        )
         source = Source(
             tokens, self._around, command=self._command, own=own, unknown=unknown, is_lenient=is_lenient
         )
@@ -162,6 +215,9 @@ class Line:
         if unknown:
             trees = [tree for tree in trees if isinstance(tree, Refused) or fold(tree, _solves)]
         return [tokens.refusal] if trees and tokens.refusal else trees
+
+    def _kind_of(self, unknown: str) -> str:
+        return kind_of(self._around.names[unknown].value) if unknown in self._around.names else AMOUNT
 
     def _unknowns(self) -> Iterator[list[str]]:
         """Words that have no meaning yet, and then those that the line asks for by name."""
@@ -186,6 +242,14 @@ class Line:
         )
 
 
+def _preferred(trees: list[Node]) -> list[Node]:
+    """A lone `total` adds up if it can, and a colon ends a label only if it can do nothing else."""
+    if not trees[1:]:
+        return trees
+    adding: list[Node] = [tree for tree in trees if is_applied(tree, "add up")]
+    return adding or [tree for tree in trees if not is_applied(tree, "labelled")] or trees
+
+
 def _has_meaning(word: str) -> bool:
     return word in functions() or is_grammar_word(word) or bool(scan_unit(word, 0, is_target=True))
 
@@ -198,10 +262,12 @@ def _is_negative_number(tree: Node) -> bool:
     return is_applied(tree, "negate") and isinstance(tree.operands[0], Literal)
 
 
-def _arity(before: str) -> range:
+def _arity(names: Names, before: str) -> range:
     """How many items the bracket at the end of this text takes. It is empty for one that only groups."""
     name = re.search(r"(?i)([^\W\d]\w*) ?.$", before[-40:])
     word = name[1].lower() if name else ""
+    if word in names and isinstance(own := names[word].value, Formula):
+        return range(len(own.parameters), len(own.parameters) + 1)
     if word in ("mod", "c", "log") and before[-2] != " ":
         return TWO_ARGUMENTS
     row = functions().get(word) if word else None

@@ -6,10 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cmp_to_key, partial, reduce
 
-from tool_agent.calc import operators
+from tool_agent.calc import itemwise, operators
 from tool_agent.calc.by_hand import in_ratio, settled
-from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS, Function
-from tool_agent.calc.tree import Operand, Several, opened
+from tool_agent.calc.function_row import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
+from tool_agent.calc.tree import LIST, Operand, Several, opened
 from tool_agent.calc.work import Work
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.arithmetic import is_reading
@@ -37,7 +37,7 @@ def _of_list(
 def _total(work: Work, *values: Operand) -> Operand:
     if any(isinstance(x, Amount) and x.unit.has("temperature") for x in opened(values)):
         return reduce(partial(operators.add, work), opened(values))
-    return _of_list(_sum)(work, *values)
+    return _of_list(_sum)(work, *values) if opened(values) else Amount(ZERO)
 
 
 def _like(items: list[Amount], number: Real, is_spread: bool = False) -> Amount:
@@ -48,7 +48,11 @@ def _like(items: list[Amount], number: Real, is_spread: bool = False) -> Amount:
 
 
 def _sum(reals: Reals, numbers: list[Real]) -> Real:
-    return reduce(reals.add, numbers)
+    """In halves, which keeps the denominators of a long series small until the end."""
+    half = len(numbers) // 2
+    if half < 8:
+        return reduce(reals.add, numbers)
+    return reals.add(_sum(reals, numbers[:half]), _sum(reals, numbers[half:]))
 
 
 def _mean(reals: Reals, numbers: list[Real]) -> Real:
@@ -56,6 +60,10 @@ def _mean(reals: Reals, numbers: list[Real]) -> Real:
 
 
 def _sorted(reals: Reals, numbers: list[Real]) -> list[Real]:
+    if all(isinstance(number, Fraction) for number in numbers):
+        reals.spend(15 * len(numbers))
+        return sorted(numbers)  # type: ignore[type-var]
+
     def compare(a: Real, b: Real) -> int:
         return reals.sign(reals.subtract(a, b))
 
@@ -161,9 +169,11 @@ def _spreads(title: str, short: str, is_root: bool, examples: tuple[str, str]) -
 
 
 FUNCTIONS = (
+    Function("item", itemwise.item, "item([4, 9, 16] km, 2) = 9", TWO_ARGUMENTS),
+    Function("plot", itemwise.plot, "sum(plot([k^2 for k in 1..4])) = 30", ONE_OR_TWO, LIST),
     Function("sum, total, add up", _total, "sum(1 km, 250 m) = 1.25", MANY),
     Function("product", _product, "product(2, 3, 4) = 24", MANY),
-    Function("count", lambda work, *xs: Amount(Fraction(len(work.alike(xs)))), "count(4, 9, 4) = 3", MANY),
+    Function("count", lambda work, *xs: Amount(Fraction(len(opened(xs)))), "count(4, 9, 4) = 3", MANY),
     Function("mean, average, avg, arithmetic mean", _of_list(_mean), "mean(14, 22, 9, 31) = 19", MANY),
     Function("median", _of_list(_median), "median(7, 1, 3, 4) = 3.5", MANY),
     Function("mode, most common, most frequent", _mode, "mode(4, 9, 4, 2) = 4", MANY),

@@ -11,6 +11,7 @@ from tool_agent.calc.source import Source
 from tool_agent.calc.tree import (
     AMOUNT,
     EITHER,
+    LIST,
     PERCENTAGE,
     Apply,
     Equation,
@@ -23,6 +24,7 @@ from tool_agent.calc.tree import (
     is_applied,
     walk,
 )
+from tool_agent.quantities.sheet import addends, defining
 from tool_agent.quantities.values import Day
 from tool_agent.reading.times import WrittenTime
 
@@ -113,6 +115,8 @@ def _with_terms(filled: Filled, used: frozenset[str], place: int) -> Filled:
 
 
 def _call(source: Source, place: int, function: Node, arguments: Node) -> list[Node]:
+    if isinstance(function, Name):
+        return built(source, "own function", [function, arguments], place)
     assert isinstance(function, Literal)
     name, operands = (
         str(function.value),
@@ -127,7 +131,8 @@ def _call(source: Source, place: int, function: Node, arguments: Node) -> list[N
         return built(source, name, operands, place) if len(operands) == 2 else []
     is_list = row.arguments == MANY and not isinstance(operands[0], Literal)
     if len(operands) in row.arguments or is_list or (name == "log" and not operands[1:]):
-        return built(source, name, operands, place, row.gives)
+        is_unsure = row.arguments != MANY and any(each.gives in (LIST, EITHER) for each in operands)
+        return built(source, name, operands, place, EITHER if is_unsure and row.gives != LIST else row.gives)
     wanted = {ONE_ARGUMENT: "1 argument", MANY: "2 or more arguments"}.get(
         row.arguments, " or ".join(map(str, row.arguments[:3])) + " arguments"
     )
@@ -159,9 +164,23 @@ def _equation(source: Source, place: int, left: Node, right: Node) -> list[Node]
     )
     names = [x.name for x in (left, right) if isinstance(x, Name) and (x is left or x.name == source.unknown)]
     is_naming = not is_asked and any(name != source.unknown or len(name) > 1 for name in names)
-    if is_naming or not any(isinstance(node, Name) and node.name == source.unknown for node in nodes):
+    is_there = any(isinstance(node, Name) and node.name == source.unknown for node in nodes)
+    if is_naming or not (is_there or (nodes and source.unknown in source.around.names)):
         return []
     return [apply("solve", [Literal(Equation(left, right, source.unknown), place, "")], place)]
+
+
+def _range(source: Source, place: int, first: Node, last: Node, *step: Node) -> list[Node]:
+    ends = with_shared_ending([first, last])
+    return [tree for pair in ends for tree in built(source, "..", [*pair, *step], place)]
+
+
+def _total(source: Source, place: int) -> list[Node]:
+    """With nothing to add, or once it has been given a value, the word is just a name."""
+    lines = source.around.lines
+    earlier = defining(lines, "total", len(lines))
+    is_name = earlier is not None and lines[earlier].role != "total"
+    return [apply("add up", [], place)] if not is_name and addends(lines, len(lines)) else []
 
 
 def _on(source: Source, place: int, time: Node, day: Node) -> list[Node]:
@@ -232,6 +251,8 @@ def _end_of_journey(time: Node, zone: Node, day: Node) -> Node | None:
 
 _SPECIAL: dict[str, Callable[..., list[Node]]] = {
     "call": _call,
+    "from to": _range,
+    "add up": _total,
     "sides": _sides,
     "by": _by,
     "unwritten": _unwritten,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from tool_agent.calc.functions import CONSTANTS
+from tool_agent.calc.functions import CONSTANTS, PHYSICAL
 from tool_agent.calc.source import WORD, Source
 from tool_agent.calc.tree import Holiday, Literal, Name, Node, Refused, apply
 from tool_agent.errors import ToolError, Unknown
@@ -24,12 +24,13 @@ Candidate = tuple[Node, int]
 
 MAX_HOLIDAY_TOKENS = 9
 MODULE = re.compile(r"(?i)(?:math|numpy|np)\.")
-_PLAIN_NUMBER = re.compile(r"(\d{1,30})(?:\.(\d{1,30}))?(?= ?[+*^)\]]| [-/] |$)")
+_PLAIN_NUMBER = re.compile(r"(\d{1,30})(?:\.(\d{1,30}))?(?= ?[+*^)\]]| [-/] |\.\.|$)")
 _LAST = re.compile(r"(?i)(?:ans|answer|result|that|prev|previous(?: result| answer|(?! \w+ ?day))|_)(?!\w)")
 _BEFORE_IT = {"round", "double", "triple", "halve", "divide", "multiply", "convert", "split", "of"}
 _AFTER_ORIGIN = {"to", "in", "into", "is", "plus", "minus", "+", "-", "->", "→"}
 # A rate is never cut short before these: $1500 a month is not $1500.
 _PER = {"per", "a", "an", "each", "every", "/"}
+_PHYSICAL_WORDS = {name.split()[0] for name in PHYSICAL}
 _CUSTOMARY_PARTS = {2, 3, 4, 5, 6, 8, 10, 16, 32, 64}
 
 
@@ -40,6 +41,13 @@ def operands_at(source: Source, place: int) -> list[Candidate]:
     if not place and re.fullmatch(r"[1-9]\d*(?: [1-9]\d\d)+", source.text):
         return [(Refused("an operator is missing, or the digits need no spaces", place), len(source.text))]
     name = source.name_at(place)
+    if (
+        name
+        and name[0].name == source.unknown
+        and source.text[:place].lower().endswith(" for ")
+        and name[1] == len(source.text)
+    ):
+        return []  # It says what to solve for.
     written = _times(source, place) or _amounts(source, place)
     if not source.text[place : place + 1].isdigit():
         written += (*_words(source, place), *_holidays(source, place))
@@ -123,20 +131,33 @@ def _amounts(source: Source, place: int) -> list[Candidate]:
     found = scan_amount(text, place, source.home, source)
     if not found:
         return []
+    if (slash := _slash_before_name(source, place, found.end)) and (
+        shorter := list(_up_to(source, place, slash))
+    ):
+        return shorter
     whole = candidate(source, place, found)
     number = scan_number(text, place)
     if not number or isinstance(number.value, ToolError) or number.end >= found.end:
         return [whole, *_shorter(source, place, found)]
     bare, after = candidate(source, place, Found(Amount(number.value), number.end)), tokens.after(number.end)
     name = source.name_at(after)
-    if (name and name[0].name in source.own) or re.match(
-        r"(?i)c\d|n[cp]r ?\d|pi(?! rad)\b", text[after:][:7]
-    ):
+    if (name and name[0].is_own) or re.match(r"(?i)c\d|n[cp]r ?\d|pi(?! rad)\b", text[after:][:7]):
         return [bare]
     is_name_too = name and len(name[0].name) < 3 and (source.is_formula or after == number.end)
     if is_name_too or _may_divide(source, place, found):
         return [whole, bare]
     return [whole, *_shorter(source, place, found), *_before_power(source, place, found)]
+
+
+def _slash_before_name(source: Source, place: int, end: int) -> int:
+    """Where the amount stops in 1/k, or in $5/h if h is a parameter. Otherwise the h is as likely hours."""
+    for slash in re.finditer(" ?/ ?", source.text[place:end]) if "/" in source.text else ():
+        name = source.name_at(place + slash.end())
+        if name and (
+            name[0].is_own or source.text[place : place + slash.start()].replace(".", "").isdecimal()
+        ):
+            return place + slash.start()
+    return 0
 
 
 def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
@@ -185,6 +206,9 @@ def _words(source: Source, place: int) -> Iterator[Candidate]:
     word, whole = tokens[place].word, WORD.match(text, place)
     if (constant := constant_at(source, place)) and not (whole and whole.end() > constant[1]):
         yield constant
+    for name in PHYSICAL if word in _PHYSICAL_WORDS else ():
+        if text.lower().startswith(name, place):
+            yield apply(name, [], place), place + len(name)
     start = tokens[place].next if word == "right" else place
     if tokens[start].word == "now":
         is_date = source.command == "/date"

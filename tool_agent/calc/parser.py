@@ -1,15 +1,21 @@
 """Finds every tree for a line. The grammar, from the loosest binding to the tightest:
 
-    line       = [name "="] step ["#" comment]
-    step       = request | question | sum "=" sum | step ("in" target | "split" ... | "to 2 dp" | ...) | bits
+    line       = (name "=" | label ":" | name "(" names ")" "=" | "set" name "to") what_if | "total" | what_if
+    what_if    = choice ["with" name "=" range ("," name "=" range)*] | or "for" name "in" or ["if" or]
+    choice     = "if" or "then" what_if "else" choice | or
+    or         = and ("or" and)*
+    and        = not ("and" not)*
+    not        = "not" not | step [("<" | "<=" | ">" | ">=" | "==" | "!=") step]
+    step       = request | question | sum "=" sum | step ("in" target | "split" ... | "to 2 dp" | ...) | range
+    range      = bits [".." bits ["step" bits]]
     bits       = sum (("&" | "|" | "xor" | "<<" | ">>") sum)*
     sum        = share (("+" | "-") share | "plus 20% tip" | "up 10%" | ...)*
     share      = span [("of" | "off") share]
     span       = product [("to" | "on") product]                          between days and times only
     product    = signed (("*" | "x" | "/" | "//" | "mod" | "per" | "at" | "for" | nothing) signed)*
     signed     = ("-" | "+" | function) signed | suffixed ["^" signed]
-    suffixed   = atom ("²" | "!" | "%" | scale | unit | "choose" number)*
-    atom       = amount | date | time | holiday | name | constant | call | "(" step ")" | phrase
+    suffixed   = atom ("²" | "!" | "%" | scale | unit | "choose" number | "." column)*
+    atom       = amount | date | time | holiday | name | constant | call | "(" what_if ")" | list | phrase
 
 Every operator and wording is a row of wordings.txt, whose precedence says which of these its slots take.
 A phrase such as "twice 7" has no sure place among them, so "twice 7 minus 4" gets two trees. operands.py
@@ -19,6 +25,7 @@ A spelling with several meanings is settled by its position, then by the kinds o
 by these preferences. The second of each is tried only if the first gives nothing that makes sense.
 
     a line that stands alone        a line that goes on from the last result
+    any other reading               a label before a colon
     a line with no unknown          an equation
     the longest amount or unit      one that stops before its last words, as "2 sf" does in "to 2 sf"
     a unit after a number           a name there, though in a formula a letter is as likely either
@@ -34,6 +41,7 @@ from typing import NamedTuple
 from tool_agent.calc import meanings
 from tool_agent.calc import wordings as levels
 from tool_agent.calc.function_row import HOW_OFTEN
+from tool_agent.calc.functions import functions
 from tool_agent.calc.meanings import Filled
 from tool_agent.calc.operands import candidate, operands_at, time_with_origin
 from tool_agent.calc.patterns import Step
@@ -199,7 +207,12 @@ class Parser:
         self, wording: Wording, filled: Filled, place: int, start: int, end: int, then: int
     ) -> list[Part]:
         source, precedence = self.source, wording.precedence
-        if not filled and (name := source.name_at(start)) and self._tokens.after(name[1]) == end:
+        if (
+            not filled
+            and precedence.then != levels.LINE
+            and (name := source.name_at(start))
+            and self._tokens.after(name[1]) == end
+        ):
             return []  # A name hides a wording of the same words, such as "time".
         meaning = wording.meaning
         if not wording.is_operator and self._tokens.splits_fraction(end):
@@ -276,10 +289,29 @@ class Parser:
     def _items(self, place: int) -> Iterator[Part]:
         return (part for part in self._arguments(place) if part.node.operands[1:])  # type: ignore[union-attr]
 
+    def _changes(self, place: int) -> Iterator[Part]:
+        """Such as "people = 4, nights = 7"."""
+        tokens = self._tokens
+        ways: list[tuple[list[Node], int]] = [([], place)]
+        for before, start in ways:
+            for name, end in READERS["input"](self.source, start):
+                sign = tokens[tokens.after(end)]
+                parts = self.parts(sign.next, levels.RANGE) if name and sign.word == "=" else []
+                for part in parts:
+                    changes = [*before, name or _NOTHING, part.node]
+                    yield Part(apply(SEVERAL, changes, place), part.end)
+                    if (joint := tokens[part.end]).word in (",", "and"):
+                        self._spend(5)
+                        ways.append((changes, joint.next))
+
     def _list(self, place: int) -> Iterator[Part]:
         """Such as "3, 4 and 5 km", "72 85 91" or the name of a list."""
         text = self.source.text
-        yield from (part for part in self.parts(place, levels.SUM) if part.node.gives in (LIST, EITHER))
+        is_call = self._tokens[place].word in BRACKETS and self._tokens.word_before(place) in functions()
+        if is_call and text[place - 1] != " ":
+            return
+        if not is_call:
+            yield from (part for part in self.parts(place, levels.SUM) if part.node.gives in (LIST, EITHER))
         spaced = self._sequences(place, levels.SUM, (",", ";", "and", "or", "&"))
         tight = self._sequences(place, levels.SUM, (TIGHT_COMMA,))
         for items, last in (*spaced, *tight, *self._sequences(place, levels.SIGN, ())):
@@ -349,6 +381,7 @@ _COMPOUND: dict[str, Callable[[Parser, int], Iterator[Part]]] = {
     "argument": Parser._argument,
     "arguments": Parser._arguments,
     "items": Parser._items,
+    "changes": Parser._changes,
     "list": Parser._list,
     "listed": Parser._list,
 }

@@ -10,14 +10,14 @@ from fractions import Fraction
 from tool_agent.calc.function_row import HOW_OFTEN, MANY, ONCE_A, ONE_ARGUMENT, UNIT_OF
 from tool_agent.calc.functions import scan_function
 from tool_agent.calc.operands import MODULE, candidate, constant_at, zone_at
-from tool_agent.calc.source import NAME, WORD, Source
+from tool_agent.calc.source import MAX_NAME_WORDS, NAME, WORD, Source
 from tool_agent.calc.tokens import BRACKETS, SUPERSCRIPTS
-from tool_agent.calc.tree import Literal, Node, Operand, Refused, Target, apply
+from tool_agent.calc.tree import FUNCTION, Literal, Node, Operand, Refused, Target, apply
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.printing import ROMAN, WEEKDAYS, equals
 from tool_agent.quantities.quantity import LAST
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day
+from tool_agent.quantities.values import Amount, Day, Formula
 from tool_agent.reading.amounts import undecided
 from tool_agent.reading.dates import read_date, scan_date
 from tool_agent.reading.numbers import scan_fraction, scan_scale
@@ -65,11 +65,18 @@ _HOW_OFTEN = {
     **dict.fromkeys(("biweekly", "bi-weekly"), "fortnightly"),
     "continuous": "continuously",
 }
+SIGNATURE = re.compile(
+    rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
+    rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
+)
+_LABEL = re.compile(r"[^\W\d][\w'&/-]*(?: [\w'&/-]+){0,5}(?= ?: |(?<!\d):)")
+_LONE_EQUALS = re.compile(r"(?<![<>=!])=(?!=)")
 _RESERVED = {
     *("in", "to", "into", "as", "of", "off", "at", "on", "per", "and", "is", "by", "plus", "minus", "times"),
     *("mod", "over", "solve", "what", "for", "if", "let", LAST),
 }
 _BEFORE_MINUS = {"times", "by", "of", "to", "from", "and", "is", "plus", "minus", "than", "in", "over", "at"}
+_BEFORE_MINUS |= {"if", "then", "else", "step"}
 _NOT_ALONE = ("turn", "point", "hand", "chain", "cycle", "all", "try", "a", "us", "in")
 _DIGITS = str.maketrans("⁻⁺" + SUPERSCRIPTS, "-+0123456789")
 
@@ -287,7 +294,9 @@ def _unwritten(source: Source, place: int) -> Iterator[tuple[Node | None, int]]:
     else:
         is_factor = bool(source.name_at(place) or constant_at(source, place) or _is_call(source, place))
     if is_factor:
-        if word.isalpha() and re.search(r"\^-?[\d.]+$", text[max(place - 30, 0) : place]):
+        if word == "[" and is_touching:
+            yield Refused("write item(xs, 3) for an item of a list, or * to multiply", place), place
+        elif word.isalpha() and re.search(r"\^-?[\d.]+$", text[max(place - 30, 0) : place]):
             yield Refused("it is unclear whether this is in the exponent. Add brackets", place), place
         elif before != "%":
             yield None, place
@@ -300,6 +309,9 @@ def _is_call(source: Source, place: int) -> bool:
 
 def _function(source: Source, place: int) -> Iterator[tuple[Node, int]]:
     word = source.tokens[place].word
+    if (own := source.name_at(place)) and own[0].gives == FUNCTION:
+        yield own
+        return
     if (
         word == "mod"
         or (word == "c" and word not in source)
@@ -334,10 +346,53 @@ def _functions_of(*arguments: range) -> Reader:
 
 
 def _name(source: Source, place: int) -> Iterator[tuple[Node, int]]:
+    """A name that is being given a value."""
     found = NAME.match(source.text, place)
-    words = found[0].lower().split() if found else ["?"]
-    if found and words != ["?"] and _RESERVED.isdisjoint((words[0], words[-1])):
+    words = found[0].lower().split() if found else []
+    if found and _may_be_name(words) and all(word[0].isalpha() or word[0] == "_" for word in words):
         yield Literal(" ".join(words), place, found[0]), found.end()
+
+
+def _may_be_name(words: list[str]) -> bool:
+    return _RESERVED.isdisjoint((words[0], words[-1])) and "with" not in words and words[0] != "set"
+
+
+def _label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
+    found = _LABEL.match(source.text, place)
+    if found and _may_be_name(words := found[0].lower().split()) and not _LONE_EQUALS.search(source.text):
+        yield Literal(" ".join(words), place, found[0]), found.end()
+
+
+def _signature(source: Source, place: int) -> Iterator[tuple[Node, int]]:
+    """The start of a function's definition, whose name and parameters are already the line's own."""
+    found = SIGNATURE.match(source.text)
+    if found and found.start("name") == place and (name := found["name"].lower()) in source.own:
+        parameters = tuple(re.split(", ?", found["parameters"].lower()))
+        yield (
+            Literal(Formula(name, parameters, source.text[found.end() :]), place, name),
+            found.end("signature"),
+        )
+
+
+def _input(source: Source, place: int) -> Iterator[tuple[Node, int]]:
+    """A name whose value is to be changed."""
+    if known := source.name_at(place):
+        yield known
+    for end in source.tokens.ends(place, MAX_NAME_WORDS) if source.is_lenient and not known else ():
+        yield (
+            Refused(f"no line gives {source.text[place:end]!r} a value, so it cannot be changed", place),
+            end,
+        )
+
+
+def _heading(source: Source, place: int) -> Iterator[tuple[Node, int]]:
+    if source.text[place - 2 : place].strip()[:-1] and (found := WORD.match(source.text, place)):
+        yield Literal(found[0].lower(), place, found[0]), found.end()
+
+
+def _item(source: Source, place: int) -> Iterator[tuple[Node, int]]:
+    if (name := source.name_at(place)) and name[0].is_own:
+        yield Literal(name[0].name, place, name[0].name), name[1]
 
 
 def _word_if(test: Callable[[Source, str], object], most: int = 1) -> Reader:
@@ -439,6 +494,11 @@ READERS: dict[str, Reader] = {
     "unary": _functions_of(ONE_ARGUMENT, range(1, 3)),
     "statistic": _functions_of(MANY),
     "name": _name,
+    "label": _label,
+    "signature": _signature,
+    "input": _input,
+    "heading": _heading,
+    "item": _item,
     "word": _word_if(lambda source, word: word.isalpha()),
     "unknown": _word_if(lambda source, words: words == source.unknown, 5),
     "unit": _unnamed(_units_that(lambda unit: unit.above, may_be_refused=True)),

@@ -24,6 +24,7 @@ from tool_agent.calc.tree import (
     PERCENTAGE,
     PRICE,
     TIME,
+    TRUTH,
     Apply,
     Literal,
     Name,
@@ -47,7 +48,7 @@ Fitting = Callable[[Source, Node, int, int], list[Node]]
 
 _UNSURE = (AMOUNT, EITHER, LIST)
 _AMOUNTS = (NUMBER, COUNT, PERCENTAGE, MONEY, PRICE, DURATION, MEASURE, CLOCK, *_UNSURE)
-_ALL = (*_AMOUNTS, DAY, TIME)
+_ALL = (*_AMOUNTS, DAY, TIME, TRUTH)
 TIMES = (DAY, TIME, CLOCK, EITHER, LIST)
 
 
@@ -91,7 +92,7 @@ def _is_headcount(node: Node) -> bool:
     return is_applied(node, "()") or all(each.gives not in (PERCENTAGE, MONEY) for each in walk(node))
 
 
-def _is_no_ratio(node: Node) -> bool:
+def _measures(node: Node) -> bool:
     """In "£2.35 for 400 g per kg", the grams per kilogram measure nothing."""
     amount = written_amount(node)
     return not (amount and amount.unit.below and not amount.unit.dimension)
@@ -159,6 +160,8 @@ def _all_but(*kinds: str) -> tuple[str, ...]:
 OPEN: dict[str, Open] = {
     "any": Open(_ALL),
     **dict.fromkeys(("a", "b", "c", "d", "first", "last"), Open(_AMOUNTS)),
+    "truth": Open((TRUTH, EITHER)),
+    "table": Open(_UNSURE, binds="atom"),
     "p": _of_kind(PERCENTAGE),
     "number": _of_kind(NUMBER, binds="atom"),
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
@@ -166,12 +169,12 @@ OPEN: dict[str, Open] = {
     "price": _of_kind(PRICE),
     "duration": _of_kind(DURATION, CLOCK),
     "flow": _of_kind(MEASURE),
-    "measure": _of_kind(MEASURE, COUNT, MONEY, DURATION, test=_is_no_ratio),
+    "measure": _of_kind(MEASURE, COUNT, MONEY, DURATION, test=_measures),
     "change": Open(_AMOUNTS, _change),
     "share": Open(_AMOUNTS, _share),
     "divisor": Open(_AMOUNTS, _divisor),
     "exact": Open(_AMOUNTS, _unrounded),
-    "worked": Open(_all_but(DAY, TIME, CLOCK, PERCENTAGE, PRICE), _worked),
+    "worked": Open(_all_but(DAY, TIME, TRUTH, CLOCK, PERCENTAGE, PRICE), _worked),
     "unit_rate": Open(_all_but(PERCENTAGE)),
     # "Half a mile" is one amount.
     "halved": Open(

@@ -1,19 +1,20 @@
 """A line that is about to be parsed: its tokens, and the names that it can use."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import cached_property
 
 from tool_agent.calc.tokens import SUPERSCRIPTS, Tokens
-from tool_agent.calc.tree import Name, Node, kind_of, written_amount
+from tool_agent.calc.tree import EITHER, Name, Node, kind_of, written_amount
 from tool_agent.calc.work import Surroundings
 from tool_agent.quantities.values import Amount
 
 MAX_NAME_WORDS = 4
 _WORD = rf"[^\W\d{SUPERSCRIPTS}¼-¾⅐-⅞][^\W{SUPERSCRIPTS}]*"
-NAME = re.compile(rf"{_WORD}(?: {_WORD}){{0,{MAX_NAME_WORDS - 1}}}|\?")
+NAME = re.compile(rf"{_WORD}(?:'s)?(?: (?:{_WORD}|\d+\b)){{0,{MAX_NAME_WORDS - 1}}}|\?")
 WORD = re.compile(_WORD)
+_FOR_EACH = re.compile(rf"(?i) for ({_WORD}) in ")
 
 
 class Source:
@@ -34,10 +35,11 @@ class Source:
     ) -> None:
         self.tokens, self.text, self.around, self.home = tokens, tokens.text, around, around.region
         self.command, self.own, self.unknown, self.is_lenient = command, own or {}, unknown, is_lenient
+        self._scopes = list(_comprehensions(tokens)) if tokens.closes else []
         self._names: dict[int, tuple[Name, int] | None] = {}
 
     def __contains__(self, name: object) -> bool:
-        return name in self.own or name in self.around.names
+        return name in self.own or name in self.around.names or any(name == x[0] for x in self._scopes)
 
     @cached_property
     def today(self) -> date:
@@ -49,21 +51,37 @@ class Source:
         return len({word for word in WORD.findall(self.text.lower()) if word in self}) > 1
 
     def name(self, words: str, place: int) -> Name:
-        return Name(words, place, self.own.get(words) or kind_of(self.around.names[words].value))
+        if kind := self._own_kind(words, place):
+            return Name(words, place, kind, is_own=True)
+        return Name(words, place, kind_of(self.around.names[words].value))
+
+    def _own_kind(self, words: str, place: int) -> str:
+        is_item = any(words == name and place in places for name, places in self._scopes)
+        return EITHER if is_item else self.own.get(words, "")
 
     def name_at(self, place: int) -> tuple[Name, int] | None:
         """The longest name that starts here, and its end."""
         if place not in self._names:
             found = NAME.match(self.text, place)
             words = found[0] if found else ""
-            while words and words.lower() not in self:
-                words = words.rpartition(" ")[0]
+            while words and not (words.lower() in self.around.names or self._own_kind(words.lower(), place)):
+                words = words.rpartition(" ")[0] or words.rpartition("'")[0]
             self._names[place] = (self.name(words.lower(), place), place + len(words)) if words else None
         return self._names[place]
 
     def amount_in(self, node: Node) -> Amount | None:
         """The amount that is written there, or that a name there stands for."""
-        if not isinstance(node, Name) or node.name in self.own:
+        if not isinstance(node, Name) or node.is_own:
             return written_amount(node)
         value = self.around.names[node.name].value
         return value if isinstance(value, Amount) else None
+
+
+def _comprehensions(tokens: Tokens) -> Iterator[tuple[str, range]]:
+    """The k of "[k^2 for k in 1..9 if k > 2]", with each stretch in which it is known."""
+    for found in _FOR_EACH.finditer(tokens.text):
+        if (opening := tokens.bracket_around(found.start())) >= 0:
+            closing = tokens.closes[opening]
+            yield found[1].lower(), range(opening, found.end())
+            if (condition := tokens.text.lower().find(" if ", found.end(), closing)) > 0:
+                yield found[1].lower(), range(condition, closing)

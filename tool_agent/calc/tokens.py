@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     r"|\*\*|//|<<|>>|[<>=!:]=|[-=]>|\.\.|::|\S) ?"
 )
 _BRACKET = re.compile(r"[][(){}]")
-_REMAINDER = re.compile(r"(?<= )% (?=-?[\d.(\[]|([^\W\d]\w*))|%(?=[\d.\[])|(?<!\d)%(?= ?[\d(])")
+_REMAINDER = re.compile(r"(?<= )% (?=-?[\d.(\[]|([^\W\d]\w*))|%(?=\.?\d|\[)|(?<!\d)%(?= ?[\d(])")
 _DIGITS_WITH_COMMAS = re.compile(r"(?<![\w.])[\d.]+(?:,-?[\d.]+)+")
 
 
@@ -59,7 +59,7 @@ class Tokens:
         if "," in text:
             self._settle(self._tight_commas(arity), TIGHT_COMMA)
             inside = [
-                found.start() for found in re.finditer(", ", text) if self._bracket_around(found.start()) >= 0
+                found.start() for found in re.finditer(", ", text) if self.bracket_around(found.start()) >= 0
             ]
             self._settle(inside, ",")
 
@@ -95,7 +95,7 @@ class Tokens:
             self.at[place], characters[place] = Token(word, self.after(place + 1)), ";"
         self.for_amounts = "".join(characters) or self.for_amounts
 
-    def _bracket_around(self, place: int) -> int:
+    def bracket_around(self, place: int) -> int:
         """Where the innermost one opens, or -1. Brackets are listed in the order in which they close."""
         return next((start for start, end in self.closes.items() if start < place < end), -1)
 
@@ -103,7 +103,7 @@ class Tokens:
         """A comma between digits parts two numbers only if nothing else fits the place where it stands."""
         runs: dict[int, list[re.Match[str]]] = {}
         for run in _DIGITS_WITH_COMMAS.finditer(self.text):
-            runs.setdefault(self._bracket_around(run.start()), []).append(run)
+            runs.setdefault(self.bracket_around(run.start()), []).append(run)
         parting = []
         for opening, found in runs.items():
             allowed = arity(self.text[: opening + 1]) if opening >= 0 else range(0)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeGuard, TypeVar
 
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.units import Named, Unit
-from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Value
+from tool_agent.quantities.values import Amount, Clock, Day, Formula, Items, Moment, Period, Truth, Value
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.times import WrittenTime
 
@@ -14,6 +14,7 @@ T = TypeVar("T")
 # The kind of value that a part of a line gives, as far as can be told before it is worked out.
 NUMBER, COUNT, PERCENTAGE, MONEY, PRICE = "number", "count", "percentage", "sum of money", "price"
 DURATION, MEASURE, DAY, TIME, LIST = "duration", "measure", "day", "time", "list"
+TRUTH, FUNCTION = "truth", "function"
 CLOCK = "clock"  # Written like 7:30, which may be a duration or a time of day.
 AMOUNT = "amount"  # It is no day or time, but its unit is not known yet.
 EITHER = "either"  # Nothing is known of it yet.
@@ -30,7 +31,7 @@ class Target(NamedTuple):
 
 
 class Several(NamedTuple):
-    """A list, or a line's several answers."""
+    """A line's several answers."""
 
     values: tuple["Operand", ...]
 
@@ -64,9 +65,12 @@ class Literal(NamedTuple):
 
 
 class Name(NamedTuple):
+    """One that `is_own` belongs to the line: a parameter, an unknown, or the item of a comprehension."""
+
     name: str
     place: int
     gives: str = EITHER
+    is_own: bool = False
 
 
 class Apply(NamedTuple):
@@ -109,7 +113,7 @@ def kind_of(value: Operand | WrittenTime) -> str:
         return DAY
     if isinstance(value, (WrittenTime, Clock, Moment)):
         return TIME
-    return LIST if isinstance(value, Several) else AMOUNT
+    return {Items: LIST, Truth: TRUTH, Formula: FUNCTION}.get(type(value), AMOUNT)
 
 
 def kind_of_unit(unit: Unit) -> str:
@@ -142,7 +146,9 @@ def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
 
 def opened(values: Sequence[Operand]) -> list[Operand]:
     """With the items of each list in its place."""
-    return [each for value in values for each in (value.values if isinstance(value, Several) else [value])]
+    return [
+        each for value in values for each in (value.values if isinstance(value, Several | Items) else [value])
+    ]
 
 
 def is_applied(node: Node, *names: str) -> TypeGuard[Apply]:
@@ -201,6 +207,8 @@ _INFERRED: dict[str, Callable[..., str]] = {
     "at": lambda a, b: EITHER if {a.gives, b.gives} & {DAY, TIME, EITHER} else AMOUNT,
     "to": lambda start, end: DURATION,
     "percent": lambda number: PERCENTAGE,
-    "[]": lambda *items: LIST,
+    **dict.fromkeys(("[]", "..", "each", "column"), lambda *operands: LIST),
+    **dict.fromkeys(("<", "<=", ">", ">=", "==", "!=", "and", "or", "not"), lambda *operands: TRUTH),
+    **dict.fromkeys(("if", "with", "own function", "add up", "item"), lambda *operands: EITHER),
     "in": _kind_of_conversion,
 }

@@ -42,6 +42,13 @@ def _from_the_left(level: int, after: int = 0, *, may_follow_step: bool = False)
 
 PRECEDENCES = {
     "statement": Precedence(LINE, LINE, WHAT_IF, LINE, opens_line=True),
+    "what-if": Precedence(WHAT_IF, WHAT_IF, RANGE, STEP),
+    "condition": Precedence(OR, WHAT_IF, OR, WHAT_IF),
+    "or": _from_the_left(OR),
+    "and": _from_the_left(AND),
+    "not": Precedence(NOT, NOT, NOT, NOT),
+    "comparison": Precedence(STEP, COMPARISON, STEP, NOT),
+    "range": Precedence(BITS, RANGE, BITS, STEP),
     "request": Precedence(STEP, STEP, RANGE, STEP, opens_line=True),
     "equation": Precedence(BITS, STEP, BITS, STEP),
     "question": Precedence(STEP, STEP, RANGE, STEP),
@@ -73,7 +80,7 @@ class Wording:
         self.topic, self.precedence, self.meaning = topic, PRECEDENCES[precedence], meaning
         self.text, _, self.example = row.strip().partition("  # ")
         self.is_operator = topic == OPERATORS
-        self.is_function = self.is_operator or (meaning.isalpha() and " " not in meaning and meaning != "now")
+        self.is_function = self.is_operator or topic in ("Worksheets", "Comparisons") or meaning.isalpha()
 
     @cached_property
     def expanded(self) -> str:

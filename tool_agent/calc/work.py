@@ -1,6 +1,7 @@
 """What one calculation has to hand, and what it notes on the way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
 from fractions import Fraction
@@ -13,8 +14,9 @@ from tool_agent.quantities.arithmetic import Arithmetic, Exchange
 from tool_agent.quantities.printing import show
 from tool_agent.quantities.quantity import NO_NAMES, Names, Quantity
 from tool_agent.quantities.reals import Real, Reals
+from tool_agent.quantities.sheet import SheetLine
 from tool_agent.quantities.units import PLAIN, Unit
-from tool_agent.quantities.values import Amount, Value, Zone
+from tool_agent.quantities.values import Amount, Formula, Value, Zone
 from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.units.conventions import CALENDAR
@@ -22,6 +24,7 @@ from tool_agent.reading.units.pairing import choose_alone, choose_pair
 from tool_agent.reading.zones import own_zone
 
 if TYPE_CHECKING:
+    from tool_agent.calc.lines import Line
     from tool_agent.reading.public_holidays import Calendar
 
 SEARCHED = "Found by a search from -1e12 to 1e12, which can miss two roots that are close together."
@@ -50,6 +53,8 @@ class Surroundings(NamedTuple):
     region: Region = NOWHERE
     rates: Callable[[str, str, date | None], Rate] = no_rates
     zone: Zone | None = None
+    lines: Sequence[SheetLine] = ()  # The sheet so far.
+    depth: int = 0  # Of calls to the user's functions.
     usual_worth: Callable[[str], Fraction | None] = lambda currency: None
 
     @property
@@ -95,13 +100,37 @@ class Work:
         self.read: dict[int, Operand] = {}  # What each literal turned out to mean, by the node's identity.
         self.steps: list[Operand] = []  # The values of the first few parts of the sum.
         self.holidays: str | None = None  # A region's code, if the line names one.
+        self.is_plotted = False
+        self.revised: list[
+            tuple[Quantity, Value]
+        ] = []  # The lines that `set` changed, with their old values.
+        self.bodies: dict[tuple[Formula, tuple[str, ...]], Line] = {}  # Of the user's functions, once read.
+        self.finish: Callable[[Work, Operand], Value]  # Makes a value ready to be shown.
         self.evaluate: Callable[[Node, Work], Operand]
+        self.answer: Callable[[Line, Surroundings, Work], Quantity]  # For a line that this one sets going.
 
     @cached_property
     def calendar(self) -> "Calendar":
         from tool_agent.reading.public_holidays import Calendar
 
         return Calendar.of(self.around.region.place, self.holidays)
+
+    def for_trial(self, names: Names, reals: Reals) -> "Work":
+        """For trying a value in an equation, with notes and an allowance of its own."""
+        trial = Work(self.around._replace(names=names), reals, self.quotes)
+        trial.evaluate, trial.answer, trial.finish = self.evaluate, self.answer, self.finish
+        trial.bodies = self.bodies
+        return trial
+
+    @contextmanager
+    def having(self, names: Names, depth: int = 0) -> Iterator[None]:
+        """Works with other names for a while. The figures that are given on the way are not the line's."""
+        around, also, steps = self.around, self.also, self.steps
+        self.around, self.also, self.steps = around._replace(names=names, depth=around.depth + depth), [], []
+        try:
+            yield
+        finally:
+            self.around, self.also, self.steps = around, also, steps
 
     def give_too(self, label: str, value: Value) -> None:
         self.also.append(Quantity(label, value, {"measure": label}))
@@ -148,6 +177,10 @@ class Work:
     def alike(self, values: Sequence[Operand]) -> list[Amount]:
         """The amounts, all in the unit of the first that has one. Lists among them are opened."""
         flat = opened(values)
+        if not flat:
+            raise ToolError("the list is empty")
+        if all(type(x) is Amount and x.unit is PLAIN for x in flat):
+            return flat  # type: ignore[return-value]
         lead = next((x for x in flat if isinstance(x, Amount) and x.unit), flat[0])
         amounts = []
         for value in flat:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
+from tool_agent.quantities.sheet import SheetLine
 from tool_agent.reading.regions import NOWHERE, Region
 
 
@@ -51,6 +52,7 @@ class Attachment:
     """`text` is what the model reads. Piped input has no `path`, and plain text no `tool`.
 
     `opened` is never saved. It is None for plain text, and for a file that could not be read again.
+    A worksheet has `lines`, which join the conversation's sheet.
     """
 
     name: str
@@ -61,6 +63,7 @@ class Attachment:
     note: str = ""
     hints: Hints = NO_HINTS
     opened: Opened | None = field(default=None, compare=False, repr=False)
+    lines: tuple[SheetLine, ...] = field(default=(), compare=False, repr=False)
 
 
 def latest(attachments: Iterable[Attachment]) -> list[Attachment]:

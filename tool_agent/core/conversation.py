@@ -10,7 +10,7 @@ from tool_agent.core.events import Emit, TurnEnded, TurnStarted
 from tool_agent.core.failures import Rejected
 from tool_agent.core.tool import Call, Json
 from tool_agent.core.turn import Outcome, SetupFailed, Turn, TurnFailed
-from tool_agent.quantities.quantity import Names, Quantity
+from tool_agent.quantities.sheet import Sheet
 
 CHARACTERS_A_TOKEN = 3
 _THINKING = ("thinking", "redacted_thinking")
@@ -25,7 +25,7 @@ class Conversation:
         self.pending: list[Attachment] = []  # what the next turn will bring
         self._taken_back: str | None = None
         self._is_mid_turn = False
-        self._names: dict[str, Quantity] = {}
+        self._sheet = Sheet()
         self._attachments: list[Attachment] = []
         self._turns_gathered = 0
         for turn in turns:
@@ -54,10 +54,16 @@ class Conversation:
         return self.turns[next(summarised, 0) :]
 
     @property
-    def names(self) -> Names:
-        """What the results so far have named. A later result replaces an earlier one's name."""
+    def names(self) -> Sheet:
+        """The lines so far, and what they have named. A later line replaces an earlier one's name."""
         self._gather()
-        return self._names
+        newest = self.turns[self._turns_gathered :]
+        if not (self.pending or any(turn.outcomes or turn.attachments for turn in newest)):
+            return self._sheet
+        sheet = _with_lines_of(newest[0], Sheet(self._sheet)) if newest else Sheet(self._sheet)
+        for attachment in latest(self.pending):
+            sheet.take(attachment.lines)
+        return sheet
 
     @property
     def attachments(self) -> list[Attachment]:
@@ -161,14 +167,13 @@ class Conversation:
 
     def _gather(self) -> None:
         """Take in the names and files of the turns since the last time, so that a turn's cost stays flat."""
-        for turn in self.turns[self._turns_gathered :]:
-            for outcome in turn.outcomes:
-                for name in outcome.result.clears:
-                    self._names.pop(name, None)
-                self._names.update({name: q for q in outcome.result.quantities for name in q.names})
+        ended = len(self.turns) - self._is_mid_turn  # The newest may still grow.
+        for index, turn in enumerate(self.turns[self._turns_gathered :], self._turns_gathered):
+            if index < ended:
+                _with_lines_of(turn, self._sheet)
             if turn.attachments:
                 self._attachments = latest([*self._attachments, *turn.attachments])
-        self._turns_gathered = max(len(self.turns) - 1, 0)  # The newest may still grow.
+        self._turns_gathered = max(ended, self._turns_gathered)
 
     def _replace(self, question: str) -> None:
         """It is found by its words, since a saved conversation may have lost or gained a turn."""
@@ -177,7 +182,7 @@ class Conversation:
                 self.replaced.append(self.turns.pop(index))
                 for later in self.turns[index:]:
                     later.summary = ""  # which would hold the answer
-                self._names, self._attachments, self._turns_gathered = {}, [], 0
+                self._sheet, self._attachments, self._turns_gathered = Sheet(), [], 0
                 return
 
     def _claim_ids(self, blocks: list[Json]) -> dict[str, str]:
@@ -190,6 +195,14 @@ class Conversation:
             self._call_ids.add(use["id"])
             renamed[old] = use["id"]
         return renamed
+
+
+def _with_lines_of(turn: Turn, sheet: Sheet) -> Sheet:
+    for attachment in turn.attachments:
+        sheet.take(attachment.lines)
+    for outcome in turn.outcomes:
+        sheet.take(outcome.result.lines, outcome.result.quantities, outcome.result.clears)
+    return sheet
 
 
 def without_thinking(messages: list[Json]) -> list[Json]:

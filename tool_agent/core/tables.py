@@ -9,7 +9,7 @@ from tool_agent.core.grid import TextColumn, aligned, cell_line
 from tool_agent.plurals import count
 from tool_agent.quantities.printing import show
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day, Value
+from tool_agent.quantities.values import Amount, Columns, Day, Items, Value
 
 MAX_WHOLE_ROWS = 20
 ROWS_AT_EACH_END = 5
@@ -58,6 +58,13 @@ class Table:
         shown = ends(length)
         top, *rows = aligned([column.as_text(shown, readable=readable) for column in self.columns], width)
         return [*top, *without_middle(rows, length)]
+
+
+def table_of(value: Columns | Items) -> Table:
+    if isinstance(value, Items):
+        return Table([Column("value", value.values)])
+    value.check_at_hand()
+    return Table(list(map(Column, value.headings, value.cells)))
 
 
 def ends(length: int, most: int = MAX_WHOLE_ROWS, each_end: int = ROWS_AT_EACH_END) -> list[int]:

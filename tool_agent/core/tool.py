@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, overload
 from tool_agent.core.attachments import Offer, Opened
 from tool_agent.frozen import frozen
 from tool_agent.quantities.quantity import Names, Quantity
+from tool_agent.quantities.sheet import SheetLine
 
 if TYPE_CHECKING:
     from tool_agent.core.plots import Plot
@@ -46,6 +47,7 @@ class Result:
     `quantities` are the figures in the text, each with what it is a figure of.
     If the text `is_cut`, the value holds more than was sent, so it is not saved and is None after resuming.
     The result `clears` the names that would be out of date after it, as `ans` is after a query gives NULL.
+    Its `lines` join the conversation's sheet, or revise it.
     """
 
     text: str
@@ -57,6 +59,7 @@ class Result:
     layout: Layout | None = field(default=None, compare=False)
     is_cut: bool = False
     clears: tuple[str, ...] = ()
+    lines: tuple[SheetLine, ...] = field(default=(), compare=False)
 
 
 @frozen
@@ -64,7 +67,8 @@ class Call:
     """A request to run a tool. When consent is asked, `private_words` has those that it would send out.
 
     A command's reader sets `is_ready` if the tool can take the input as it stands. That spares loading the
-    validator, which takes longer than most commands do.
+    validator, which takes longer than most commands do. In direct mode, a call that `gives_way` is made only
+    if no other tool recognises the line.
     """
 
     name: str
@@ -72,6 +76,7 @@ class Call:
     id: str = ""
     private_words: tuple[str, ...] = ()
     is_ready: bool = field(default=False, compare=False, repr=False)
+    gives_way: bool = field(default=False, compare=False, repr=False)
 
 
 class Typing(NamedTuple):
@@ -118,6 +123,7 @@ class Options(TypedDict, total=False):
     takes_names: bool  # It is given the conversation's named results, as the parameter `names`.
     command: Command
     recognise: Callable[[str, Names], Call | None]  # the call for a line with no command, if it is its own
+    works_out: Callable[[str], Result]  # a worksheet that stands alone, from a .calc file or an editor
     tells: Callable[[], str]  # what the model should know, said again whenever it changes
     # Takes up an attached file, if it is for this tool. The tool is given the files that it took, as the
     # parameter `attachments`, and is offered to a model only once there is one.
@@ -142,6 +148,7 @@ class Tool:
         self.takes_names = options.get("takes_names", False)
         self.command = options.get("command")
         self.recognise = options.get("recognise")
+        self.works_out = options.get("works_out")
         self.tells = options.get("tells")
         self.opens = options.get("opens")
         self._private = options.get("private", False)

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any
 
 from tool_agent.core.attachments import Attachment
@@ -25,6 +26,10 @@ FindPrivate = Callable[[Call], Sequence[str]]
 MAX_RESULT_CHARACTERS = 20_000
 IN_PLACE_SECONDS = 0.05
 INTERRUPTED = Result("Interrupted before it finished; it may or may not have taken effect.", is_error=True)
+REVISED_BESIDE_OTHERS = Result(
+    "Nothing was set, since the other calls of this reply would not see it. Put them all in one worksheet.",
+    is_error=True,
+)
 
 
 class Toolbox:
@@ -74,8 +79,10 @@ class Toolbox:
         else:
             import asyncio
 
+            readers = sum(call.name in self.tools and self.tools[call.name].takes_names for call in calls)
+            finish = partial(self._finish, may_revise=readers < 2)
             pairs = zip(pending, prepared, strict=True)
-            await asyncio.gather(*(self._finish(*pair, names, attachments, emit) for pair in pairs))
+            await asyncio.gather(*(finish(*pair, names, attachments, emit) for pair in pairs))
 
     async def _prepare(self, call: Call, find_private: FindPrivate | None) -> Json | Result:
         """The validated arguments, or the error that stands in for running."""
@@ -114,6 +121,7 @@ class Toolbox:
         emit: Emit,
         *,
         is_alone: bool = False,
+        may_revise: bool = True,
     ) -> None:
         started = time.perf_counter()
         if isinstance(prepared, Result):
@@ -124,6 +132,8 @@ class Toolbox:
             if tool.opens:
                 given["attachments"] = [each for each in attachments if each.tool == tool.name]
             result = await self._result(tool, prepared | given, is_alone)
+        if not may_revise and any(line.is_revision for line in result.lines):
+            result = REVISED_BESIDE_OTHERS
         text = _fit(result.text)
         outcome.result = result if text == result.text else replace(result, text=text)
         outcome.seconds = time.perf_counter() - started

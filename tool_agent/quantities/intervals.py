@@ -1,6 +1,7 @@
 """A real number known to lie between two ends. The only importer of mpmath."""
 
 import threading
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -8,6 +9,7 @@ from mpmath import libmp
 
 from tool_agent.frozen import frozen
 
+MAX_SPECIAL_BITS = 160_000
 # mpmath's functions here take their precision as an argument, but its caches of pi and ln 2 are global.
 _CACHES = threading.Lock()
 
@@ -54,6 +56,24 @@ class Interval:
         one = 1 << self.bits
         margin = libmp.from_man_exp(one - 4, -self.bits), libmp.from_man_exp(one + 4, -self.bits)
         return Interval(libmp.mpi_mul(ends, margin, self.bits), self.bits)
+
+    @classmethod
+    def of_special(cls, compute: Callable[..., Any], numbers: Sequence[Fraction], bits: int) -> "Interval":
+        """A function that mpmath has only for points. `compute` is given a context, and then the numbers.
+
+        It is worked out at two precisions, and the interval is far wider than the gap between the two.
+        """
+        import mpmath
+
+        found = []
+        for extra in (40, 120):
+            with _CACHES, mpmath.workprec(bits + extra):
+                point = compute(mpmath.mp, *(mpmath.mpf(x.numerator) / x.denominator for x in numbers))
+                if abs(mpmath.mag(point) if point else 0) > MAX_SPECIAL_BITS:
+                    raise OverflowError
+                found.append(Fraction(*map(int, libmp.to_rational(mpmath.mpf(point)._mpf_))))
+        margin = 1000 * abs(found[1] - found[0]) + abs(found[1]) / 2 ** (bits - 40)
+        return cls.between(found[1] - margin, found[1] + margin, bits)
 
     @property
     def sign(self) -> int | None:

@@ -13,7 +13,19 @@ from tool_agent.quantities.digits import (
     to_places,
 )
 from tool_agent.quantities.units import Named
-from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Value
+from tool_agent.quantities.values import (
+    Amount,
+    Clock,
+    Columns,
+    Day,
+    Formula,
+    Items,
+    Moment,
+    Period,
+    Truth,
+    Value,
+    Zone,
+)
 
 # Spelled out because the names from `calendar` and `strftime` follow the locale.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -32,6 +44,7 @@ MAX_DECIMAL_SHOWN = 60
 MAX_READABLE_DECIMAL = 13
 MAX_WHOLE_SHOWN = 10_000
 MAX_GROUPED = 60
+MAX_ITEMS_SHOWN, ITEMS_AT_EACH_END = 24, 5
 _LONGEST_FRACTION = 10**100
 
 
@@ -41,7 +54,8 @@ def equals(value: Value, *, readable: bool = False) -> str:
     `readable` is for a person at a screen: digits are grouped, and fewer are given.
     """
     if not isinstance(value, Amount):
-        return f"= {show(value)}"
+        text = show(value, readable=readable)
+        return text if text.startswith("≈ ") else f"= {text}"
     digits, is_exact = _digits(value, readable)
     text = f"{'=' if is_exact else '≈'} {_with_unit(digits, value)}"
     if value.style in ("hex", "binary", "octal", "roman"):
@@ -69,6 +83,14 @@ def show(value: Value, *, readable: bool = False) -> str:
             return _show_moment(at, place)
         case Period(first, last):
             return f"{show_date(first)} to {show_date(last)}"
+        case Truth(holds):
+            return "true" if holds else "false"
+        case Items(values):
+            return _show_items(values, readable)
+        case Columns(_, cells, _, is_lost):
+            return "a table" if is_lost else f"a table of {count(len(cells[0]), 'row')}"
+        case Formula(_, parameters, body):
+            return f"{body}, for any {' and '.join(parameters)}"
         case _:
             return value.label
 
@@ -102,8 +124,47 @@ def script_value(value: Value) -> str:
             return at.isoformat()
         case Period(first, last):
             return f"{first.isoformat()}/{last.isoformat()}"
+        case Zone(tz):
+            return str(tz)
         case _:
-            return str(value.tz)
+            return show(value)
+
+
+def json_value(value: Value | str | None) -> object:
+    """Like `script_value`, but with JSON's own truths and lists. A table is a list of rows."""
+    match value:
+        case Truth(holds):
+            return holds
+        case Items(values):
+            return list(map(json_value, values))
+        case Columns(headings, cells):
+            return [
+                dict(zip(headings, map(json_value, row), strict=True)) for row in zip(*cells, strict=True)
+            ]
+    return value if value is None or isinstance(value, str) else script_value(value)
+
+
+def as_typed(value: Value) -> str | None:
+    """As it can be typed again, with every digit. None for a table, which cannot be."""
+    match value:
+        case Amount():
+            is_short = max(map(abs, value.figure.as_integer_ratio())) < _LONGEST_FRACTION
+            if value.is_exact and is_short and not decimal_string(value.figure)[1]:
+                return _with_unit(f"({value.figure})", value)
+            return (
+                show_written(value)
+                if value.parts or value.style == "clock"
+                else _with_unit(all_digits(value), value)
+            )
+        case Moment(at):
+            return f"{at:%Y-%m-%d %H:%M:%S} {getattr(at.tzinfo, 'key', '') or show_offset(at.utcoffset())}"
+        case Day() | Clock():
+            return script_value(value)
+        case Truth(holds):
+            return "1 == 1" if holds else "1 != 1"
+        case Items(values) if values[1:]:
+            return f"[{', '.join(str(as_typed(each)) for each in values)}]"
+    return None
 
 
 def all_digits(amount: Amount, figure: Fraction | None = None) -> str:
@@ -134,6 +195,24 @@ def counted(**counts: int) -> str:
     """`counted(week=2, business_day=1, day=0)` is "2 weeks 1 business day"."""
     parts = (count(number, unit.replace("_", " ")) for unit, number in counts.items() if number)
     return " ".join(parts).replace(",", "")  # A result's text has plain digits.
+
+
+def _show_items(values: tuple[Value, ...], readable: bool) -> str:
+    """A long list is cut to its ends, and a unit that all its items have is said once."""
+    is_cut = len(values) > MAX_ITEMS_SHOWN
+    shown = (*values[:ITEMS_AT_EACH_END], *values[-ITEMS_AT_EACH_END:]) if is_cut else values
+    units = {each.unit if isinstance(each, Amount) else None for each in values}
+    amounts = [each for each in shown if isinstance(each, Amount)]
+    if len(units) == 1 and amounts and not amounts[0].is_percentage:
+        digits = [_digits(each, readable) for each in amounts]
+        texts, sign = [text for text, _ in digits], "" if all(is_exact for _, is_exact in digits) else "≈ "
+        unit = _with_unit("", amounts[0])
+    else:
+        texts, sign, unit = [show(each, readable=readable) for each in shown], "", ""
+    if is_cut:
+        texts.insert(ITEMS_AT_EACH_END, "…")
+    joint = "; " if any("," in text for text in texts) else ", "
+    return f"{sign}[{joint.join(texts)}]{unit}" + f" ({count(len(values), 'item')})" * is_cut
 
 
 def _show_moment(at: datetime, place: str) -> str:

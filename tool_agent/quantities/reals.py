@@ -134,7 +134,7 @@ class Reals:
             raise Unsettled
         # A large angle is reduced with as many more bits of pi.
         bits = self.bits + (max(interval.scale, 0) if name in ("sin", "cos") else 0)
-        self._spend(150 + bits**2 / {"sqrt": 100_000, "atan": 2000}.get(name, 5000))
+        self.spend(150 + bits**2 / {"sqrt": 100_000, "atan": 2000}.get(name, 5000))
         return self.checked(interval.apply(name))
 
     def pi(self) -> Real:
@@ -178,7 +178,7 @@ class Reals:
         return x
 
     def bounds(self, x: "Interval") -> tuple[Fraction, Fraction]:
-        self._spend(20 + (abs(x.scale) + self.bits) * self.bits / 100_000)
+        self.spend(20 + (abs(x.scale) + self.bits) * self.bits / 100_000)
         return x.bounds
 
     def checked(self, x: Real) -> Real:
@@ -190,7 +190,7 @@ class Reals:
             if above.bit_length() - below.bit_length() >= MAX_BITS:
                 raise ToolError(TOO_LARGE)
             return x
-        self._spend(30 + self.bits**2 / 200_000)
+        self.spend(30 + self.bits**2 / 200_000)
         if abs(x.scale) > MAX_BITS:
             raise ToolError(TOO_LARGE if x.scale > 0 else TOO_SMALL) if x.sign else Unsettled
         self._extreme |= x.sign is not None and abs(x.scale) > ORDINARY_BITS
@@ -198,9 +198,9 @@ class Reals:
 
     def spend_on(self, *numbers: Fraction, weight: float = 1) -> None:
         """Count the work of an exact operation, which grows as the square of the numbers' length."""
-        self._spend(10 + weight * _length(*numbers) ** 2 / 500_000)
+        self.spend(2 + weight * _length(*numbers) ** 2 / 500_000)
 
-    def _spend(self, work: float) -> None:
+    def spend(self, work: float) -> None:
         check_in(work)
         self.work += work
         if self.work > MAX_WORK:
@@ -212,7 +212,7 @@ class Reals:
         if not isinstance(x, Fraction):
             return x
         self._extreme |= _length(x) > ORDINARY_BITS
-        self._spend(30 + _length(x) * (self.bits + 2000) / 100_000)
+        self.spend(30 + _length(x) * (self.bits + 2000) / 100_000)
         return Interval.around(x, self.bits)
 
 

@@ -1,12 +1,14 @@
-"""The kinds of value: an amount, a day, a time of day, a moment, a period and a zone."""
+"""The kinds of value: amounts, days and times, and truths, lists, tables and functions."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta, tzinfo
 from fractions import Fraction
 from math import prod
 from typing import Literal, NamedTuple
 
+from tool_agent.errors import ToolError
 from tool_agent.frozen import frozen
+from tool_agent.quantities.quantity import Names
 from tool_agent.quantities.reals import ONE, Real
 from tool_agent.quantities.units import PLAIN, Named, Unit
 
@@ -93,4 +95,48 @@ class Period:
     last: date
 
 
-Value = Amount | Day | Clock | Moment | Period | Zone
+@dataclass(frozen=True)
+class Truth:
+    """What a comparison gives."""
+
+    holds: bool
+
+
+@dataclass(frozen=True)
+class Items:
+    """A list."""
+
+    values: tuple["Value", ...]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table. A cell of a query's result may also be a text, or None where it is empty.
+
+    One that `is_cut` has more of a user's file than was shown, so it is never stored. It comes back with no
+    cells, and `is_lost`. So is a result that was too long to fetch.
+    """
+
+    headings: tuple[str, ...]
+    cells: tuple[tuple["Value | str | None", ...], ...]  # Column by column.
+    is_cut: bool = False
+    is_lost: bool = False
+
+    def check_at_hand(self) -> None:
+        if self.is_lost:
+            raise ToolError(
+                "That table is not all at hand. Run its query again, and narrow it if it is very long."
+            )
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A user's function. `captured` has what the names in its body meant where it was defined."""
+
+    name: str
+    parameters: tuple[str, ...]
+    body: str
+    captured: "Names | None" = field(default=None, compare=False, repr=False)
+
+
+Value = Amount | Day | Clock | Moment | Period | Zone | Truth | Items | Columns | Formula

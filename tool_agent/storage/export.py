@@ -13,12 +13,12 @@ def private(name: str, flags: int) -> int:
     return os.open(name, flags, 0o600)
 
 
-def write_new(path: Path, text: str) -> None:
+def write_new(path: Path, data: bytes) -> None:
     """Write a file that is not there yet, wholly or not at all."""
-    file = open(path, "x", encoding="utf-8", opener=private)  # noqa: SIM115 (closing can fail too)
+    file = open(path, "xb", opener=private)  # noqa: SIM115 (closing can fail too)
     try:
         with file:
-            file.write(text)
+            file.write(data)
     except BaseException:
         path.unlink(missing_ok=True)
         raise

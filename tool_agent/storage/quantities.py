@@ -3,17 +3,34 @@
 `label`, `value` and `unit` are for scripts, and the other keys bring it back exactly.
 """
 
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from tool_agent.core.tool import Json
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import all_digits, script_value
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.reals import PRECISIONS, Real
+from tool_agent.quantities.sheet import SheetLine
 from tool_agent.quantities.units import Named, Term, Unit
-from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Value, Zone
+from tool_agent.quantities.values import (
+    Amount,
+    Clock,
+    Columns,
+    Day,
+    Formula,
+    Items,
+    Moment,
+    Period,
+    Truth,
+    Value,
+    Zone,
+)
+
+MAX_ANSWERS = 100  # Beyond one for each line. The cells of tables come after them.
 
 
 def to_json(quantity: Quantity) -> Json:
@@ -35,9 +52,77 @@ def from_json(stored: Json) -> Quantity:
     return Quantity(str(stored["label"]), _value(stored), of, inputs, uses, names, steps)
 
 
+def lines_to_json(lines: Sequence[SheetLine], beside: Sequence[Quantity] = ()) -> list[Json]:
+    """A line's quantity goes by its position if it is stored `beside` them."""
+    positions = {id(quantity): at for at, quantity in enumerate(beside[: len(lines) + MAX_ANSWERS])}
+    return [
+        {"key": line.key, "text": line.text, "role": line.role}
+        | _present({"is_kept": line.is_kept, "is_revision": line.is_revision})
+        | (
+            {"quantity": positions[id(q)] if id(q) in positions else to_json(q)}
+            if (q := line.quantity)
+            else {}
+        )
+        for line in lines
+    ]
+
+
+def lines_from_json(stored: list[Json], beside: Sequence[Quantity] = ()) -> tuple[SheetLine, ...]:
+    def quantity(found: Json | int | None) -> Quantity | None:
+        return None if found is None else beside[found] if isinstance(found, int) else from_json(found)
+
+    return tuple(
+        SheetLine(
+            str(x["key"]),
+            str(x["text"]),
+            x["role"],
+            quantity(x.get("quantity")),
+            "is_kept" in x,
+            "is_revision" in x,
+        )
+        for x in stored
+    )
+
+
+def _cells_json(cells: Sequence[Value | str | None]) -> Json | list[object]:
+    """Exact amounts of one unit are written as that of the first, and then as fractions alone."""
+    amounts = [x for x in cells if type(x) is Amount and x.is_exact and not (x.marks or x.parts or x.start)]
+    if (
+        amounts
+        and len(amounts) == len(cells)
+        and len({(x.unit.key, x.unit.is_difference, x.style) for x in amounts}) == 1
+    ):
+        return {"first": _value_json(amounts[0]), "fractions": [_fraction_text(x.figure) for x in amounts]}
+    return [cell if cell is None or isinstance(cell, str) else _value_json(cell) for cell in cells]
+
+
+def _cells(stored: Json | list[Any]) -> tuple[Any, ...]:
+    if isinstance(stored, list):
+        return tuple(_value(cell) if isinstance(cell, dict) else cell for cell in stored)
+    first = _amount(stored["first"])
+    return tuple(Amount(_fraction(text), first.unit, style=first.style) for text in stored["fractions"])
+
+
+def _fraction_text(number: Fraction) -> str:
+    """Through Decimal, which has no limit on its digits."""
+    above, below = number.as_integer_ratio()
+    return f"{above}/{below}" if (abs(above) | below) < 10**100 else f"{Decimal(above)}/{Decimal(below)}"
+
+
+def _fraction(text: str) -> Fraction:
+    return Fraction(*(int(Decimal(part)) for part in text.split("/")))
+
+
 def _value_json(value: Value) -> Json:
     if not isinstance(value, Amount):
         written = {"value": script_value(value), "unit": "", "kind": type(value).__name__.lower()}
+        if isinstance(value, Items):
+            return written | {"items": _cells_json(value.values)}
+        if isinstance(value, Columns):
+            cells = [] if value.is_cut else list(map(_cells_json, value.cells))
+            return written | {"headings": list(value.headings), "cells": cells}
+        if isinstance(value, Formula):
+            return written | {"name": value.name, "parameters": list(value.parameters), "body": value.body}
         if isinstance(value, Moment):
             return written | _present({"zone": getattr(value.at.tzinfo, "key", ""), "place": value.place})
         return written | _present(
@@ -46,7 +131,7 @@ def _value_json(value: Value) -> Json:
     number, unit = value.number, value.unit
     bounds = [number] if isinstance(number, Fraction) else number.bounds
     is_all_there = isinstance(number, Fraction) and decimal_string(number)[1]
-    exact = [] if is_all_there else [f"{Decimal(x.numerator)}/{Decimal(x.denominator)}" for x in bounds]
+    exact = [] if is_all_there else list(map(_fraction_text, bounds))
     rest = {
         "exact": exact,
         "terms": [] if unit.lone and unit.terms[0].per == 1 else list(map(list, unit.key)),
@@ -57,6 +142,8 @@ def _value_json(value: Value) -> Json:
         "parts": list(map(_value_json, value.parts)),
         "start": value.start and value.start.isoformat(),
         "substance": value.substance,
+        "marks": list(value.marks),
+        "factors": [_value_json(Amount(factor)) for factor in value.factors],
     }
     return {"value": all_digits(value), "unit": unit.name(plural=False), **_present(rest)}
 
@@ -78,6 +165,16 @@ def _value(stored: Json) -> Value:
             )
         case "zone":
             return _zone(text)
+        case "truth":
+            return Truth(text == "true")
+        case "items":
+            return Items(_cells(stored["items"]))
+        case "columns":
+            return Columns(
+                tuple(stored["headings"]), tuple(map(_cells, stored["cells"])), *[not stored["cells"]] * 2
+            )
+        case "formula":
+            return Formula(stored["name"], tuple(stored["parameters"]), stored["body"])
     return _amount(stored)
 
 
@@ -96,11 +193,13 @@ def _amount(stored: Json) -> Amount:
         tuple(map(_amount, stored.get("parts", ()))),
         date.fromisoformat(stored["start"]) if "start" in stored else None,
         stored.get("substance", ""),
+        tuple(map(str, stored.get("marks", ()))),
+        tuple(map(_number, stored.get("factors", ()))),
     )
 
 
 def _number(stored: Json) -> Real:
-    bounds = [Fraction(*(int(Decimal(n)) for n in text.split("/"))) for text in stored.get("exact", ())]
+    bounds = list(map(_fraction, stored.get("exact", ())))
     if len(bounds) < 2:
         return bounds[0] if bounds else Fraction(Decimal(stored["value"]))
     from tool_agent.quantities.intervals import Interval

@@ -6,6 +6,7 @@ from tool_agent.core.attachments import Attachment, Hints
 from tool_agent.core.tool import Call, Json, Result
 from tool_agent.core.turn import Figure, Outcome, Round, Turn, Usage
 from tool_agent.quantities.quantity import Quantity
+from tool_agent.quantities.sheet import SheetLine, key_for
 
 _OF_ATTACHMENT = ("name", "text", "path", "digest", "tool", "note")
 
@@ -45,8 +46,10 @@ def from_record(record: Json) -> Turn:
     rounds = [Round(**r | {"usage": Usage(**r["usage"])}) for r in record["rounds"]]
     for c in record["tool_calls"]:
         call = Call(c["name"], c["input"], c["id"])
+        quantities = _quantities(c.get("quantities", []))
         result = Result(
-            *(c["content"], c["value"], c["is_error"], c["footnote"], _quantities(c.get("quantities", []))),
+            *(c["content"], c["value"], c["is_error"], c["footnote"], quantities),
+            lines=_lines(c["lines"], quantities) if "lines" in c else _lines_of_older_call(call, quantities),
             is_cut=bool(c.get("is_cut")),
             clears=tuple(map(str, c.get("clears", ()))),
         )
@@ -69,11 +72,13 @@ def from_record(record: Json) -> Turn:
 
 def _attachment(record: Json) -> Attachment:
     name, text, path, digest, tool, note = (str(record[key]) for key in _OF_ATTACHMENT)
-    return Attachment(name, text, path, digest, tool, note, Hints(**record.get("hints", {})))
+    hints, lines = Hints(**record.get("hints", {})), _lines(record.get("lines", []))
+    return Attachment(name, text, path, digest, tool, note, hints, lines=lines)
 
 
 def _attachment_record(attachment: Attachment) -> Json:
-    return {key: getattr(attachment, key) for key in _OF_ATTACHMENT} | {"hints": attachment.hints._asdict()}
+    record = {key: getattr(attachment, key) for key in _OF_ATTACHMENT}
+    return record | {"hints": attachment.hints._asdict()} | _lines_record(attachment.lines)
 
 
 def _call_record(outcome: Outcome, round: int) -> Json:
@@ -91,7 +96,7 @@ def _call_record(outcome: Outcome, round: int) -> Json:
         "round": round,
         "seconds": outcome.seconds,
         "assumed": outcome.assumed,
-    }
+    } | _lines_record(outcome.result.lines, outcome.result.quantities)
 
 
 def _quantity_records(quantities: Sequence[Quantity]) -> list[Json]:
@@ -104,6 +109,34 @@ def _quantities(records: list[Json]) -> tuple[Quantity, ...]:
     from tool_agent.storage.quantities import from_json
 
     return tuple(map(from_json, records))
+
+
+def _lines_record(lines: Sequence[SheetLine], beside: Sequence[Quantity] = ()) -> Json:
+    from tool_agent.storage.quantities import lines_to_json
+
+    return {"lines": lines_to_json(lines, beside)} if lines else {}
+
+
+def _lines(records: list[Json], beside: Sequence[Quantity] = ()) -> tuple[SheetLine, ...]:
+    from tool_agent.storage.quantities import lines_from_json
+
+    return lines_from_json(records, beside)
+
+
+def _lines_of_older_call(call: Call, quantities: Sequence[Quantity]) -> tuple[SheetLine, ...]:
+    """A record from before sheets were kept has no lines, but the calculator's input has their text."""
+    texts = str(call.input.get("expression", "")).splitlines() if call.name == "calculator" else []
+    lines: list[SheetLine] = []
+    for quantity in (each for each in quantities if each.names and texts):
+        number = int(quantity.of.get("line", 0))
+        text = (
+            texts[number - 1]
+            if 0 < number <= len(texts)
+            else next(x for x in texts if x.partition("#")[0].strip())
+        )
+        key = key_for(len(lines), f"{call.id} {text} {quantity.value}")
+        lines.append(SheetLine(key, text.strip(), "input" if quantity.names[1:] else "aside", quantity))
+    return tuple(lines)
 
 
 def _round_record(round: Round) -> Json:

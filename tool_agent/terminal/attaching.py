@@ -11,6 +11,7 @@ from tool_agent.core.attachments import Attachment, Hints, Offer, latest
 from tool_agent.core.decoding import decode, encoding_note, find_encoding
 from tool_agent.core.events import Notice
 from tool_agent.core.threads import in_thread
+from tool_agent.core.tool import Result
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
 from tool_agent.plurals import count
@@ -64,7 +65,8 @@ async def reload(session: "Session") -> list[str]:
             gone = str(error) if os.path.lexists(saved.path) else f"{saved.path} has gone."
             changes.append(gone)
             continue
-        if (fresh.digest, fresh.text, fresh.tool) == (saved.digest, saved.text, saved.tool):
+        is_read_alike = bool(saved.lines) or (fresh.text, fresh.tool) == (saved.text, saved.tool)
+        if fresh.digest == saved.digest and is_read_alike:
             saved.opened = fresh.opened
             continue
         how = "has changed" if fresh.digest != saved.digest else "is read differently now"
@@ -116,9 +118,29 @@ async def read_stream(
         raise ToolError(f"Cannot read {'the piped input' if name == PIPED else name}: {error}.") from None
     if len(text) > MAX_INPUT_CHARACTERS:
         raise _too_long(name)
+    if name.lower().endswith(".calc"):
+        return replace(await _worksheet(session, name, text), digest=digest.hexdigest(), hints=hints)
     return Attachment(
         name, text, digest=digest.hexdigest(), note=f"Attached {name} as text: {note}.", hints=hints
     )
+
+
+async def worked_out(session: "Session", worksheet: str) -> Result:
+    tools = session.agent.toolbox.tools.values()
+    work_out = next((tool.works_out for tool in tools if tool.works_out), None)
+    if not work_out:
+        raise ToolError("A worksheet needs the calculator, which is switched off.")
+    return await in_thread(lambda: work_out(worksheet))
+
+
+async def _worksheet(session: "Session", name: str, text: str) -> Attachment:
+    try:
+        result = await worked_out(session, text)
+    except ToolError as error:
+        raise ToolError(f"Cannot work out {name}. {error}") from None
+    names = count(len({line.name for line in result.lines} - {""}), "name")
+    told = f"{text.strip()}\n\nThe calculator has these lines as its sheet, and they give:\n{result.text}"
+    return Attachment(name, told, note=f"Worked out {name}: {names}. /sheet shows them.", lines=result.lines)
 
 
 def read_up_to(stream: BinaryIO, limit: int) -> bytes:

@@ -9,6 +9,7 @@ from tool_agent.core.tool import Call, Json, Tool, Typing
 from tool_agent.core.turn import TurnFailed
 from tool_agent.core.well_formed import read_arguments
 from tool_agent.plurals import count
+from tool_agent.terminal import sheet_commands
 from tool_agent.terminal.attaching import attach
 from tool_agent.terminal.clipboard import copy
 from tool_agent.terminal.conversation_commands import clear, delete, export, history, resume
@@ -29,6 +30,7 @@ TYPING = """\
 Typing
   = 15% of 240         Calculate. The result shows as you type
   = rent = $1,450      Give a name; ans is the last result
+  = Hotel: 3 * £90     Label a line; total adds them, set revises one
   Tab                  Complete a command, file, name, unit or function
   Alt-Enter            Add a line; Ctrl-X Ctrl-E opens $EDITOR
   Up, Ctrl-R, Right    Recall, search, or take a suggestion
@@ -226,7 +228,10 @@ async def _exit(session: "Session", words: str) -> str:
 
 
 _COMMANDS = (
-    Command("/attach", "FILE", "Add a table, PDF or text: a.csv", attach, is_turn=True, is_sensitive=True),
+    Command("/attach", "FILE", "Add a table, sheet, PDF or text", attach, is_turn=True, is_sensitive=True),
+    Command("/sheet", "", "Every named line, with its value now", sheet_commands.sheet),
+    Command("/edit", "", "Open the sheet in an editor", sheet_commands.edit, is_turn=True, is_sensitive=True),
+    Command("/plot", "", "Draw the last table or list", sheet_commands.plot),
     Command("/call", "NAME JSON", 'Any tool: date_add {"date": "today"}', _call, is_turn=True),
     Command(
         "/retry", "", "Ask again, in place of the last answer", _retry, gives_question=True, group=ANSWERS
@@ -239,7 +244,7 @@ _COMMANDS = (
     Command(
         "/export",
         "FILE",
-        "Write this one: trip.md, trip.json",
+        "Write .md, .json, .calc, .csv or .xlsx",
         export,
         is_sensitive=True,
         group=CONVERSATIONS,

@@ -10,11 +10,13 @@ from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.providers import CLOUDS
 from tool_agent.core.turn import Setup, TurnFailed
 from tool_agent.plurals import count
+from tool_agent.quantities.quantity import LAST
 from tool_agent.storage.export import as_json, as_markdown, write_new
 from tool_agent.storage.record import to_record
 from tool_agent.storage.search import Match
 from tool_agent.storage.store import LISTED, Listing, Saved
 from tool_agent.terminal.fitting import one_line, safe
+from tool_agent.terminal.sheet_commands import EMPTY
 
 if TYPE_CHECKING:
     from tool_agent.terminal.session import Session
@@ -94,20 +96,53 @@ def _setup(session: "Session", saved: Saved) -> Setup:
 
 
 async def export(session: "Session", name: str) -> str:
-    if not session.agent.conversation.turns:
+    conversation = session.agent.conversation
+    path = Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (Path's own raises for an unknown user)
+    if (kind := path.suffix.lower()) not in (".md", ".json", ".calc", ".csv", ".xlsx"):
+        raise TurnFailed(
+            "End the name in .md or .json for the conversation, .calc for the sheet, "
+            "or .csv or .xlsx for the last table or the sheet."
+        )
+    if not (conversation.turns or conversation.pending):
         raise TurnFailed(
             "There is nothing to export yet; --continue or /resume takes up a saved conversation."
         )
-    path = Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (Path's own raises for an unknown user)
-    records = session.journal.secrets.hide([to_record(turn) for turn in session.agent.conversation.turns])
-    text = as_json(records) if path.suffix.lower() == ".json" else safe(as_markdown(records))
+    data, what = _conversation_file(session, kind) if kind in (".md", ".json") else _sheet_file(session, kind)
     try:
-        write_new(path, text)
+        write_new(path, data)
     except FileExistsError:
         raise TurnFailed(f"{path} already exists; choose another name.") from None
     except (OSError, ValueError) as error:
         raise TurnFailed(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None
-    return f"Wrote {count(len(records), 'turn')} to {path}."
+    return f"Wrote {what} to {path}."
+
+
+def _conversation_file(session: "Session", kind: str) -> tuple[bytes, str]:
+    records = session.journal.secrets.hide([to_record(turn) for turn in session.agent.conversation.turns])
+    text = as_json(records) if kind == ".json" else safe(as_markdown(records))
+    return text.encode(), count(len(records), "turn")
+
+
+def _sheet_file(session: "Session", kind: str) -> tuple[bytes, str]:
+    from tool_agent.core.tables import table_of
+    from tool_agent.quantities.values import Columns, Items
+    from tool_agent.storage import sheet_files
+
+    conversation = session.agent.conversation
+    names = conversation.names
+    last = names[LAST].value if LAST in names else None
+    if kind != ".calc" and (
+        isinstance(last, Columns) or (isinstance(last, Items) and names.keys() == {LAST})
+    ):
+        rows, what = sheet_files.rows_of_table(table_of(last)), "the last table"
+    elif not any(line.quantity and (line.name or line.is_kept) for line in names.lines):
+        raise TurnFailed(EMPTY)
+    elif kind == ".calc":
+        return safe(sheet_files.as_worksheet(names.lines)).encode(), "the sheet"
+    else:
+        rows, what = sheet_files.rows_of_sheet(names.lines), "the sheet"
+    data = sheet_files.as_csv(rows) if kind == ".csv" else sheet_files.as_workbook(rows)
+    return data, f"{what}, {count(len(rows) - 1, 'row')},"
 
 
 async def delete(session: "Session", conversation: str) -> str:

@@ -61,10 +61,12 @@ class _Clauses:
         return []
 
     def _read(self, clause: str) -> Call | None:
+        fallback = None
         for recognise in self._readers:
             try:
-                if call := recognise(clause, self._names):
+                if (call := recognise(clause, self._names)) and not call.gives_way:
                     return call
+                fallback = fallback or call
             except ToolError as cause:
                 self.causes.append(cause)
-        return None
+        return fallback

@@ -117,6 +117,7 @@ def _filler(session: Session, template: str) -> Callable[[str], str]:
     parts = (words if SLOT in words else f"{words} {SLOT}".lstrip()).split(SLOT)
     commands = (tool.command for tool in session.agent.toolbox.tools.values() if tool.command)
     quote = _in_json if name == "/call" else next((c.quote for c in commands if c.name == name), None)
+    quote = quote if any(parts) else None
 
     def fill(line: str) -> str:
         values = (quote(SLOT.join(parts[:n]), line) if quote else line for n in range(1, len(parts)))

@@ -56,6 +56,7 @@ class Session:
         self.is_direct = self._no_model = no_model
         self.is_tracing = self.is_over = self.is_piped = self.recalls_turns = False
         self.commands = commands
+        self.unfinished_edit = ""  # of the sheet, which had a mistake
         self._make_view = make_view
         self._settling: asyncio.Lock | None = None
         self._has_server_tools = False

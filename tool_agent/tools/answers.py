@@ -1,9 +1,9 @@
 """The answers of the language as a tool's result."""
 
-from tool_agent.calc.sheet import Answer
+from tool_agent.calc.answers import Answer
 from tool_agent.calc.work import Rate
 from tool_agent.core.tool import Layout, Result, Row
-from tool_agent.quantities.printing import equals, script_value
+from tool_agent.quantities.printing import equals, json_value
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.reading.zones import RULES
 
@@ -27,7 +27,7 @@ def result_of(
     quotes: list[Rate] = []
     for answer in answers:
         quantities += answer.quantities
-        beside += answer.work.also
+        beside += (*answer.work.also, *(new for new, _ in answer.work.revised))
         notes += answer.work.notes
         quotes += answer.work.quotes.values()
     footnote = ""
@@ -38,7 +38,7 @@ def result_of(
     notes = sorted(dict.fromkeys(filter(None, notes)), key=RULES.__eq__)
     return Result(
         "\n".join([*(lines or map(line_of, rows)), *notes]),
-        script_value(answers[-1].quantities[-1].value) if value is None else value,
+        json_value(answers[-1].quantities[-1].value) if value is None and answers else value,
         footnote=footnote,
         quantities=(*quantities, *beside),
         layout=Layout(tuple(rows), tuple(notes)),

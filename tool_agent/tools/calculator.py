@@ -17,22 +17,37 @@ def calculator_tool(language: Language) -> Tool:
 
         return recognise(language, words, names)
 
+    def work_out(text: str) -> Result:
+        from tool_agent.tools.worksheet import calculate
+
+        return calculate(language, language.spelled_out(text), NO_NAMES, is_file=True)
+
     summary = "Calculate: 15% of 240, 340 km / 85 km/h"
     typing = Typing("=", partial(_preview, language), _complete)
 
     @tool(
         takes_names=True,
+        private=_has_cells_of_a_file,
         can_be_dropped=True,
-        command=Command("/calc", "EXPRESSION", summary, read, _explain, typing=typing),
+        command=Command(
+            "/calc", "EXPRESSION", summary, read, _explain, typing=typing, quote=language.as_one_value
+        ),
+        works_out=work_out,
         recognise=recognise,
     )
     def calculator(
         expression: Annotated[
             str,
-            "An expression, or one a line, e.g.\n15% of 240\n1000*1.05^10\n"
-            "fuel = 412 miles / 47 UK mpg * £1.43/L\nfuel / 3 in EUR\n"
-            "(17:20 - 8:45 - 45 min) * $24/h\n2027-03-12 19:20 London + 13 h 50 min in Tokyo\n"
-            "payment($320000, 6.25%, 30 years)\nsolve 500*(1+x)^8 = 900",
+            "An expression, or one a line, with the question's own figures and units in place of capitals:\n"
+            "P% of AMOUNT\nfuel = DISTANCE / ECONOMY * PRICE/L\nfuel / PEOPLE in EUR\n"
+            "(HH:MM - HH:MM - N min) * PAY/h\nYYYY-MM-DD HH:MM CITY + N h N min in CITY\n"
+            "payment(LOAN, P%, N years)\nsolve EQUATION\n"
+            "Label: AMOUNT\ntotal (adds the labelled lines)\n"
+            "RESULT with NAME = VALUE (a list gives a table)\n"
+            "solve RESULT = GOAL for NAME\nset NAME to VALUE (revises the sheet)\n"
+            "f(x) = if x > LIMIT then A else B\nsum(f(k) for k in FIRST..LAST if TEST)\n"
+            "xs = [A, B] UNIT\nitem(xs, N)\nplan = schedule(LOAN, P%, N years)\nsum(plan.interest)\n"
+            "plot(plan.balance)\nnormcdf(X, MEAN, SD)\nbinomcdf(N, P, K)",
         ],
         *,
         names: Names = NO_NAMES,
@@ -46,11 +61,17 @@ def calculator_tool(language: Language) -> Tool:
     return calculator
 
 
+def _has_cells_of_a_file(result: Result) -> bool:
+    """Only a query's table has text in it."""
+    tables = (getattr(quantity.value, "cells", ()) for quantity in result.quantities)
+    return any(isinstance(cell, str) for table in tables for column in table for cell in column)
+
+
 def _explain(words: str) -> list[str]:
     """For /help WORD."""
     from tool_agent.calc.examples import search
 
-    return [f"{example.topic}: {example.line}" for example in search(words)]
+    return [f"{example.topic}: {example.shown}" for example in search(words)]
 
 
 def _preview(language: Language, words: str, names: Names) -> list[Row]:

@@ -1,11 +1,13 @@
 """The language of quantities as the tools use it: in the user's region, and with exchange rates."""
 
 import math
+import re
 from datetime import date
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from tool_agent.effort import check_in
+from tool_agent.errors import ToolError
 from tool_agent.once import lazy_pattern
 from tool_agent.quantities.quantity import NO_NAMES, Names
 from tool_agent.reading.regions import Region
@@ -29,13 +31,30 @@ class Language:
     def around(self, names: Names = NO_NAMES) -> "Surroundings":
         from tool_agent.calc.work import Surroundings
 
-        return Surroundings(names, self.region, self.quote, usual_worth=_usual_worth)
+        return Surroundings(
+            names, self.region, self.quote, lines=getattr(names, "lines", ()), usual_worth=_usual_worth
+        )
 
     def quote(self, source: str, target: str, day: date | None) -> "Rate":
         check_in(math.inf)  # A request cannot be stopped.
         from tool_agent.tools.rates.exchange import quote
 
         return quote(self._web, self._rates_url, source, target, day)
+
+    def as_one_value(self, before: str, text: str) -> str:
+        """A piped line for a gap in a template. It goes in brackets if what is around it could split it."""
+        from tool_agent.calc.lines import read_line
+        from tool_agent.calc.tree import NUMBER, Apply, Literal, is_applied
+
+        try:
+            tree = read_line(self.spelled_out(text), self.around()).trees[0]
+        except ToolError:
+            return text  # It is a part of something, such as a unit or a place.
+        is_number = tree.gives == NUMBER and re.fullmatch(r"[\d.,]+", text)
+        is_amount = isinstance(tree, Literal) and hasattr(tree.value, "unit") and not is_number
+        is_sum = isinstance(tree, Apply) and tree.operands and not is_applied(tree, "define", "labelled")
+        follows_sign = re.search(r"[^\s(\[*/^+=,:-]$", before)  # As in ${}.
+        return f"({text})" if (is_amount or is_sum) and not follows_sign and tree.gives != "clock" else text
 
     def spelled_out(self, words: str) -> str:
         """A person's words as a call must have them, which is the same in every region.

@@ -9,6 +9,7 @@ from datetime import date
 from functools import partial
 
 from tool_agent.calc.echo import echo
+from tool_agent.calc.functions import PHYSICAL
 from tool_agent.calc.lines import Line, read_line
 from tool_agent.calc.sheet import answer_to, explain
 from tool_agent.calc.slots import TIMES
@@ -67,12 +68,16 @@ def recognise(language: Language, words: str, names: Names) -> Call | None:
         read_line(words, language.around(names))
         raise
     first, *others = [each for each in words.splitlines() if each.partition("#")[0].strip()] or [""]
+    if words.startswith("#") and not first:
+        return _calculation(words)
     line = _read(language, first, names)
     tree = line.trees[0]
     if isinstance(tree, Literal) and isinstance(tree.value, Holiday):
         answer_to(tree, language.around(names))  # If there is none, "bin day" may be a fact.
-    if others:
+    if others or words.startswith("#"):
         return _calculation(words)
+    if is_applied(tree, *PHYSICAL):  # A stored fact may say more.
+        return _Call("calculator", {"expression": words}, gives_way=True)
     return None if _BARE.fullmatch(words) and tree.gives == NUMBER else _own_call(line) or _calculation(words)
 
 
@@ -145,6 +150,7 @@ def _as_conversion(tree: Node) -> Call | None:
     if not is_applied(tree, "in") or len(tree.operands) != 2:
         return None
     given, wanted = tree.operands
+    given = given.operands[0] if is_applied(given, "()") else given
     sign, given = ("-", given.operands[0]) if is_applied(given, "negate") else ("", given)
     amount = written_amount(given)
     if not (amount and isinstance(wanted, Literal) and isinstance(wanted.value, Target)):

@@ -14,7 +14,9 @@ def units_tool(language: Language) -> Tool:
 
         return read_conversion(language, words, names)
 
-    command = Command("/convert", "WORDS", "Units or money: 5 km to miles, $20 in yen", read)
+    command = Command(
+        "/convert", "WORDS", "Units or money: 5 km to miles, $20 in yen", read, quote=language.as_one_value
+    )
 
     @tool(command=command, can_be_dropped=True)
     def convert_units(

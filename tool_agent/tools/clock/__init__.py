@@ -46,7 +46,13 @@ def clock_tools(language: Language) -> list[Tool]:
         return convert(time, from_timezone, to_timezone, language.around())
 
     @tool(
-        command=Command("/date", "[WORDS]", "Dates: today + 90 days, days until 25 Dec", read_date),
+        command=Command(
+            "/date",
+            "[WORDS]",
+            "Dates: today + 90 days, days until 25 Dec",
+            read_date,
+            quote=language.as_one_value,
+        ),
         can_be_dropped=True,
     )
     def date_add(

@@ -13,9 +13,9 @@ from tool_agent.errors import ToolError
 from tool_agent.plurals import count
 from tool_agent.quantities.digits import significant
 from tool_agent.quantities.printing import script_value, show_date
-from tool_agent.quantities.quantity import Quantity
+from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day
+from tool_agent.quantities.values import Amount, Columns, Day
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.currencies import find_currency
 from tool_agent.tools.answers import line_of
@@ -58,6 +58,9 @@ def report(
         *(
             Quantity(f"rate of {name} on {show_date(day)}", rates[day], {"measure": "rate", "day": str(day)})
             for day in map(days.__getitem__, ends(len(days)))
+        ),
+        Quantity(
+            name, Columns(("date", "rate"), (tuple(map(Day, days)), tuple(rates.values()))), names=(LAST,)
         ),
     ]
     return Result(

@@ -12,7 +12,7 @@ from tool_agent.core.tool import Result
 from tool_agent.quantities.digits import significant
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.units import PLAIN, Unit
-from tool_agent.quantities.values import Amount, Clock, Day, Value
+from tool_agent.quantities.values import Amount, Clock, Columns, Day, Value
 from tool_agent.reading.units.vocabulary import vocabulary
 from tool_agent.tools.tables.grid import ROUGH_DIGITS, cell_text, grid, plain
 from tool_agent.tools.tables.header import unique_names
@@ -88,6 +88,14 @@ def result_of(
     figures = [i for i, quantity in enumerate(quantities) if isinstance(quantity.value, Amount)]
     if len(rows) == 1 and len(lone := figures or range(len(quantities))) == 1:
         quantities[lone[0]] = quantities[lone[0]]._replace(names=(LAST,))
+    is_cut = len(shown) < len(rows) or any(cell.endswith(CUT) for row in shown for cell in row)
+    if rows and not any(quantity.names for quantity in quantities) and len(rows) * len(names) > 1:
+        cells = (
+            tuple(_cell(row[n], source) for row in (rows if is_whole else ()))
+            for n, source in enumerate(sources)
+        )
+        table = Columns(tuple(names), tuple(cells), is_cut, not is_whole)
+        quantities.append(Quantity("the result", table, names=(LAST,)))
     remarks, cut = [], []
     if len(shown) < len(rows) or not is_whole:
         total = f"{len(rows):,}" if is_whole else f"more than {len(rows):,}"
@@ -105,7 +113,7 @@ def result_of(
         [dict(zip(names, map(plain, row), strict=True)) for row in rows],
         footnote="\n".join([*caveats, *cut]),
         quantities=tuple(quantities),
-        is_cut=len(shown) < len(rows) or any(cell.endswith(CUT) for row in shown for cell in row),
+        is_cut=is_cut,
         clears=(LAST,),
     )
 
@@ -120,6 +128,10 @@ def _as_many_as_fit(rows: Sequence[Cells], sources: list[Trace]) -> list[list[st
             break
         shown.append(cells)
     return shown
+
+
+def _cell(cell: object, source: Trace) -> Value | str | None:
+    return None if cell is None else _value(cell, source) or cell_text(cell)
 
 
 def _shown(cell: object, source: Trace) -> str:

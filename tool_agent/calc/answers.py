@@ -1,0 +1,198 @@
+"""The answer to one line. Its readings are worked out, and they have to agree."""
+
+from dataclasses import replace
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tool_agent.calc.echo import echo
+from tool_agent.calc.evaluate import answers
+from tool_agent.calc.lines import WHOLE_LINE, Line
+from tool_agent.calc.totals import only_adds
+from tool_agent.calc.tree import Equation, Literal, Mistake, Name, Node, Refused, is_applied, walk
+from tool_agent.calc.work import Surroundings, Work
+from tool_agent.errors import Ambiguous
+from tool_agent.quantities.printing import equals
+from tool_agent.quantities.quantity import LAST, Quantity
+from tool_agent.quantities.reals import ZERO_PLACES, Reals
+from tool_agent.quantities.sheet import Role, SheetLine, addends
+from tool_agent.quantities.values import Amount, Day, Formula, Items, Moment, Value
+from tool_agent.reading.amounts import Undecided
+from tool_agent.reading.regions import Region
+from tool_agent.reading.units.measures import at_home
+
+MAX_SHOWN = 4  # Of the readings of a line.
+
+
+class Answer(NamedTuple):
+    """A line worked out: how it was read, its value or values, and the work with its notes.
+
+    `lines` are what it adds to the sheet, and the lines that it revises.
+    """
+
+    name: str
+    reading: str
+    quantities: list[Quantity]
+    work: Work
+    role: Role = "item"
+    lines: tuple[SheetLine, ...] = ()
+
+
+def answer_to_line(line: Line, around: Surroundings, reals: Reals, number: int = 0) -> Answer:
+    """Worked out again if its prices show that its gallon is not the region's. `number` is the line's."""
+    answer = _agreed(line, around, reals, number)
+    region = around.region.beside(answer.quantities[-1:], around.names.get)
+    if region is around.region:
+        return answer
+    for name in answer.quantities[-1].uses:
+        if name in around.names and _is_in_assumed_measure(around.names[name], region):
+            raise Ambiguous(
+                f"{name!r} is in US measures, which were assumed, but this price is in pounds. "
+                "Give it again with US or UK before its unit."
+            )
+    return _agreed(line.in_region(region), around._replace(region=region), reals, number)
+
+
+def quantity_of(line: Line, around: Surroundings, outer: Work) -> Quantity:
+    """For a line that another sets going. That one takes over its notes and rates."""
+    answer = answer_to_line(line, around, outer.reals)
+    outer.notes += (note for note in answer.work.notes if note not in outer.notes)
+    outer.quotes.update(answer.work.quotes)
+    return answer.quantities[-1]
+
+
+def _is_in_assumed_measure(named: Quantity, region: Region) -> bool:
+    """Whether its gallon or pint would have been another in this region. A later line cannot change it."""
+    units = [value.unit for value in (named.value, *named.inputs) if isinstance(value, Amount)]
+    differs = [at_home([unit], region) != [unit] for unit in units]
+    return any(differs[:1]) and any(differs[1:])
+
+
+def _agreed(line: Line, around: Surroundings, reals: Reals, number: int) -> Answer:
+    """The answer of the likeliest readings that make sense. If they differ, the line is refused."""
+    mismatches: list[Mistake] = []
+    for trees in line.readings():
+        outcomes: list[tuple[Node, Work, Answer | Mistake]] = []
+        for tree in trees:
+            reals.assumed_zero, work = False, Work(around, reals)
+            try:
+                outcomes.append((tree, work, answer_to_tree(tree, work, number)))
+            except Mistake as mistake:
+                mismatches += [mistake] * mistake.is_mismatch
+                outcomes += [(tree, work, mistake)] * (not mistake.is_mismatch)
+        if outcomes:
+            return _only(outcomes)
+    raise mismatches[0]
+
+
+def _only(outcomes: list[tuple[Node, Work, Answer | Mistake]]) -> Answer:
+    first = outcomes[0][2]
+    distinct = outcomes[:1]
+    for each in outcomes[1:]:
+        distinct += [] if any(_agree(each[2], other) for _, _, other in distinct) else [each]
+    if not distinct[1:] and isinstance(first, Answer):
+        return first
+    mistakes = [(isinstance(tree, Refused), each) for tree, _, each in distinct if isinstance(each, Mistake)]
+    if mistakes and (mistakes[0][0] or not distinct[1:]):
+        raise mistakes[0][1]
+    forms = [
+        f"  {echo(tree, work, in_full=True)} "
+        + (f"is refused: {each.cause}" if isinstance(each, Mistake) else equals(each.quantities[-1].value))
+        for tree, work, each in distinct[:MAX_SHOWN]
+    ]
+    count = "two" if len(distinct) == 2 else "several"
+    raise Mistake("\n".join([f"This has {count} readings. Type the one you mean:", *forms]), WHOLE_LINE)
+
+
+def _agree(one: Answer | Mistake, other: Answer | Mistake) -> bool:
+    """Readings that are both refused leave nothing to choose between."""
+    if not (isinstance(one, Answer) and isinstance(other, Answer)):
+        return type(one) is type(other)
+    pairs = list(zip_longest(one.quantities, other.quantities))
+    return one.name == other.name and all(a and b and _is_same(one.work, a.value, b.value) for a, b in pairs)
+
+
+def _is_same(work: Work, a: Value, b: Value) -> bool:
+    if isinstance(a, Items) and isinstance(b, Items) and len(a.values) == len(b.values):
+        return all(_is_same(work, *pair) for pair in zip(a.values, b.values, strict=True))
+    if not (isinstance(a, Amount) and isinstance(b, Amount)) or (a.unit != b.unit and a.unit.has("money")):
+        return a == b
+    if a.unit.dimension != b.unit.dimension or a.unit.is_difference != b.unit.is_difference:
+        return False
+    return abs(a.figure - work.arithmetic.convert(b, a.unit).figure) * 10**25 <= abs(a.figure)
+
+
+def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
+    name, role, work.answer = "", _role_of(tree), quantity_of
+    if is_applied(tree, "function"):
+        return _defined(tree.operands[0], tree.operands[1], work)
+    if is_applied(tree, "define", "labelled", "set"):
+        name, tree = str(tree.operands[0][0]), tree.operands[1]
+    values = answers(tree, work)
+    if name and values[1:]:
+        raise Mistake(f"a name can have only one value, and this line has {len(values)}", 0)
+    if work.reals.assumed_zero:
+        work.remarks.append(f"numbers that agree to {ZERO_PLACES} places were taken as equal")
+    reading = echo(tree, work)
+    inputs, uses = _sources(tree, work)
+    if is_applied(tree, "add up"):
+        lines = work.around.lines
+        added = [quantity for at in addends(lines, len(lines)) if (quantity := lines[at].quantity)]
+        name, uses = "total", tuple(x.names[0] for x in added if x.names[0] != LAST)
+        inputs = tuple(value for x in added if x.names[0] == LAST for value in x.inputs)
+    elif role == "item" and uses and only_adds(tree):
+        role = "subtotal"
+    if role in ("item", "subtotal") and not (name or isinstance(values[-1], Amount)):
+        role = "aside"
+    steps = tuple(step for step in work.steps if isinstance(step, Value))
+    about = {"line": str(number)} if number else {}
+    names = [()] * (len(values) - 1) + [(name, LAST) if name else (LAST,)]
+    quantities = [
+        Quantity(name or reading, value, about | _place_of(value), inputs, uses, called, steps)
+        for value, called in zip(values, names, strict=True)
+    ]
+    work.also = [each._replace(of={**about, **each.of}, inputs=inputs, uses=uses) for each in work.also]
+    return Answer(name, reading, quantities, work, role)
+
+
+def _role_of(tree: Node) -> Role:
+    if is_applied(tree, "define", "set"):
+        return "input"
+    is_aside = is_applied(tree, "with", "solve") or (isinstance(tree, Name) and tree.name == "total")
+    return "total" if is_applied(tree, "add up") else "aside" if is_aside else "item"
+
+
+def _defined(signature: Node, body: Node, work: Work) -> Answer:
+    """A function keeps the values that its body uses, so a later line of the same name does not change it."""
+    formula = signature[0]
+    assert isinstance(formula, Formula)
+    inputs, uses = _sources(body, work)
+    value = replace(formula, captured={name: work.around.names[name] for name in uses})
+    quantity = Quantity(formula.name, value, {}, inputs, uses, (formula.name,))
+    return Answer(f"{formula.name}({', '.join(formula.parameters)})", formula.body, [quantity], work, "input")
+
+
+def _place_of(value: Value) -> dict[str, str]:
+    return {"place": value.place} if isinstance(value, Moment) else {}
+
+
+def _sources(tree: Node, work: Work) -> tuple[tuple[Value, ...], tuple[str, ...]]:
+    """The values that the line wrote out, and the names that it used.
+
+    A phrase's own constants are neither.
+    """
+    nodes = walk(tree)
+    for node in nodes:
+        if isinstance(node, Literal) and isinstance(node.value, Equation):
+            nodes += [*walk(node.value.left), *walk(node.value.right)]
+            nodes += [Name(node.value.unknown, 0)] * (node.value.unknown in work.around.names)
+    written = [work.read.get(id(n), n.value) for n in nodes if isinstance(n, Literal) and n.place >= 0]
+    inputs = [_plain(value) for value in written if isinstance(value, Value)]
+    uses = dict.fromkeys(node.name for node in nodes if isinstance(node, Name) and not node.is_own)
+    distinct = {(x.figure.as_integer_ratio(), x.unit.key) if isinstance(x, Amount) else x: x for x in inputs}
+    return tuple(distinct.values()), tuple(uses)
+
+
+def _plain(value: Value) -> Value:
+    if isinstance(value, Undecided):
+        return Amount(value.number, value.meanings[0])
+    return Day(value.date) if isinstance(value, Day) else value

@@ -1,0 +1,152 @@
+"""Works a sheet out again with other values for some names, and changes nothing: `with` and `solve … for`."""
+
+from collections.abc import Iterable, Mapping
+
+from tool_agent.calc.echo import echo
+from tool_agent.calc.lines import Line, read_line
+from tool_agent.calc.tree import Equation, Literal, Mistake, Name, Node, Operand, apply, kind_of, walk
+from tool_agent.calc.work import Work, describe
+from tool_agent.errors import Mismatch, ToolError
+from tool_agent.quantities.quantity import Quantity
+from tool_agent.quantities.sheet import SheetLine, defining, sources
+from tool_agent.quantities.values import Columns, Items, Value
+
+WORK_A_LINE = 100
+
+
+class Replay:
+    """The lines that lie between some `changed` lines and some `wanted` ones, by their positions."""
+
+    def __init__(self, work: Work, changed: Iterable[int], wanted: Iterable[int]) -> None:
+        self._lines, self.reached = work.around.lines, sources(work.around.lines, wanted)
+        self.affected = set(changed)
+        self._between = {}
+        for at, uses in self.reached.items():
+            if at not in self.affected and not self.affected.isdisjoint(uses.values()):
+                self.affected.add(at)
+                self._between[at] = uses
+        self._read: dict[tuple[int, tuple[str, ...]], Line] = {}
+
+    def run(self, work: Work, changes: Mapping[int, SheetLine]) -> list[SheetLine]:
+        """The whole sheet, with those lines in place of its own."""
+        lines = list(self._lines)
+        for at, line in changes.items():
+            lines[at] = line
+        for at, uses in self._between.items():
+            old = lines[at]
+            names = {name: quantity for name, source in uses.items() if (quantity := lines[source].quantity)}
+            around = work.around._replace(names=names, lines=lines[:at], depth=0)
+            key = (at, tuple(kind_of(quantity.value) for quantity in names.values()))
+            work.reals.spend(WORK_A_LINE)
+            try:
+                if key not in self._read:
+                    self._read[key] = read_line(old.text, around)
+                lines[at] = old._replace(quantity=work.answer(self._read[key], around, work))
+            except (Mistake, ToolError) as failure:
+                cause = failure.cause if isinstance(failure, Mistake) else str(failure)
+                raise ToolError(
+                    f"the line {old.text.partition('#')[0].strip()!r} then fails: {cause}"
+                ) from None
+        return lines
+
+
+class _WhatIf:
+    """A tree, to be worked out with other values for the inputs."""
+
+    def __init__(self, work: Work, tree: Node, inputs: list[str]) -> None:
+        self._tree = tree
+        used = names_in(tree)
+        self._used = {name: at for name in used if (at := _line_of(work, name)) is not None}
+        self._inputs = {name: at for name in inputs if (at := _line_of(work, name)) is not None}
+        self._replay = Replay(work, self._inputs.values(), self._used.values())
+        self.unused = [x for x in inputs if x not in used and self._inputs.get(x) not in self._replay.reached]
+        self.is_direct = all(
+            name in inputs or at not in self._replay.affected for name, at in self._used.items()
+        )
+
+    def value(self, work: Work, values: Mapping[str, Value]) -> Operand:
+        old = work.around.lines
+        changes = {
+            at: old[at]._replace(quantity=quantity._replace(value=values[name], inputs=(values[name],)))
+            for name, at in self._inputs.items()
+            if (quantity := old[at].quantity)
+        }
+        lines = self._replay.run(work, changes)
+        names = {name: quantity for name, at in self._used.items() if (quantity := lines[at].quantity)}
+        given = {name: Quantity(name, value) for name, value in values.items()}
+        with work.having({**work.around.names, **names, **given}):
+            work.around = work.around._replace(lines=lines)
+            return work.evaluate(self._tree, work)
+
+
+def names_in(tree: Node) -> list[str]:
+    nodes = walk(tree)
+    for node in nodes:
+        if isinstance(node, Literal) and isinstance(node.value, Equation):
+            nodes += [*walk(node.value.left), *walk(node.value.right)]
+    return list(dict.fromkeys(node.name for node in nodes if isinstance(node, Name)))
+
+
+def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
+    """If one input is given a list in place of a single value, the result is a table."""
+    names = [str(name[0]) for name in changes[::2]]
+    if len(set(names)) < len(names):
+        raise ToolError("a name is given two values")
+    values = {name: _value(work, node) for name, node in zip(names, changes[1::2], strict=True)}
+    problem = _WhatIf(work, tree, names)
+    if problem.unused:
+        raise ToolError(f"the result does not use {problem.unused[0]!r}, so that would change nothing")
+    lists = {
+        name: value.values
+        for name, value in values.items()
+        if isinstance(value, Items) and not isinstance(work.around.names[name].value, Items)
+    }
+    if not lists:
+        return problem.value(work, values)
+    if len(lists) > 1:
+        raise ToolError("only one name at a time can be given a list")
+    [(name, tried)] = lists.items()
+    results = [work.finish(work, problem.value(work, values | {name: each})) for each in tried]
+    if any(isinstance(each, Items | Columns) for each in results):
+        raise ToolError("each row of the table must have a single result, and not a list")
+    inputs = tuple(work.finish(work, each) for each in tried)
+    return Columns((name, echo(tree, work)), (inputs, tuple(results)))
+
+
+def solve(work: Work, written: Node) -> Operand:
+    """If the unknown is a name of the sheet, each side goes through the lines that rest on it."""
+    from tool_agent.calc import equations
+
+    equation = written[0]
+    assert isinstance(equation, Equation)
+    unknown, sides = equation.unknown, [equation.left, equation.right]
+    if _line_of(work, unknown) is not None:
+        problems = [_WhatIf(work, side, [unknown]) for side in sides]
+        if all(problem.unused for problem in problems):
+            raise ToolError(f"neither side uses {unknown!r}")
+        for n, problem in enumerate(problems):
+            if not problem.is_direct:
+                held = Literal(problem, -1, unknown)  # type: ignore[arg-type]
+                sides[n] = apply("through the sheet", [held, Name(unknown, -1, is_own=True)], written.place)
+    return equations.solve(work, Equation(sides[0], sides[1], unknown))
+
+
+def through_sheet(work: Work, problem: Node, unknown: Node) -> Operand:
+    assert isinstance(problem, Literal) and isinstance(problem.value, _WhatIf)
+    return problem.value.value(work, {problem.text: _value(work, unknown)})
+
+
+def _value(work: Work, tree: Node) -> Value:
+    value = work.evaluate(tree, work)
+    if not isinstance(value, Value):
+        raise Mismatch(f"a name cannot have {describe(value)}")
+    return value
+
+
+def _line_of(work: Work, name: str) -> int | None:
+    """The position of the line whose value the name has here. A function's parameter has none."""
+    lines, named = work.around.lines, work.around.names.get(name)
+    at = defining(lines, name, len(lines))
+    while at is not None and named and (quantity := lines[at].quantity) and quantity.value is not named.value:
+        at = defining(lines, name, at)
+    return at if named else None
