@@ -1,5 +1,6 @@
 """The manual cannot drift from the program."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -109,7 +110,7 @@ def examples(language, pattern):
 
 @pytest.mark.parametrize(("line", "shown"), examples("console", r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)"))
 def test_a_command_prints_what_the_manual_shows(shell, line, shown):
-    assert shell(line) == shown
+    assert shell(f"{line} || true" if "Error:" in shown else line) == shown
 
 
 @pytest.mark.parametrize("line", examples("sh", r'(?m)^tool-agent .*".*'))
@@ -122,6 +123,15 @@ def test_a_question_reaches_the_model(shell, world, line):
 @pytest.mark.parametrize("line", examples("text", r"(?m)^/weather .*"))
 def test_a_forecast_is_given(shell, line):
     assert re.search(r"\d°[CF]", shell(f"tool-agent '{line}'"))
+
+
+def test_the_tutorial(tmp_path):
+    steps = re.findall(
+        r"(?m)^you> (.*)\n((?:(?!you> ).*\n)*)", "".join(blocks(PAGES["docs/sheets.md"], "chat"))
+    )
+    flags = ["--no-model", "--json", "--allow", "/export", "--allow", "/attach"]
+    done = run(*flags, stdin="\n".join(line for line, _ in steps), cwd=tmp_path)
+    assert [json.loads(turn)["answer"] + "\n" for turn in done.stdout.splitlines()] == [x for _, x in steps]
 
 
 def test_the_note_on_a_table(shell):

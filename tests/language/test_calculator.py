@@ -186,7 +186,7 @@ def test_a_rate_that_is_a_long_fraction_is_shown():
     [
         ("", "At the end: a number is missing"),
         ("(1 + 2", "At the end: '\\)' is missing"),
-        *((each, "not several values") for each in ("[1, 3]!", "exp([1, 2])", "log([8, 2], 3)")),
+        ("exp(2 km in m and miles)", "not several values"),
         ("interest on a $2100 loan at 10% for 1e9992 years, paid annually", "too"),
         ("£5 + 1/7e5000", "could be 1.4285714285714285714e-5001 itself"),
         ("1+" * 5000 + "1", "too long"),

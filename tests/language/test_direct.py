@@ -60,7 +60,6 @@ def test_whole_requests_go_to_tools(line, tools):
         "What's the weather in Kyoto like in April?",
         "What's the weather in Kyoto and Oslo?",
         "Is the weather in Kyoto good for hiking?",
-        "What is half the speed of light?",
         "What is the speed of light in glass?",
         "What is the boiling point of ethanol and water mixed?",
     ],

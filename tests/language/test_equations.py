@@ -70,10 +70,10 @@ def test_a_part_that_is_shared_is_worked_out_once(step):
     def number(value):
         return Literal(Amount(Fraction(value)), 0, "")
 
-    tree, constant = Name("x", 0), number(3)
+    tree, constant = Name("x", 0, is_own=True), number(3)
     for _ in range(60):
         tree, constant = apply(step, [apply("+", [tree, tree], 0)], 0), apply("+", [constant, constant], 0)
     work = Work(Surroundings(), Reals())
-    work.evaluate = evaluate
+    work.evaluate, work.answer, work.finish = evaluate, None, None
     found = solve(work, Equation(tree, constant, "x"))
     assert [root.number for root in getattr(found, "values", [found])] == ([3] if step == "()" else [-3, 3])

@@ -106,6 +106,7 @@ def test_a_refusal_says_what_was_not_understood_and_offers_a_form(line, cause, o
 
 PAGE = (Path(__file__).parents[2] / "docs/language.md").read_text("utf-8")
 ANSWERED, _, REFUSED = PAGE.partition("## Refused")
+ANSWERED += (Path(__file__).parents[2] / "docs/sheets.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("line", "gives"), re.findall(r"(?m)^\| `([^`]+)` \| `([^`]+)` \|", ANSWERED))

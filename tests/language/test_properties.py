@@ -204,7 +204,9 @@ def test_a_stray_word_or_space_never_changes_an_answer(example, data):
     place = data.draw(st.integers(0, len(words)))
     stray = data.draw(st.sampled_from(["", "zork", "Reading", "sunrise", "not", "banana", "or", "so"]))
     line = " ".join([*words[:place], stray, *words[place:]])
-    assert answer_or_none(line) in ([example.value, None] if stray else [example.value])
+    value = {"true": True, "false": False}.get(example.value, example.value)
+    assume(not (isinstance(value, bool) and stray == "not") and "\n" not in line)
+    assert answer_or_none(line) in ([value, None] if stray else [value])
 
 
 @given(

@@ -131,7 +131,11 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
         ("t.json", '{"data": {"rows": [{"amount": 0.30000000000000004}, {"amount": 1.234}]}}', "1.5340"),
         ("t.json", '[["k", "amount"], ["a", 1.5], ["b", 12345678901234567.25]]', "12345678901234568.75"),
         ("t.json", '[{"amount": 1.234, "fee": "0,50"}]', "1.2340"),
-        ("t.jsonl.gz", gzip.compress('{"amount": 1e2}\r\n\r\n{"amount": null}'.encode("utf-16")), 100),
+        (
+            "t.jsonl.gz",
+            gzip.compress('{"amount": 1e2}\r\n\r\n{"amount": null}'.encode("utf-16"), mtime=0),
+            100,
+        ),
     ],
 )
 def test_each_format_is_typed_by_the_same_rules(name, data, total):
@@ -151,7 +155,7 @@ def test_each_format_is_typed_by_the_same_rules(name, data, total):
         ("t.json", '[{"amount": 1, "c": "usd"}, {"amount": 2, "c": "eur"}]', "mixes currencies"),
         ("t.jsonl", '{"amount": 1}\n{"amount": }\n', "line 2 is not valid JSON"),
         ("t.parquet", b"PAR1\x15 cut short", "Cannot load t.parquet"),
-        ("t.csv.gz", gzip.compress(b"amount\n1\n2\n")[:-6], "cut short"),
+        ("t.csv.gz", gzip.compress(b"amount\n1\n2\n", mtime=0)[:-6], "cut short"),
     ],
 )
 def test_a_statement_that_cannot_be_added_up_names_the_cause(name, data, cause):

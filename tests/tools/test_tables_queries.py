@@ -25,7 +25,9 @@ def test_figures_are_labelled_by_row_and_column(spend):
     assert result.value[0] == {"kind": "food", "spent": "0.25", "times": 1}
     first = result.quantities[0]
     assert (first.of, show(first.value)) == ({"row": "food", "column": "spent"}, "0.25 EUR")
-    assert not any(quantity.names for quantity in result.quantities)
+    assert [quantity.value.headings for quantity in result.quantities if quantity.names] == [
+        ("kind", "spent", "times")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,8 @@ def test_a_currency_in_a_heading_or_a_column(data):
 def test_a_long_result_is_cut_and_says_so(spend):
     result = spend.query("SELECT range AS a, range AS a FROM range(10000000000)")
     assert "only the first 100 of more than 10,000 rows" in result.text and "cut" in result.footnote
-    assert (len(result.value), len(result.quantities), result.value[1]) == (10_000, 200, {"a": 1, "a_2": 1})
+    assert (len(result.value), len(result.quantities), result.value[1]) == (10_000, 201, {"a": 1, "a_2": 1})
+    assert result.quantities[-1].value.is_lost
 
 
 def test_a_query_reads_its_own_conversations_tables_and_nothing_else(spend, tmp_path):

@@ -4,7 +4,17 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tool_agent.calc.tree import Apply, Equation, Literal, Name, Node, Target, fold, is_applied
+from tool_agent.calc.tree import (
+    Apply,
+    Equation,
+    Literal,
+    Name,
+    Node,
+    Target,
+    fold,
+    has_doubtful_power,
+    is_applied,
+)
 from tool_agent.calc.work import Work, meanings_of
 from tool_agent.quantities.printing import show, show_written
 from tool_agent.quantities.values import Amount, Value
@@ -73,6 +83,8 @@ def echo(tree: Node, work: Work, *, in_full: bool = False) -> str:
         if isinstance(node, Apply):
             made = _applied(node, operands)
             return made if len(made.text) <= MAX_LENGTH else made._replace(text=f"{made.text[:MAX_LENGTH]} …")
+        if isinstance(node, Literal) and in_full and has_doubtful_power(node.value):
+            return _Echo("({}) {}".format(*_literal(node, work).text.split(" ", 1)), _SIGN)
         if isinstance(node, Literal):
             return _literal(node, work)
         return _Echo(node.name if isinstance(node, Name) else "?")

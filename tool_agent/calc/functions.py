@@ -64,7 +64,8 @@ def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
     if (factor := work.amount(value)).unit:
         return operators.multiply(work, value, one)
     assert isinstance(one, Amount)
-    return work.arithmetic.scale(one, factor.number, factor.is_rough)
+    # It is a plain amount and no product, so that (20 + 5) °C is a temperature.
+    return replace(work.arithmetic.scale(one, factor.number, factor.is_rough), factors=())
 
 
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:

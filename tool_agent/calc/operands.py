@@ -8,7 +8,7 @@ from typing import Any
 
 from tool_agent.calc.functions import CONSTANTS, PHYSICAL
 from tool_agent.calc.source import WORD, Source
-from tool_agent.calc.tree import Holiday, Literal, Name, Node, Refused, apply
+from tool_agent.calc.tree import Holiday, Literal, Name, Node, Refused, apply, has_doubtful_power
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.quantity import LAST
 from tool_agent.quantities.values import Amount, Day
@@ -174,10 +174,7 @@ def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candi
 
 
 def _before_power(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
-    """12 V^2 may be the square of 12 V. Only a length's power is surely its unit's."""
-    unit = None if isinstance(found.value, ToolError) else found.value.unit
-    is_raised = unit and len(unit.terms) == 1 and unit.terms[0].power > 1 and not unit.has("length")
-    if is_raised and (
+    if has_doubtful_power(found.value) and (
         power := re.search(r"\^|\*\*|[²³⁴]| (?i:squared|cubed)", source.text[place : found.end])
     ):
         yield from _up_to(source, place, place + power.start())

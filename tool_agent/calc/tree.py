@@ -212,3 +212,9 @@ _INFERRED: dict[str, Callable[..., str]] = {
     **dict.fromkeys(("if", "with", "own function", "add up", "item"), lambda *operands: EITHER),
     "in": _kind_of_conversion,
 }
+
+
+def has_doubtful_power(value: object) -> bool:
+    """12 V^2 may be the square of 12 V. Only a length's power is surely its unit's."""
+    terms = value.unit.terms if isinstance(value, Amount) else ()
+    return len(terms) == 1 and terms[0].power > 1 and terms[0].unit.kind != "length"

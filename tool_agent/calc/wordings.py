@@ -176,7 +176,7 @@ def _grammar(words: frozenset[str], command: str) -> Grammar:
     return Grammar(rows)
 
 
-@once
+@cache
 def _index() -> tuple[dict[str, list[tuple[Wording, list[set[str]]]]], set[str]]:
     """The rows by a word that they need, and every word that some row needs."""
 

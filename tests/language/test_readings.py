@@ -1,0 +1,190 @@
+"""What must never change a line's value, and what a line with several readings is told."""
+
+import random
+import re
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.exact import Tools, ask
+from tests.program import run
+from tool_agent import ToolError
+from tool_agent.calc import wordings
+from tool_agent.calc.examples import examples
+
+LINES = [example.line for example in examples() if "\n" not in example.line]
+AMOUNTS = st.sampled_from(["$50", "$7.25", "$1,200", "3 * $4", "$90 / 4"])
+TWO_WAYS = {
+    "twice 7 minus 4": {"10", "6"},
+    "6/2(1+2)": {"9", "1"},
+    "1/2 / 3/4": {"0.041666666666666666667", "0.66666666666666666667"},
+    "1/2 million": {"500000", "0.0000005"},
+    "2^2 dozen": {"48", "16777216"},
+    "sin pi/2": {"0", "1"},
+    "1 & 2 | 3": {"1", "3"},
+    "average of 4 and 8 times 3": {"18", "14"},
+    "average of 40, 50 and 60k": {"50000", "20030"},
+    "25% discount on $80 plus $5 delivery": {"65", "63.75"},
+    "increase 80 by 1/4": {"100", "80.25"},
+    "12 x 14 ft": {"168"},
+    "1:30 to 4pm": {"2.5", "14.5"},
+    "9:00 to 5:30": {"8.5", "20.5"},
+    "12 V^2 / 4 ohm": {"3", "36"},
+    "$100 split 4 ways + $50 split 2 ways": {"50", "37.5"},
+}
+
+
+@pytest.fixture(autouse=True)
+def noon_on_a_friday(time_machine, monkeypatch):
+    monkeypatch.setenv("TZ", "UTC")
+    time_machine.move_to(datetime(2027, 1, 1, 12, tzinfo=UTC), tick=False)
+
+
+def outcome(*lines, tools=None):
+    try:
+        return (tools.ask if tools else ask)(*(f"/calc {line}" for line in lines)).text
+    except ToolError as error:
+        return f"refused: {error}"
+
+
+def value(*lines):
+    try:
+        return ask(*(f"/calc {line}" for line in lines)).value
+    except ToolError:
+        return None
+
+
+@pytest.mark.parametrize(("line", "values"), TWO_WAYS.items())
+def test_each_reading_is_shown_in_a_form_that_can_be_typed(line, values):
+    first, *forms = outcome(line).splitlines()
+    assert "two readings" in first and len(forms) == 2
+    assert {value(re.split(" [=≈] ", form.strip())[0]) for form in forms} == values
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_order_of_the_wordings_means_nothing(seed):
+    lines, rows = [*LINES, *TWO_WAYS], wordings.wordings()
+    before, original = [outcome(line) for line in lines], rows.copy()
+
+    def use(order):
+        rows[:] = order
+        for table in wordings._index, wordings._grammar, wordings.operators:
+            table.cache_clear()
+
+    use(random.Random(seed).sample(original, len(original)))
+    try:
+        assert [outcome(line) for line in lines] == before
+    finally:
+        use(original)
+
+
+@given(st.lists(AMOUNTS, min_size=1, max_size=3), st.data())
+def test_a_noun_after_a_percentage_changes_nothing(amounts, data):
+    nouns = {"+": ["tip", "VAT", "service charge", "fee"], "-": ["discount", "off", "fee"]}
+    steps = data.draw(st.lists(st.tuples(st.sampled_from("+-"), st.integers(1, 40)), min_size=1, max_size=3))
+    bare = " + ".join(amounts) + "".join(f" {sign} {n}%" for sign, n in steps)
+    named = " + ".join(amounts) + "".join(
+        f" {sign} {n}% {data.draw(st.sampled_from(nouns[sign]))}" for sign, n in steps
+    )
+    assert value(named) == value(bare) is not None
+
+
+@given(
+    st.sampled_from(["days", "km", "m", "h", "kg", "km/h", "s"]),
+    st.integers(2, 9),
+    st.integers(1, 2),
+    st.data(),
+)
+def test_the_spaces_around_a_minus_between_amounts_change_nothing(unit, a, b, data):
+    before, after = (data.draw(st.sampled_from(["", " "])) for _ in range(2))
+    assert value(f"{a} {unit}{before}-{after}{b} {unit}") == value(f"{a} {unit} - {b} {unit}") is not None
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(LINES),
+    st.sampled_from(["zork", "a", "x", "month", "tip", "rate", "time", "day", "cost", "m"]),
+)
+def test_a_name_never_changes_the_value_of_a_line_that_does_not_use_it(line, name):
+    with_name = outcome(f"{name} = 7", "1 yard", line)
+    uses_it = re.search(rf"(?i)(?<![a-z]){name}\b", with_name)
+    allowed = [value("1 yard", line), *[None] * bool(re.search(rf"(?i)(?<![a-z]){name}\b", line))]
+    assert value(f"{name} = 7", "1 yard", line) in allowed or (uses_it and line.startswith(name))
+
+
+@given(
+    st.sampled_from([*LINES, "15 gallons in litres", "40 mpg in km/L"]),
+    st.sampled_from(LINES) | st.just("£1.45/L"),
+)
+def test_a_later_line_never_changes_an_earlier_one(line, later):
+    alone, both = outcome(f"0\n{line}"), outcome(f"0\n{line}\n{later}")
+    assert both.startswith("refused") or both.splitlines()[1] == alone.splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    "line", ["twice " * 12 + "1" + " + 1" * 12, "5% more than " * 25 + "1" + " * 2" * 25]
+)
+def test_a_line_with_very_many_readings_is_refused(line):
+    assert "too many ways" in outcome(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "gives"),
+    [
+        ("€500 + £100 in GBP at 1.17 EUR/GBP", "527.35 GBP"),
+        ("€200 + $100 in USD at 1.25", "350.00 USD"),
+        ("¥148000 in GBP at 190", "778.95 GBP"),
+        ("£100 in JPY at 190", "19000 JPY"),
+        ("$100 in NGN at 1500", "150000.00 NGN"),
+        ("150000 NGN in USD at 1500", "100.00 USD"),
+        ("640 USD to EUR at 1.08", "could be 1.08 EUR per USD or 1.08 USD per EUR"),
+        ("€5 + £5 in USD at 1.2", "several other currencies"),
+        ("$5 in EUR at 1.17 EUR/CHF", "not between the currencies"),
+        ("(100 USD in EUR on 2024-01-02) - (100 USD in EUR on 2025-01-02)", "-5.62 EUR"),
+        ("3 ft in cm + 2 ft in cm", "152.4 centimetres"),
+        ("10^3 m in km", "1 kilometre"),
+        ("12 by 14 ft", "168 square feet"),
+        ("4 x 400 m in km", "1.6 kilometres"),
+        ("percent change from 500 to 2k", "300%"),
+        ("500 mg / 250 mg per 5 ml", "10 millilitres"),
+        ("$5000 plus $1000 at 5% for 10 years", "9773.37 USD"),
+        ("mortgage $1500 a month at 5% for 30 years", "refused"),
+        ("two million and a half", "2500000"),
+        ("(20 + 5) °C to °F", "77 °F"),
+    ],
+)
+def test_line(line, gives):
+    assert gives in outcome(line)
+
+
+@pytest.mark.parametrize(
+    ("region", "gives"),
+    [("GB", "2027-04-03"), ("US", "2027-03-04"), ("CA", "ambiguous"), ("none", "ambiguous")],
+)
+def test_a_region_with_one_order_settles_a_persons_date_but_not_a_models(region, gives):
+    tools = Tools(region)
+    text = outcome("03/04/2027 + 0 days", tools=tools)
+    assert gives in text and ("was read with the" in text) == (gives != "ambiguous")
+    with pytest.raises(ToolError, match="ambiguous"):
+        tools.by_name["calculator"]("03/04/2027")
+
+
+def test_a_plain_sum_is_told_its_one_mistake():
+    with pytest.raises(ToolError, match=r"^At character 1 .*'total' has no value\. [^.]*\.$"):
+        ask("total + €0")
+
+
+@pytest.mark.parametrize(
+    ("template", "lines", "values"),
+    [
+        ("/calc {}^2", ["-3", "1+2", "3/4", "5 km", "4"], ["9", "9", "0.5625", "25", "16"]),
+        ("/calc ${} * 2", ["1.50"], ["3"]),
+        ("/convert {} °C to °F", ["-40"], ["-40"]),
+        ("/convert 1 {} to m", ["km"], ["1000"]),
+        ("/calc {}", ["x = 5", "2 + 2"], ["5", "4"]),
+    ],
+)
+def test_each_puts_a_line_in_as_one_value(template, lines, values):
+    assert run("--value", "--each", template, stdin="\n".join(lines)).stdout.split() == values

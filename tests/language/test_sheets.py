@@ -1,0 +1,258 @@
+"""Revising a sheet, keeping it and handing it over, through the real program."""
+
+import csv
+import json
+import re
+import shlex
+import sqlite3
+import sys
+
+import openpyxl
+import pytest
+
+from tests.exact import ask
+from tests.fake_api import call, reply
+from tests.program import Terminal, run, turns
+from tool_agent import ToolError
+from tool_agent.settings import data_folder
+
+TRIP = ["# Japan", "people = 2", "Flights: £845 * people  # return", "Hotel: 14 * £90", "total"]
+DIRECT = ["--no-model", "--offline", *(x for c in ("/export", "/attach", "/edit") for x in ("--allow", c))]
+
+
+def typed(*lines, flags=()):
+    return turns(*lines, flags=[*DIRECT, *flags])
+
+
+def value(turn):
+    assert not turn["error"], turn["error"]
+    return turn["tool_calls"][-1]["value"]
+
+
+def sheet(*lines):
+    return ask("/calc " + "\n".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("lines", "gives"),
+    [
+        ([*TRIP, "people = 3", "set people to 3", "total"], "3795"),
+        ([*TRIP, "set people to people + 1", "set people to people + 1", "total"], "4640"),
+        ([*TRIP, "extra = 5", "set people to extra", "set extra to 6", "total"], "5485"),
+        (["a = 1", "b = 2", "c = b * 10", "set b to a * 3", "set a to 2", "c"], "60"),
+        (["n = 2", "n * 10", "twice = ans * 2", "set n to 3", "twice"], "60"),
+        (["n = 2", "£5 * n", "£1", "set n to 3", "total"], "16"),
+        (["rate = 2", "f(x) = x * rate", "rate = 10", "f(3)"], "6"),
+        (["rate = 2", "f(x) = x * rate", "y = f(3)", "set rate to 5", "y + f(1)"], "20"),
+        (["rate = 2", "f(x) = x * rate", "f(3) with rate = 4"], "12"),
+        ([*TRIP, "cost(n) = total with people = n", "cost(4)"], "4640"),
+        (["xs = [1, 2]", "s = sum(xs)", "s with xs = [5, 6, 7]"], "18"),
+        (["f(n) = if n == 0 then 0 else 1 + f(n - 1)", "f(240)"], "240"),
+        (["f(x) = if x > 1 then x else 0", "f([1, 2])"], ["0", "2"]),
+        (["f(h) = 6/h + 2h", "f(3)"], "8"),
+        (["m = 100", "sum(m for m in [1 m, 2 m]) in cm"], "300"),
+        (["if 1 > 2 then 1/0 else 5"], "5"),
+        (["round(sum(1/k^2 for k in 1..10000), 6)"], "1.644834"),
+        (["sum(k for k in 1..10000 if k mod 3 == 0 or k mod 5 == 0)"], "23341668"),
+        (["2027-01-31..2027-03-31 step 1 month"], ["2027-01-31", "2027-02-28", "2027-03-31"]),
+        (["3..1"], ["3", "2", "1"]),
+        (["round(solve sum(100/(1 + r)^n for n in 1..5) = 400, 4)"], "0.0793"),
+        (["round(normcdf(180 cm, 1.75 m, 7 cm), 6)"], "0.762475"),
+        (["round(invnorm(0.9, 100, 15), 3)"], "119.223"),
+        (["round(tcdf(-2.1, 12), 6)"], "0.028772"),
+        (["20 °C > 67 °F and 5% == 0.05 and 3pm > 14:00"], True),
+    ],
+)
+def test_a_sheet_gives(lines, gives):
+    assert sheet(*lines).value == gives
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["Guests: 4", "Cabin: $640", "total"], "do not all measure the same"),
+        (["£10", "ans + 20%", "total"], "counted twice"),
+        (["n = 2", "share = 10 / n", "set n to 0"], "'share = 10 / n' then fails: division by zero"),
+        (["xs = [1, 2]", "xs[1]"], r"item\(xs, 3\)"),
+        (["a = 1", "b = 1", "c = a + b", "c with a = [1, 2], b = [1, 2]"], "one name at a time"),
+        (["a = 1", "b = 2", "solve b = 5 for a"], "neither side uses 'a'"),
+        (["f(n) = if n < 2 then n else f(n - 1) + f(n - 2)", "f(40)"], "too much work"),
+        (["[[1, 2], [3, 4]]"], "single values"),
+        (["item([1, 2], 0)"], "count from 1"),
+        (["schedule($100, 5%, 1 year).fee"], "It has: number, payment"),
+    ],
+)
+def test_a_sheet_is_refused(lines, cause):
+    with pytest.raises(ToolError, match=cause):
+        sheet(*lines)
+
+
+def test_defining_a_name_again_names_the_lines_that_keep_the_old_value():
+    assert (
+        "still use the earlier people: flights, total. `set people to 3`" in sheet(*TRIP, "people = 3").text
+    )
+
+
+def test_every_cell_of_a_schedule_is_a_quantity():
+    cells = {
+        (q.of.get("row"), q.of.get("column")): q
+        for q in sheet("schedule(£240000, 4.6%, 25 years)").quantities
+    }
+    assert str(cells["number 60", "balance"].value.figure * 100) == "21121139"
+
+
+def test_revisions_functions_lists_and_tables_come_back():
+    others = [
+        "fee = 2",
+        "f(x) = x * fee",
+        "fee = 9",
+        "xs = [1/3, 2] km",
+        "plan = schedule($1200, 12%, 1 year)",
+    ]
+    typed(*TRIP, "set people to 3", *others, "r = 5% * 3", "ok = 1 < 2")
+    asked = [
+        "total",
+        "f(5)",
+        "sum(xs) * 3",
+        "item(plan.interest, 1)",
+        "$100 + r",
+        "not ok",
+        "set people to 4",
+        "total * 1",
+    ]
+    assert list(map(value, typed(*asked, flags=["-c"]))) == [
+        "3795",
+        "10",
+        "7",
+        "12",
+        "115",
+        False,
+        "4",
+        "4640",
+    ]
+
+
+def test_a_conversation_that_was_stored_with_no_lines_can_be_revised():
+
+    typed('/call calculator {"expression": "n = 2\\n\\nsquare = n^2"}', "more = square + 1")
+    with sqlite3.connect(data_folder() / "conversations.db") as store:
+        store.execute("UPDATE turns SET record = json_remove(record, '$.tool_calls[0].lines')")
+    store.close()
+    assert value(typed("set n to 3", "more", flags=["-c"])[-1]) == "10"
+
+
+def test_retry_takes_a_revision_out(world):
+    world.script(reply(call("calculator", expression="set people to 3")), reply("Done."), reply("No."))
+    done = turns(*(f"/calc {line}" for line in TRIP), "Make it three", "/calc total", "/retry", "/calc total")
+    assert [value(done[-3]), value(done[-1])] == ["3795", "2950"]
+
+
+def test_set_is_refused_beside_a_call_that_would_not_see_it(world):
+    sets = [call("calculator", expression=line) for line in ("set people to 3", "total * 2")]
+    world.script(reply(*sets), reply("Sorry."))
+    *_, asked, after = turns(*(f"/calc {line}" for line in TRIP), "Make it three", "/calc total")
+    assert [each["is_error"] for each in asked["tool_calls"]] == [True, False] and value(after) == "2950"
+
+
+def test_the_model_sees_an_attached_sheet_and_revises_it(world, tmp_path):
+    (trip := tmp_path / "trip.calc").write_text("\r\n".join(TRIP), "utf-16")
+    world.script(reply(call("calculator", expression="set people to 3\ntotal")), reply("It is £3,795."))
+    (asked,) = turns("And for three?", flags=["--attach", trip])
+    assert (value(asked), asked["unverified"]) == ("3795", [])
+    assert "Flights: £845 * people" in json.dumps(world.requests[0]["messages"], ensure_ascii=False)
+    assert value(typed("total", flags=["-c"])[0]) == "3795"
+
+
+def test_a_file_with_a_mistake_names_its_line(tmp_path):
+    (bad := tmp_path / "bad.calc").write_text("a = 1\n\nb = a +\n")
+    done = run("--attach", bad, "/sheet")
+    assert done.returncode == 2 and "Cannot work out bad.calc. Line 3" in done.stderr
+
+
+def test_an_exported_sheet_opens_with_its_comments_and_revisions(tmp_path):
+    (spend := tmp_path / "spend.csv").write_text("kind,amount\nfood,£3\nrent,£7\n")
+    out = tmp_path / "trip.calc"
+    lines = [
+        "2 + 2",
+        *TRIP,
+        "set people to 3",
+        "7 * 6",
+        "/sql FROM spend",
+        "spent = sum(ans.amount)",
+        "spent / people",
+    ]
+    typed(*lines, "each = ans", f"/export {out}", flags=["--attach", spend])
+    assert out.read_text("utf-8").splitlines() == [
+        *("# Japan", "people = 3", "Flights: £845 * people # return", "Hotel: 14 * £90", "total"),
+        *("spent = 10 GBP  # spent = sum(ans.amount)", "spent / people", "each = ans"),
+    ]
+    assert value(typed("set people to 5", "total + each", flags=["--attach", out])[-1]) == "5487"
+
+
+def test_exports_keep_numbers_as_numbers_and_text_as_text(tmp_path):
+    (spend := tmp_path / "spend.csv").write_text("who,day,amount\n=1+1,2026-01-31,-3.50\n@cmd,2026-02-01,7\n")
+    exports = [
+        f"/export {tmp_path / name}" for name in ("sheet.csv", "sheet.xlsx", "t.csv", "t.xlsx", "x.doc")
+    ]
+    *_, unknown = typed(
+        *TRIP, "gap = -5 + people", *exports[:2], "/sql FROM spend", *exports[2:], flags=["--attach", spend]
+    )
+    assert ".calc" in unknown["error"] and not (tmp_path / "x.doc").exists()
+
+    def rows(name):
+        if name.endswith("csv"):
+            return list(csv.reader((tmp_path / name).read_text("utf-8-sig").splitlines()))
+        cells = list(openpyxl.load_workbook(tmp_path / name).active.iter_rows())
+        assert not any(cell.data_type == "f" for row in cells for cell in row)
+        return [[cell.value for cell in row] for row in cells]
+
+    assert rows("sheet.csv")[3] == ["flights", "1690", "GBP", "£845 * people", "return"]
+    assert rows("sheet.csv")[-1][:4] == ["gap", "-3", "", "'-5 + people"]
+    assert rows("sheet.xlsx")[3] == ["flights", 1690, "GBP", "£845 * people", "return"]
+    assert rows("t.csv")[1:] == [["'=1+1", "2026-01-31", "-3.5"], ["'@cmd", "2026-02-01", "7"]]
+    assert [(row[0], row[1].day, row[2]) for row in rows("t.xlsx")[1:]] == [
+        ("=1+1", 31, -3.5),
+        ("@cmd", 1, 7),
+    ]
+
+
+def test_a_cut_table_is_whole_until_it_is_stored_and_then_refused(tmp_path):
+    (long := tmp_path / "long.csv").write_text("name,n\n" + "".join(f"row{n}x,{n}\n" for n in range(300)))
+    done = typed("/sql FROM long", "t = ans", "sum(t.n)", flags=["--attach", long])
+    assert value(done[-1]) == "44850"
+    assert b"row200x" not in b"".join(path.read_bytes() for path in data_folder().iterdir())
+    assert all("not all at hand" in turn["error"] for turn in typed("sum(t.n)", "/plot", flags=["-c"]))
+
+
+def editor(tmp_path, monkeypatch, *replacements):
+    """Each time that it is opened, it makes the next replacement."""
+    (script := tmp_path / "editor.py").write_text(
+        "import pathlib, sys\n"
+        "file, count = pathlib.Path(sys.argv[1]), pathlib.Path(sys.argv[0] + '.count')\n"
+        "count.open('a').write('x')\n"
+        f"change = {replacements!r}[len(count.read_text()) - 1]\n"
+        "file.write_text(file.read_text('utf-8').replace(*change), 'utf-8')\n"
+    )
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, str(script)]))
+
+
+def test_a_mistake_in_an_edit_loses_neither_the_sheet_nor_the_edit(tmp_path, monkeypatch):
+    editor(tmp_path, monkeypatch, ("Hotel: 14 * £90", "Inn: 7 * £9O"), ("£9O", "£90"))
+    *_, failed, kept, _, total, gone = typed(*TRIP, "/edit", "total", "/edit", "total", "hotel")
+    assert "Line 4" in failed["error"] and (value(kept), value(total)) == ("2950", "2320") and gone["error"]
+    assert value(typed("set people to 1", "total", flags=["-c"])[-1]) == "1475"
+
+
+def test_the_chat_previews_draws_and_edits_a_sheet(tmp_path, monkeypatch):
+    editor(tmp_path, monkeypatch, ("people = 2", "people = 3"))
+    with Terminal("--no-model", columns=60) as terminal:
+        for line in [*TRIP, "/edit"]:
+            terminal.ask(line)
+        terminal.wait("3,795.00 GBP")
+        terminal.wait_for_prompt()
+        terminal.child.send("total with people = 4")
+        terminal.wait("4,640.00 GBP")
+        terminal.child.send("..6\r")
+        terminal.wait("6,330.00")
+        terminal.ask("/plot")
+        terminal.wait(lambda: re.search("[⠁-⣿]{3}", terminal.text))
