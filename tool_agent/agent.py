@@ -22,7 +22,7 @@ class Agent(agent.Agent):
         **options: Unpack[agent.Options],
     ) -> None:
         code = os.environ.get("TOOL_AGENT_REGION", "") if region is None else region
-        super().__init__(tools, make_check=partial(_audit, code) if check else None, **options)
+        super().__init__(tools, check=check, make_check=partial(_audit, code), **options)
 
 
 def _audit(region: str, turns: list[Turn], instructions: str, tools: Iterable[Tool]) -> agent.Check:

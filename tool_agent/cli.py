@@ -212,6 +212,7 @@ def _session(settings: Settings, toolset: Toolset, make_view: Callable[[], View]
         timeout=settings.timeout,
         compact_at=settings.compact_at,
         check=not settings.no_check,
+        verify=settings.verify,
         region=settings.region,
         allow=settings.allow,
     )

@@ -47,6 +47,7 @@ class Settings:
     max_tokens: int = _setting(defaults.MAX_TOKENS, "N", "tokens a reply")
     timeout: float | None = _setting(None, "SECONDS", "how long the model's server may stay silent")
     compact_at: int = _setting(defaults.COMPACT_AT, "N", "summarise the history past this many tokens")
+    verify: bool = _switch("work out each calculated answer a second time, and compare the two")
     no_check: bool = _switch("do not check the figures in answers")
     no_model: bool = _switch("direct mode: tools only")
     offline: bool = _switch("tools make no network request")

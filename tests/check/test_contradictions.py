@@ -9,6 +9,7 @@ import pytest
 from tests.check.conversations import Talk
 from tests.exact import calculator, convert_time, convert_units, date_add, date_diff
 from tests.tools.calendars import event, get_calendar, ics
+from tool_agent import builtin_tools
 from tool_agent.check.quoting import quantities_in
 from tool_agent.core.tool import Result
 from tool_agent.quantities.printing import show
@@ -52,7 +53,8 @@ def weather(place, degrees, *, hourly=False):
 
 
 def test_places_days_highs_and_lows():
-    talk = Talk("Weather in Kyoto and Oslo?").got(weather("Kyoto, Japan", 18)).got(weather("Oslo, Norway", 4))
+    talk = Talk("Weather in Kyoto and Oslo?", tools=builtin_tools())
+    talk.got(weather("Kyoto, Japan", 18)).got(weather("Oslo, Norway", 4))
     check_twins(
         talk,
         """

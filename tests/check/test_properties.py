@@ -18,7 +18,7 @@ TEXTS = st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=14).map(
 
 
 def exercise(question, sent, result, answer):
-    return Talk(question).got(Result(result, result), text=sent, days=3).figures(answer)
+    return Talk(question).got(Result(result, result), text=sent, days=1).figures(answer)
 
 
 @settings(max_examples=200)

@@ -17,7 +17,7 @@ def test_stdout_carries_the_final_answer_alone(world):
     world.script(reply("It is 3", fault="drop"), reply("It is 37."), reply("It is 36."))
     done = run("What's", "15%", "of 240?")
     assert (done.returncode, done.stdout) == (0, "It is 36.\n")
-    assert [line[0] for line in done.stderr.splitlines()] == list("L→✓↻↻")
+    assert [line[0] for line in done.stderr.splitlines()] == list("L→✓↻↻✓")
     assert world.requests[0]["messages"][-1]["content"][0]["text"] == "What's 15% of 240?"
 
 

@@ -145,9 +145,10 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
         role = "aside"
     steps = tuple(step for step in work.steps if isinstance(step, Value))
     about = {"line": str(number)} if number else {}
+    own = work.about if is_applied(tree, "payment") else {}  # A further step may change what it is.
     names = [()] * (len(values) - 1) + [(name, LAST) if name else (LAST,)]
     quantities = [
-        Quantity(name or reading, value, about | _place_of(value), inputs, uses, called, steps)
+        Quantity(name or reading, value, about | own | _place_of(value), inputs, uses, called, steps)
         for value, called in zip(values, names, strict=True)
     ]
     work.also = [each._replace(of={**about, **each.of}, inputs=inputs, uses=uses) for each in work.also]

@@ -85,6 +85,8 @@ def _loan(
     paid = reals.multiply(share, count)
     figures = {"each payment": share, "total interest": reals.subtract(paid, ONE), "total paid": paid}
     result = scale(loan, figures.pop(wanted))
+    if wanted == "each payment":
+        work.about["paid"] = str(often)
     for label, factor in figures.items():
         work.give_too(label, scale(loan, factor))
     return result

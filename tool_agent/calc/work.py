@@ -97,6 +97,7 @@ class Work:
         self.remarks: list[str] = []
         self.notes: list[str] = []
         self.also: list[Quantity] = []  # Figures that the result gives beside its own.
+        self.about: dict[str, str] = {}  # What its own result is a figure of, as in a Quantity.
         self.read: dict[int, Operand] = {}  # What each literal turned out to mean, by the node's identity.
         self.steps: list[Operand] = []  # The values of the first few parts of the sum.
         self.holidays: str | None = None  # A region's code, if the line names one.

@@ -3,25 +3,28 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Self
 
+from tool_agent.check.comparison import agreement
 from tool_agent.check.cues import is_about_totals
 from tool_agent.check.evidence import Evidence
+from tool_agent.check.judge import Judge
 from tool_agent.check.outcomes import hold_to_outcomes, is_slip
-from tool_agent.check.verdicts import Judge
+from tool_agent.check.unused import unused_figures
+from tool_agent.check.verdicts import Verdict
 from tool_agent.core.tool import Tool
 from tool_agent.core.turn import Figure, Turn
 from tool_agent.errors import ToolError
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.quantity import NO_NAMES
 from tool_agent.reading.regions import Region
 
 MAX_RECOGNISED = 300  # characters of a question
 MAX_WORKED_IN_THE_HEAD = 4  # figures. With more, the answer is a plan or an explanation.
-_APOLOGY = lazy_pattern(
+_APOLOGY = re.compile(
     r"(?i)\b(?:sorry|apolog\w+|my (?:mistake|error|bad)"
     r"|you(?:'re| are) (?:\w+ )?right|thanks?|noted|understood)\b"
 )
-_RETRACTION = lazy_pattern(
+_RETRACTION = re.compile(
     r"(?i)\b(?:not sure|unsure|cannot|can't|could not|couldn't|unable|don't know|do not know)\b"
 )
 
@@ -32,7 +35,7 @@ class Audit:
     def __init__(self, turns: list[Turn], instructions: str, tools: Iterable[Tool], region: Region) -> None:
         self._turns = turns
         self._tools = tools
-        self._evidence = Evidence(region)
+        self._evidence = Evidence(region, tools)
         self._evidence.add_words(instructions)
         self._rounds_read = 0
 
@@ -42,6 +45,7 @@ class Audit:
         turn = self._turns[-1]
         figures, stand_ins = self._figures(turn.answer, is_final=True)
         turn.figures = figures
+        turn.unused = unused_figures(self._evidence) if turn.rests_on_working(self._tools) else []
         earlier, _ = self._figures("\n\n".join(r.text for r in turn.rounds if r.outcomes and r.text))
         unverified = (figure.text for figure in earlier if not figure.is_verified)
         turn.unverified_earlier = [text for text in dict.fromkeys(unverified) if text not in turn.unverified]
@@ -55,8 +59,28 @@ class Audit:
         ]
 
     def only_apologises(self, reply: str) -> bool:
-        """Such a reply to a correction has no answer in it. One that says it cannot tell has."""
+        """Whether a reply to a correction is an apology with no answer. "I cannot tell" is an answer."""
         return bool(_APOLOGY.search(reply) and not _RETRACTION.search(reply) and not self._figures(reply)[0])
+
+    def compared_with(self, other: Self) -> tuple[bool | None, str, str]:
+        """Whether the two newest answers agree, and the figure of each that shows it."""
+        (ours, our_bold), (theirs, their_bold) = self._main_figures(), other._main_figures()
+        agrees, *shown = agreement(ours, theirs, our_bold | their_bold)
+        one, another = (
+            v.cues.prose.text[v.cues.mention.start : v.cues.mention.end] if v else "" for v in shown
+        )
+        return agrees, one, another
+
+    def _main_figures(self) -> tuple[list[Verdict], set[Verdict]]:
+        """The newest answer's figures, with the main one first, and those of them that are in bold."""
+        self._catch_up()
+        judge = Judge(self._evidence, self._turns[-1].answer)
+        verdicts = judge.verdicts()
+        main = judge.main_figure(verdicts)
+        if not main or (main.is_passing and not main.facts and not judge.is_bold(main)):
+            return [], set()
+        others = [v for v in verdicts if v is not main and (judge.is_bold(v) or v.facts or not v.is_passing)]
+        return [main, *others], {v for v in (main, *others) if judge.is_bold(v) and v.status != "given"}
 
     def _catch_up(self) -> None:
         evidence = self._evidence
@@ -64,14 +88,14 @@ class Audit:
             if number > evidence.turn:
                 evidence.begin(turn.question, turn.told)
                 for attachment in turn.attachments:
-                    evidence.add_words(attachment.text, source=attachment.name, is_data=True)
+                    evidence.add_file(attachment)
                 self._rounds_read = 0
             for round in turn.rounds[self._rounds_read :]:
                 evidence.add_round(round.outcomes, by_model=round.kind == "step")
             self._rounds_read = len(turn.rounds)
 
     def _figures(self, answer: str, *, is_final: bool = False) -> tuple[list[Figure], set[int]]:
-        """The figures in order, and the starts of those that may stand in for a result."""
+        """The figures in order, and the starts of those that may be given in place of a result."""
         judge = Judge(self._evidence, answer)
         verdicts = judge.verdicts()
         stand_ins = hold_to_outcomes(verdicts, judge, self._evidence) if is_final else []
@@ -79,14 +103,14 @@ class Audit:
             (v.cues.mention.start, v.cues.mention.end): v for v in verdicts if v.facts or not v.is_passing
         }
         spans |= {(label.start, label.end): verdict for verdict in verdicts for label in verdict.blamed}
+        main = judge.main_figure(verdicts) if is_final else None
         figures = []
         for span, verdict in sorted(spans.items(), key=lambda item: item[0]):
-            if verdict.is_passing and not any(fact.is_outcome for fact in verdict.facts):
-                continue
-            start, end = judge.prose.span(*span)
-            figures.append(
-                Figure(answer[start:end], verdict.source, verdict.status, start, end, verdict.says)
-            )
+            if not verdict.is_passing or any(fact.is_outcome or fact.words for fact in verdict.facts[:1]):
+                start, end = judge.prose.span(*span)
+                is_main = verdict is main and span[0] == verdict.cues.mention.start
+                about = verdict.says, verdict.label, is_main
+                figures.append(Figure(answer[start:end], verdict.source, verdict.status, start, end, *about))
         return figures, {judge.prose.span(v.cues.mention.start, v.cues.mention.end)[0] for v in stand_ins}
 
     def _wanted_a_tool(self, turn: Turn, doubtful: int) -> bool:

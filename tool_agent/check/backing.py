@@ -3,16 +3,16 @@
 import re
 from fractions import Fraction
 
-from tool_agent.check import aspects
 from tool_agent.check.cues import Cues, is_about_totals
 from tool_agent.check.facts import Fact, Facts
 from tool_agent.check.inputs import as_percentage
-from tool_agent.check.measures import PERCENT, TEMPERATURE, rough
-from tool_agent.check.mentions import Date, Number
+from tool_agent.check.label_words import SMALL_WORDS, TOKEN, stem
+from tool_agent.check.measures import PERCENT, TEMPERATURE, TIME, rough
+from tool_agent.check.mentions import Number
+from tool_agent.reading.prose_times import Date
 
 _FINE = Fraction(1, 100)
 _ALMOST = 0.999
-_COMMON = frozenset(("the", "and", "for", "with", "from", "that", "this", "are", "was", "you", "your", "has"))
 
 
 def backing(facts: Facts, cues: Cues) -> list[Fact]:
@@ -29,7 +29,7 @@ def backing(facts: Facts, cues: Cues) -> list[Fact]:
         and found[1:]
         and any(fact.origin.is_user and fact.fits(mention.numbers[0].measures) for fact in found)
     ):
-        # The user's 12 km is no statement of the 7.46 miles that it was converted to.
+        # Repeating the user's 12 km does not state the 7.46 miles that it was converted to.
         found = [fact for fact in found if fact.fits(mention.numbers[0].measures)]
     if not found and mention.numbers and not mention.clocks:
         found = _restated(facts, mention.numbers[0], cues)
@@ -37,13 +37,13 @@ def backing(facts: Facts, cues: Cues) -> list[Fact]:
 
 
 def opposites(facts: Facts, cues: Cues) -> list[Fact]:
-    """Those with its size and the other sign."""
+    """Facts that have its size and the other sign."""
     negated = (number._replace(value=-number.value) for number in cues.mention.numbers if number.value)
     return [fact for number in negated for fact in _near(facts, number, cues) if not fact.is_aside]
 
 
 def _at(facts: Facts, clock: int, cues: Cues) -> list[Fact]:
-    """A loose "about 8 PM" reaches half an hour, and "about 7:55" five minutes."""
+    """Facts at this time. "About 8 PM" allows half an hour either way, and "about 7:55" five minutes."""
     found = facts.minutes.get(clock // 60, [])
     if cues.spelling.count(":") > 1:
         return [fact for fact in found if fact.clock == clock]
@@ -56,30 +56,40 @@ def _at(facts: Facts, clock: int, cues: Cues) -> list[Fact]:
 
 
 def _near(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
+    """Facts that round to this number, in the way that the words around it allow."""
     found = facts.matching(number)
-    if len(found) == 1 and found[0].number == number.value and not found[0].tags:
+    if len(found) == 1 and found[0].number == number.value and not found[0].words:
         return found
     is_whole = number.step == 1
     if found and is_whole and not number.measures and _must_be_enough(cues):
-        return [
-            fact for fact in found if not (fact.is_outcome and fact.number and fact.number > number.value)
-        ]
+        found = [f for f in found if not (f.is_outcome and f.number and f.number > number.value)]
+        return found + [fact for fact in facts.matching(number, _ALMOST, 0) if fact.is_outcome]
     if is_whole and cues.after.startswith(" old"):
         return facts.matching(number, 0, _ALMOST)
     if cues.spelling.endswith("0s") or (cues.after[:1] == "s" and cues.spelling.endswith("0")):  # the low 20s
         return found + facts.matching(Number(number.value), 0, 10 * _ALMOST)
-    if found and not any(fact.tags for fact in found):
+    if any(fact.is_outcome for fact in found) or (found and not (is_whole or any(f.words for f in found))):
         return found
+    return list(dict.fromkeys([*found, *_loosely(facts, number, cues, len(found))]))
+
+
+def _loosely(facts: Facts, number: Number, cues: Cues, exact: int) -> list[Fact]:
+    """Facts that match if the number is hedged, is plainly round, or was rounded up or down on purpose."""
+    is_whole = number.step == 1
     is_share = number.step < _FINE and not re.search(r"[.,]\d|e-|\^|⁻", cues.spelling)  # about 2/3
     place = 0.04 / rough(number.step) if is_share else number.roundness
-    if not (near := facts.matching(number, place, place)) or len(near) == len(found):
-        return found
-    hedge, size = cues.hedge, abs(rough(number.value / number.step))
+    if len(facts.matching(number, place, place)) == exact:
+        return []
+    hedge, size, found = cues.hedge, abs(rough(number.value / number.step)), []
     # 2,470,000 is plainly rounded, and so is 220 for 218.33, but 1,230 for 1234 is a slip.
     if not hedge and not 1000 <= place <= size / 10:
         if is_whole and place >= 10 and size > 100:
-            found += (f for f in facts.matching(number, 5, 5) if f.number and f.number.denominator > 1)
+            found += [f for f in facts.matching(number, 5, 5) if f.number and f.number.denominator > 1]
         place = 1
+    if is_whole and cues.mention.kind == TIME:  # What takes 13.2 months is done in the 14th.
+        found += [
+            f for f in facts.with_digits(number, _ALMOST, 0) if f.is_outcome and f.fits(number.measures)
+        ]
     up = hedge == "below" or (is_whole and cues.may_be_rounded_up)
     down = hedge == "above" or (is_whole and cues.may_be_rounded_down)
     return found + facts.matching(
@@ -88,48 +98,62 @@ def _near(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
 
 
 def _must_be_enough(cues: Cues) -> bool:
-    """10.2 tables' worth of guests need 11."""
+    """Whether it says how many are needed, so that a result of 10.2 backs 11 and not 10."""
     is_needed = cues.previous_word in ("need", "needs", "require", "requires")
     return bool(is_needed and cues.next_word and not cues.may_be_rounded_down)
 
 
 def _may_back(fact: Fact, number: Number, cues: Cues) -> bool:
     if fact.is_aside:
-        if number.measures and not fact.measures:
-            return False
-        is_measure = bool(number.measures and number.measures[0].size)
-        shared = _words(fact.words) & _words(f"{cues.nearby} {cues.spelling}")
-        return (
-            bool(shared)
-            or is_measure
-            or (not number.measures and fact.words.strip() != "" and number.value > 9999)
-        )
-    if fact.origin.is_data and cues.is_aggregate:  # A cell is no total, unless its own line says so.
-        return is_about_totals(fact.words)
+        return _is_quoted(fact, number, cues)
+    if fact.origin.is_data and not fact.words and cues.is_aggregate:
+        return is_about_totals(fact.context)  # A line of a file is no total unless it says so.
     if (
         fact.measures
         and not number.measures
         and number.value.denominator == 1
         and fact.number != number.value
     ):
-        return fact.is_outcome or bool(fact.tags) or fact.kind == TEMPERATURE or number.value > 12
+        # A small bare number is more likely a count than a rounded measurement.
+        return fact.is_outcome or bool(fact.words) or fact.kind == TEMPERATURE or number.value > 12
     if number.measures and number.measures[0].kind == PERCENT and not fact.measures:
         return not (_is_ratio(fact) and abs((fact.number or 0) - number.value) <= number.step)
-    return True
+    return not (fact.origin.is_data and cues.is_aggregate) or _is_own_total(fact, cues)
+
+
+def _is_own_total(cell: Fact, cues: Cues) -> bool:
+    """A cell backs a total only if its row or column is called one, or if the sentence names the cell."""
+    said = {stem(word) for word in TOKEN.findall(cues.nearby)}
+    return is_about_totals(f"{cell.label.lower()} {cell.context}") or not said.isdisjoint(cell.words.all)
+
+
+def _is_quoted(aside: Fact, number: Number, cues: Cues) -> bool:
+    """A figure in a title or a note backs one with the same unit, a word in common, or many digits."""
+    if number.measures and not aside.measures:
+        return False
+    if number.measures and number.measures[0].size:
+        return True
+    is_long = not number.measures and aside.context.strip() != "" and number.value > 9999
+    return is_long or bool(_words(aside.context) & _words(f"{cues.nearby} {cues.spelling}"))
 
 
 def _is_ratio(fact: Fact) -> bool:
-    """45/60 is 75%, and not 0.75%."""
-    sum_ = fact.said if isinstance(fact.said, str) else fact.said.label
+    """Whether it is a plain quotient such as 45/60, which is 75% and not 0.75%."""
+    sum_ = fact.label
     has_percentage = any(each.kind == PERCENT for each in fact.inputs)
     return fact.is_outcome and "/" in sum_ and not has_percentage and not re.search("100|%", sum_)
 
 
 def _restated(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
-    """A percentage as a factor, the user's millions, or a part of a date or a time."""
-    if (scale := cues.mention.scale) > 1:
-        scaled = facts.matching(Number(number.value / scale, number.step / scale))
-        return [fact for fact in scaled if any(each.words.endswith(f"*{scale}") for each in fact.inputs)]
+    """Facts that give it in another form: an offset in hours, a percentage, or a part of a date or a time."""
+    if (
+        number.measures and (unit := number.measures[0].unit.lone) and unit.kind == "proportion"
+    ):  # basis points
+        percent = unit.size.factor * 100
+        points = (Number(sign * number.value * percent, number.step * percent) for sign in (1, -1))
+        return [
+            f for each in points for f in facts.with_digits(each) if percent < 1 and f.kind in ("", PERCENT)
+        ]
     if number.measures:
         way = re.match(r" (ahead of|behind) (?:utc|gmt)", cues.after)
         minutes = (
@@ -138,9 +162,13 @@ def _restated(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
         return [fact for offset, fact in facts.offsets.items() if way and offset == minutes]
     if found := as_percentage(facts, number.value, as_factor=cues.is_working):
         return found
-    if not (cues.spelling.isdecimal() and number.value < 3000):
-        return []
-    whole = int(number.value)
+    return (
+        _in_dates(facts, int(number.value), cues) if cues.spelling.isdecimal() and number.value < 3000 else []
+    )
+
+
+def _in_dates(facts: Facts, whole: int, cues: Cues) -> list[Fact]:
+    """Facts that have this bare number as their year, their hour or their day of the month."""
     if whole > 1000 and whole in facts.years:
         return [facts.years[whole]]
     if whole <= 12 and cues.previous_word in ("at", "until", "by", "till", "from", "to", "um"):
@@ -153,4 +181,4 @@ def _restated(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
 
 
 def _words(text: str) -> set[str]:
-    return {word for word in aspects.NAME_WORD.findall(text) if len(word) > 2 and word.isalpha()} - _COMMON
+    return {word for word in TOKEN.findall(text) if len(word) > 2 and word.isalpha()} - SMALL_WORDS

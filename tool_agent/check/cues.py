@@ -5,22 +5,21 @@ import re
 from tool_agent.check.measures import TEMPERATURE
 from tool_agent.check.mentions import Mention
 from tool_agent.check.prose import Prose
-from tool_agent.once import lazy_pattern
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
 
 _REACH = 48
 WORD = r"[^\W\d_]{1,24}+"
 
-_NEXT = lazy_pattern(rf"([ -]?)(?:(?:more|extra|full|whole) (?=\w))?({WORD})")
-_OPERATOR_BEFORE = lazy_pattern(
+_NEXT = re.compile(rf"([ -]?)(?:(?:more|extra|full|whole) (?=\w))?({WORD})")
+_OPERATOR_BEFORE = re.compile(
     r"(?:[*/÷^]|[\d)] ?[-+x]| \+(?= )|\b(?:(?:ded|ied|de|ly) by|times|per|out of)) {0,2}[({]?\Z"
 )
-_OPERATOR_AFTER = lazy_pattern(r" ?(?:[*/÷^¹²³⁴-⁹]|[-+x] {1,2}(?:[\d(]|[a-z]\b))")
-_STATED = lazy_pattern(r"(?:\b(?:is|equals|be|makes|get)|'s|[=≈]|\A) ?\Z")
-_EQUATED = lazy_pattern(
+_OPERATOR_AFTER = re.compile(r" ?(?:[*/÷^¹²³⁴-⁹]|[-+x] {1,2}(?:[\d($£€]|[a-z]\b)|\+\d)")
+_STATED = re.compile(r"(?:\b(?:is|equals|be|makes|get)|'s|[=≈]|\A) ?\Z")
+_EQUATED = re.compile(
     rf"(?: {WORD}){{0,3}}? ?(?:[=≈→]|(?:is|equals|was|buys|gets|has|entspricht|sind|vaut|equivale)\b)"
 )
-_HEDGE = lazy_pattern(
+_HEDGE = re.compile(
     r"(?:[~≈约約약]|\b(?:about|around|roughly|approx\w{0,12}\.?|some|close to|near|call it"
     r"|circa|ca\.|etwa|rund|ungefähr|environ|près|unos|unas|aprox\w{0,12}|alrededor|cerca"
     r"|round(?:ed|s)(?: to)?|ongeveer|около|примерно"
@@ -28,21 +27,21 @@ _HEDGE = lazy_pattern(
     r"|(?P<below>under|below|less than|nearly|almost|shy of|before|fast|knapp|presque|casi|quase)))"
     rf" ?(?:de |[a-z]{{2,3}}\.? )?[a-z]{{0,2}}[{CURRENCY_SIGNS}]? ?\Z"
 )
-_HEDGE_AFTER = lazy_pattern(r"[^\d.;\n]{0,16}?(?:or so|-?ish\b|approx|roughly|rounded|nearest|give or take)")
-_ROUNDED_UP = lazy_pattern(r"\b(?:need|requir|round(?:ed|ing|s)?(?: \w+)? up|enough|order|buy)")
-_ROUNDED_DOWN = lazy_pattern(
+_HEDGE_AFTER = re.compile(r"[^\d.;\n]{0,16}?(?:or so|-?ish\b|approx|roughly|rounded|nearest|give or take)")
+_ROUNDED_UP = re.compile(r"\b(?:need|requir|round(?:ed|ing|s)?(?: \w+)? up|enough|order|buy)")
+_ROUNDED_DOWN = re.compile(
     r"\b(?:round(?:ed|ing|s)?(?: \w+)? down|full|whole|complete|fit|buy|afford|years old)"
 )
 
 _FEW_WORDS = r"(?: ?[^\s\d.,;:(]{1,12}){0,2}? "
-_LESS_AFTER = lazy_pattern(
+_LESS_AFTER = re.compile(
     rf"{_FEW_WORDS}(?:ago|earlier|before|behind|back|past|overdue|late|less|fewer|lower|short(?:er|fall)?|cheaper"
     r"|smaller|slower|below|under|down|off|loss|drop|fall|cut|decrease|decline|reduction|deficit|discount|refund|credit"
     r"|overdrawn|overdraft|over budget|in the red|in debt|früher|weniger|zurück|hinter|moins|menos)\b"
 )
-# "7 °C before dawn" and "7 °C with south winds" must not excuse a dropped minus.
-_FEWER_DEGREES = lazy_pattern(r" ?(?:colder|cooler|lower|below|drop|fall|kälter|west|south|[sw])\b")
-_LESS_BEFORE = lazy_pattern(
+# Fewer words carry a minus after degrees: "7 °C before dawn" is not -7 °C. West and south are for a position.
+_FEWER_DEGREES = re.compile(r" ?(?:colder|cooler|lower|below|drop|fall|kälter|west|south|[sw])\b")
+_LESS_BEFORE = re.compile(
     r"\b(?:f[ae]ll(?:s|en)?|drop(?:s|ped)?|decreas\w{1,3}|declin\w{1,3}|reduc\w{1,5}|shr[aui]nk|down|los[ste]s?"
     r"|deficit|short(?:fall)?|overdrawn|owes?|debt|discount|refund\w{0,2}|credited|sav\w{1,4}|difference|gap|behind|lower|passed"
     r"|(?:it's|has) been|vor|sank|rückgang|verlust|il y a|baisse|perte|hace|caída|pérdida|há)\b"
@@ -50,12 +49,23 @@ _LESS_BEFORE = lazy_pattern(
 )
 
 
-_NOT = lazy_pattern(r"(?:\bnot|n't|\bno|rather than|instead of|\bnicht) (?:\w+ ){0,2}\Z")
-_SUPPOSING = lazy_pattern(
-    r"\b(?:could|should|might|try|leave|move|suggest|recommend|pick|if|usual\w*|typical\w*|normal\w*|average"
+_NOT = re.compile(r"(?:\bnot|n't|\bno|rather than|instead of|\bnicht) (?:\w+ ){0,2}\Z")
+_SUPPOSING = re.compile(
+    r"\b(?:could|should|might|try|leave|move|suggest|recommend|pick|if|usual\w*|typical\w*|normal\w*"
     r"|record|summer|winter|free|gap|about to|aim|plan)\b[^.!?\n]*\Z"
 )
-_AGGREGATE = lazy_pattern(r"\b(?:total\w*|sum|average|mean|altogether|in all|combined|adds? up|overall)\b")
+_LIMIT = r"(?= (?:your |the |my )?(?:budget|limit|target|goal|allowance))"
+_UP = "more|higher|greater|larger|bigger|longer|taller|heavier|warmer|hotter|dearer|pricier|further|farther"
+_DOWN = "less|fewer|lower|smaller|shorter|lighter|colder|cooler|cheaper|closer|nearer"
+_MORE_OR_LESS = rf"(?:(?P<up>{_UP}|(?:over|above){_LIMIT})|{_DOWN}|(?:under|below){_LIMIT})\b"
+_COMPARED = re.compile(rf"(?: \([^()]{{1,20}}\))?(?: [a-z]+)?? {_MORE_OR_LESS}")
+_COMPARED_BY = re.compile(rf"\b{_MORE_OR_LESS}[^.,;\d]{{0,30}} by (?:about |around )?\Z")
+_RISE = r"r[io]sen?|rises|up|increased?|increases|gr[eo]wn?|growth|gain(?:ed)?|climbed|jump(?:ed)?|profit"
+_FALL = r"f[ae]ll(?:en|s)?|down|decreased?|decreases|drop(?:ped)?|declined?|shr[au]nk|reduction|los[st]"
+_CHANGED = re.compile(rf"\b(?:(?P<up>{_RISE})|{_FALL})(?: (?:by|of|is|was))?(?: about| around| roughly)? \Z")
+_CHANGE = re.compile(rf" (?:(?P<up>{_RISE})|{_FALL})\b")
+_ON_THE_CLOCK = re.compile(r" (?:(?P<up>ahead|later)|behind|earlier)\b")
+_AGGREGATE = re.compile(r"\b(?:total\w*|sum|average|mean|altogether|in all|combined|adds? up|overall)\b")
 
 
 class Cues:
@@ -104,17 +114,43 @@ class Cues:
 
     @property
     def is_supposed(self) -> bool:
-        """Whether it is advice or what is usual, and so no report of a result."""
+        """Whether it is advice or a typical value, and so does not report a result."""
         return _SUPPOSING.search(self.before) is not None
 
     @property
     def is_aggregate(self) -> bool:
         return is_about_totals(self.nearby)
 
+    # Each of these three matches has the group "up" if the words say more, a rise or ahead.
+    @property
+    def more_or_less(self) -> re.Match[str] | None:
+        return (
+            _COMPARED.match(self.after)
+            or (" by " in self.before[-12:] and _COMPARED_BY.search(self.before))
+            or None
+        )
+
+    @property
+    def rise_or_fall(self) -> re.Match[str] | None:
+        return _CHANGED.search(self.before[-32:]) or _CHANGE.match(self.after)
+
+    @property
+    def ahead_or_behind(self) -> re.Match[str] | None:
+        return _ON_THE_CLOCK.match(self.after)
+
+    @property
+    def is_comparison(self) -> bool:
+        """Whether it is a gap between two things, whose sign depends on which is named first."""
+        return bool(self.more_or_less or self.ahead_or_behind)
+
+    @property
+    def is_difference(self) -> bool:
+        return self.is_comparison or bool(self.rise_or_fall) or self.previous_word == "by"
+
     @property
     def says_less(self) -> bool:
         """Whether words such as "ago" or "a fall of" carry the sign."""
-        if self.mention.kind == TEMPERATURE:  # It falls by 5°, but also to, near or as low as 5°.
+        if self.mention.kind == TEMPERATURE:  # "Falls by 5°" carries a sign, and "falls to 5°" does not.
             is_change = re.search(r"\b(?:by|of|down|dropped|fell|difference is) (?:about )?\Z", self.before)
             return bool(_FEWER_DEGREES.match(self.after) or (is_change and _LESS_BEFORE.search(self.before)))
         return self.before[-1:] != "+" and bool(

@@ -6,41 +6,24 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from tool_agent.check import aspects
 from tool_agent.check.cues import Cues
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact
+from tool_agent.check.label_words import NAME, PLACE, SMALL_WORDS, TOKEN, place_word
 from tool_agent.check.labels import Labels
-from tool_agent.check.languages import words
 from tool_agent.check.measures import TIME, rough
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.printing import counted
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.values import Amount
+from tool_agent.reading.languages import words
 
-_A_LIMIT = r"(?= (?:your |the |my )?(?:budget|limit|target|goal|allowance))"
-_UP = "more|higher|greater|larger|bigger|longer|taller|heavier|warmer|hotter|dearer|pricier|further|farther"
-_UP += rf"|(?:over|above){_A_LIMIT}"
-_DOWN = "less|fewer|lower|smaller|shorter|lighter|colder|cooler|cheaper|closer|nearer"
-_DOWN += rf"|(?:under|below){_A_LIMIT}"
-_COMPARED = lazy_pattern(rf"(?: \([^()]{{1,20}}\))?(?: [a-z]+)?? (?:(?P<up>{_UP})|{_DOWN})\b")
-_COMPARED_BY = lazy_pattern(rf"\b(?:(?P<up>{_UP})|{_DOWN})\b[^.,;\d]{{0,30}} by (?:about |around )?\Z")
-_RISE = r"r[io]sen?|rises|up|increased?|increases|gr[eo]wn?|growth|gain(?:ed)?|climbed|jump(?:ed)?|profit"
-_FALL = r"f[ae]ll(?:en|s)?|down|decreased?|decreases|drop(?:ped)?|declined?|shr[au]nk|reduction|los[st]"
-_CHANGED = lazy_pattern(
-    rf"\b(?:(?P<up>{_RISE})|{_FALL})(?: (?:by|of|is|was))?(?: about| around| roughly)? \Z"
-)
-_CHANGE = lazy_pattern(rf" (?:(?P<up>{_RISE})|{_FALL})\b")
-_ON_THE_CLOCK = lazy_pattern(r" (?:(?P<up>ahead|later)|behind|earlier)\b")
-_THEN = lazy_pattern(
+MAX_ASKED = 300  # characters. In a longer question, the words near a figure do not show which came first.
+_THEN = re.compile(
     r"\b(?:from|was|were|last|previous\w*|old|ago|before|used to|originally|bought|yesterday)\b"
 )
-_NOW = lazy_pattern(r"\b(?:now|this|new|today|currently|sold)\b")
-_SAYS_NOTHING = words(
-    "i my is it in on at of to an we the and was were are for with "
-    " spent paid cost costs has had have made got earned its that from"
-)
-_PIVOT = lazy_pattern(r"\b(?:than|compared|versus|vs|over|under|above|below)\b")
+_NOW = re.compile(r"\b(?:now|this|new|today|currently|sold)\b")
+_SAYS_NOTHING = SMALL_WORDS - {"this", "a"} | words("spent paid cost costs made got earned")
+_PIVOT = re.compile(r"\b(?:than|compared|versus|vs|over|under|above|below)\b")
 
 
 class Direction(NamedTuple):
@@ -49,105 +32,82 @@ class Direction(NamedTuple):
     says: str
 
 
-def of_clocks(cues: Cues, labels: Labels, evidence: Evidence) -> Direction | None:
-    """ "Tokyo is 9 hours ahead of London" is held against the two places' offsets."""
+def between_places(cues: Cues, labels: Labels, evidence: Evidence) -> Direction | None:
+    """For "Tokyo is 9 hours ahead of London" and "Kyoto is 14 °C warmer than Oslo"."""
     mention = cues.mention
-    if mention.kind != TIME or not (way := _ON_THE_CLOCK.match(cues.after)) or cues.is_supposed:
-        return None
     start = mention.start - len(re.split(r"[.!?] |\n", cues.before)[-1])
     end = mention.end + len(re.split(r"[.!?,;] |\n| and ", cues.after)[0])
-    sides = [
-        [tag for tag in _places(labels, cues, span) if tag in evidence.offsets]
-        for span in ((start, mention.start), (mention.end, end))
-    ]
-    clocks = [fact for fact in evidence.results if fact.clock is not None and "place" in fact.tags]
-    places = list(dict.fromkeys(tag for fact in clocks[:50] for tag in fact.tags["place"]))
-    subject, other = sides[0][-1:], sides[1][:1]
+    before, after = (_places(labels, cues, span) for span in ((start, mention.start), (mention.end, end)))
+    if mention.kind == TIME and (way := cues.ahead_or_behind) and not cues.is_supposed:
+        subject, other = ([place for place in side if place in evidence.offsets] for side in (before, after))
+        return _of_clocks(cues, subject[-1:], other[:1], bool(way["up"]), evidence)
+    if not (before and after and (way := cues.more_or_less)):
+        return None
+    ours, theirs = (evidence.facts.labelled(mention.kind, [place]) for place in (before[-1], after[0]))
+    named = {word for label in labels.of(mention) if label.aspect == NAME for word in label.words} or {"now"}
+    number = mention.numbers[0]
+    for a, b in ((a, b) for a in ours if a.words.all & named for b in theirs):
+        gap = (a.number or Fraction()) - (b.number or Fraction())
+        is_like = a.words.of(NAME) == b.words.of(NAME) and a.fits(b.measures) and a.fits(number.measures)
+        if is_like and abs(abs(gap) - number.value) <= number.step / 2:
+            return Direction((gap > 0) == bool(way["up"]), a, f"{a.says}, and {b.says}")
+    return None
+
+
+def _places(labels: Labels, cues: Cues, span: tuple[int, int]) -> list[str]:
+    """A place after "than" has no label words, so it is read from the text."""
+    found = (label for label in labels.between(*span) if label.aspect == PLACE)
+    return [word for x in found for word in x.words or [place_word(cues.prose.text[x.start : x.end])]]
+
+
+def _of_clocks(
+    cues: Cues, subject: list[str], other: list[str], is_ahead: bool, evidence: Evidence
+) -> Direction | None:
+    """Holds the figure against two places' offsets. If the turn has just two, either may go unnamed."""
+    clocks = [fact for fact in evidence.results if fact.clock is not None and fact.words.of(PLACE)][:50]
+    places = list(dict.fromkeys(word for fact in clocks for word in fact.words.of(PLACE)))
     if (subject and subject == other) or (not subject and "you" in cues.before[-16:]):
         return None
     if len(places) == 2 and not re.match(r" \w+ (?:of |than )?(?:you|utc|gmt|here|us)\b", cues.after):
-        if not (subject or other):  # It is said of the place that was asked about.
-            subject = [tag for fact in clocks if fact.is_outcome for tag in fact.tags["place"]]
+        if not (subject or other):
+            subject = _place_in_sentence(cues, places) or [
+                w for f in clocks if f.is_outcome for w in f.words.of(PLACE)
+            ]
         subject = subject or [place for place in places if place not in other]
         other = other or [place for place in places if place not in subject]
     if not (len(subject) == len(other) == 1 and clocks and {*subject, *other} <= evidence.offsets.keys()):
         return None
-    minutes, number = evidence.offsets[subject[0]] - evidence.offsets[other[0]], mention.numbers[0]
-    stated = rough(number.value) * number.measures[0].size / 60 * (1 if way["up"] else -1)
+    minutes, number = evidence.offsets[subject[0]] - evidence.offsets[other[0]], cues.mention.numbers[0]
+    stated = rough(number.value) * number.measures[0].size / 60 * (1 if is_ahead else -1)
     size = counted(hour=abs(minutes) // 60, minute=abs(minutes) % 60) or "no time"
-    gap = f"{size} {'ahead of' if minutes > 0 else 'behind'}"
-    says = f"{subject[0].title()} is {gap} {other[0].title()}"
+    says = f"{subject[0].title()} is {size} {'ahead of' if minutes > 0 else 'behind'} {other[0].title()}"
     return Direction(abs(stated - minutes) < 1, clocks[0], says)
 
 
-def _places(labels: Labels, cues: Cues, span: tuple[int, int]) -> list[str]:
-    """After "than" a label names nothing for the figure itself, but it is the other side."""
-    found = (label for label in labels.between(*span) if label.aspect == "place")
-    return [tag for x in found for tag in x.tags or [aspects.place_tag(cues.prose.text[x.start : x.end])]]
+def _place_in_sentence(cues: Cues, places: list[str]) -> list[str]:
+    earlier = cues.prose.lower[max(cues.mention.start - 200, 0) : cues.mention.start]
+    return [place for place in places if place in re.split(r"[.!?] |\n", earlier)[-1]]
 
 
 def of_difference(cues: Cues, fact: Fact, evidence: Evidence) -> Direction | None:
-    """For a figure that gives the size of this result."""
+    """For a figure that gives the size of this result, with words for its sign."""
     value = fact.said.value if isinstance(fact.said, Quantity) else None
     if isinstance(value, Amount) and value.start:
         return _of_days(cues, fact, value, evidence)
-    if not (pair := _compared(fact)):
+    if not (pair := _compared(fact)) or not (way := (change := cues.rise_or_fall) or cues.more_or_less):
         return None
-    change = _CHANGED.search(cues.before) or _CHANGE.match(cues.after)
-    way = change or _COMPARED.match(cues.after) or _COMPARED_BY.search(cues.before)
-    if not way:
+    if len(evidence.question.prose.text) > MAX_ASKED or any(each.origin.is_data for each in pair):
         return None
-    is_over_time = any("from" in each.words for each in pair) and not _THEN.search(cues.nearby)
+    is_over_time = any("from" in _said_near(each) for each in pair) and not _THEN.search(cues.nearby)
     subject = None if change or is_over_time else _subject(cues, *pair)
     if not subject and (change or is_over_time or not _PIVOT.search(cues.nearby)):
         subject = _later(*pair)
     if subject is None:
         return None
     other = pair[pair[0] is subject]
-    assert subject.number is not None and other.number is not None
-    is_more = subject.number > other.number
-    return Direction(
-        is_more == bool(way["up"]),
-        fact,
-        f"{subject.says} is {'more' if is_more else 'less'} than {other.says}",
-    )
-
-
-def is_comparison(cues: Cues) -> bool:
-    """Whether the figure is a difference, whose sign depends on which side is named first."""
-    is_by = " by " in cues.before[-12:] and _COMPARED_BY.search(cues.before)
-    return bool(is_by or _COMPARED.match(cues.after) or _ON_THE_CLOCK.match(cues.after))
-
-
-def between_places(cues: Cues, labels: Labels, evidence: Evidence) -> Direction | None:
-    """ "Kyoto is 14 °C warmer than Oslo" is held against the like figures of the two."""
-    mention, facts = cues.mention, evidence.facts
-    if not (way := _COMPARED.match(cues.after)):
-        return None
-    line = len(cues.before.rpartition("\n")[2])
-    spans = (
-        (mention.start - line, mention.start),
-        (mention.end, mention.end + len(re.split(r"[.!?,;] |\n", cues.after)[0])),
-    )
-    sides = [_places(labels, cues, span) for span in spans]
-    if not all(sides):
-        return None
-    ours, theirs = (
-        facts.tagged.get((mention.kind, "place", tag), set()) for tag in (sides[0][-1], sides[1][0])
-    )
-    named = {tag for label in labels.of(mention).get("measure", ()) for tag in label.tags} or {"now"}
-    number = mention.numbers[0]
-    for a, b in (
-        (a, b)
-        for a in ours
-        if a.tags.get("measure", set()) & named
-        for b in theirs
-        if a.tags["measure"] == b.tags.get("measure")
-    ):
-        gap = (a.number or Fraction()) - (b.number or Fraction())
-        if a.fits(b.measures) and a.fits(number.measures) and abs(abs(gap) - number.value) <= number.step / 2:
-            return Direction((gap > 0) == bool(way["up"]), a, f"{a.says}, and {b.says}")
-    return None
+    is_more = (subject.number or 0) > (other.number or 0)
+    says = f"{subject.says} is {'more' if is_more else 'less'} than {other.says}"
+    return Direction(is_more == bool(way["up"]), fact, says)
 
 
 def _of_days(cues: Cues, fact: Fact, span: Amount, evidence: Evidence) -> Direction | None:
@@ -169,7 +129,7 @@ def _of_days(cues: Cues, fact: Fact, span: Amount, evidence: Evidence) -> Direct
 
 @lru_cache(4096)
 def _compared(fact: Fact) -> tuple[Fact, Fact] | None:
-    """The two inputs whose difference it is, as such or as a share of either."""
+    """The two inputs that this result is the difference of, outright or as a percentage of one."""
     inputs = [each for each in dict.fromkeys(fact.inputs) if each.number and each.number != 100]
     if len(inputs) == 2 and inputs[0].inputs:  # The difference was worked out first.
         return _compared(inputs[0])
@@ -182,16 +142,20 @@ def _compared(fact: Fact) -> tuple[Fact, Fact] | None:
 
 
 def _subject(cues: Cues, a: Fact, b: Fact) -> Fact | None:
-    """The one that the sentence is about, going by the words that only one of them came with."""
-    own = [set(aspects.NAME_WORD.findall(f"{f.words} {' '.join(f.tags.get('place', ()))}")) for f in (a, b)]
+    """Which of two inputs the sentence is about, going by the words that only one of them was given with."""
+    own = [set(TOKEN.findall(" ".join([_said_near(fact), *fact.words.of(PLACE)]))) for fact in (a, b)]
     marks = [ours - theirs - _SAYS_NOTHING for ours, theirs in (own, own[::-1])]
-    before, *after = (set(aspects.NAME_WORD.findall(side)) for side in _PIVOT.split(cues.nearby, 1))
+    before, *after = (set(TOKEN.findall(side)) for side in _PIVOT.split(cues.nearby, 1))
     later = after[0] if after else set()
     votes = [bool(marks[0] & before or marks[1] & later), bool(marks[1] & before or marks[0] & later)]
     return None if votes[0] == votes[1] else a if votes[0] else b
 
 
+def _said_near(fact: Fact) -> str:
+    return "" if fact.is_outcome else fact.context
+
+
 def _later(a: Fact, b: Fact) -> Fact | None:
-    """The one that came second: "from 120 to 150", or "was 80, now 60"."""
-    ages = [bool(_THEN.search(fact.words)) - bool(_NOW.search(fact.words)) for fact in (a, b)]
+    """Which of two inputs came second in time: "from 120 to 150", or "was 80, now 60"."""
+    ages = [bool(_THEN.search(text)) - bool(_NOW.search(text)) for text in map(_said_near, (a, b))]
     return None if ages[0] == ages[1] else a if ages[0] < ages[1] else b

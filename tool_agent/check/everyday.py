@@ -1,19 +1,19 @@
 """The numbers that raise no alarm: labels, everyday constants and small counts."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 
 from tool_agent.check.cues import Cues
-from tool_agent.check.languages import words
 from tool_agent.check.measures import TEMPERATURE
-from tool_agent.once import lazy_pattern
+from tool_agent.reading.languages import words
 
 SMALL = 10
 CONSTANTS = frozenset(
     map(Fraction, words("0.5 12 24 52 60 100 180 360 365 365.25 366 1000 1024 1440 3600 86400"))
 )
 
-# A constant with its unit, and what must be said nearby where the pair could as well be a result.
+# Constants with their units. One that could also be a result needs one of these words nearby.
 _PHRASES = {
     (12, "month"): "",
     (24, "hour"): "",
@@ -42,13 +42,29 @@ _ORDERED = words("""
     level tier round base schritt étape paso
 """)
 _NAMED = words("# version chapter section page iso rfc python windows route room gate flight terminal")
-_PROPER_NAME = lazy_pattern(r"(?:[a-z] (?:[A-Z][a-z]{2,}|[A-Z]{4,})|(?:[a-z]|[A-Z]&)[A-Z][A-Za-z]*) \Z")
-_PER_UNIT = lazy_pattern(r"(?: [a-z]{1,12})? (?:in|to) (?:an?|one) [a-z]")
+_PROPER_NAME = re.compile(r"(?:[a-z] (?:[A-Z][a-z]{2,}|[A-Z]{4,})|(?:[a-z]|[A-Z]&)[A-Z][A-Za-z]*) \Z")
+_TERM = r"\(*(?:\d*[bcnqrt-z]\b|\d+a\b|\d+(?:\.\d+)?(?![\w.%]\w))\)*"
+_SIDE = rf"{_TERM}(?:(?: ?[-+*/^] ?|(?=\()){_TERM}){{0,12}}"
+_EXPRESSION = re.compile(rf"(?<![\w$£€.'/])(?P<left>{_SIDE})(?: ?[=<>≤≥] ?-?(?P<right>{_SIDE}))?")
+_UNKNOWN = re.compile(r"(?<![a-z])[a-cnqrt-z]\b")
+_HAS_UNKNOWN = re.compile(r"\d[a-cnqrt-z]\b|(?<![\w'])[bcnqrt-z] ?[-+*/^] ?[\d(]|[\d)] ?[-+*/] ?[bcnqrt-z]\b")
+_PER_UNIT = re.compile(r"(?: [a-z]{1,12})? (?:in|to) (?:an?|one) [a-z]")
 
 
 def is_everyday(value: Fraction) -> bool:
     """Whether a model may feed this number to a tool without having been given it."""
     return abs(value) in CONSTANTS or (abs(value) <= SMALL and value.denominator == 1)
+
+
+def algebra_in(lower: str) -> Iterator[tuple[int, int, int]]:
+    """Each expression with an unknown: its start, where its last unknown's side ends, and its end.
+
+    A lone "3x" is left out, since it may mean three times, and so is "x = 8", which states a result.
+    """
+    for match in _EXPRESSION.finditer(lower) if _HAS_UNKNOWN.search(lower) else ():
+        sides = [side for side in ("left", "right") if _UNKNOWN.search(match[side] or "")]
+        if any(_HAS_UNKNOWN.search(match[side]) for side in sides) and not re.fullmatch(r"\d+[^n]", match[0]):
+            yield match.start(), match.end(sides[-1]), match.end()
 
 
 def is_label(cues: Cues) -> bool:
@@ -62,7 +78,7 @@ def is_label(cues: Cues) -> bool:
 
 
 def may_be_name(cues: Cues) -> bool:
-    """The Boeing 747, but also "it costs Alice 450"."""
+    """Whether it follows a proper name, as in "the Boeing 747". So does the 450 of "it costs Alice 450"."""
     start = cues.mention.start
     return (
         cues.spelling.isdigit()
@@ -72,7 +88,7 @@ def may_be_name(cues: Cues) -> bool:
 
 
 def is_constant(cues: Cues) -> bool:
-    """12 months, a 24-hour clock, × 100, or the 1 that sets up a rate."""
+    """Whether it is common knowledge: 12 months, a 24-hour clock, × 100, or the 1 of "1 mile is"."""
     value, _, measures = cues.mention.numbers[0]
     if not (is_everyday(value) or value == 32):
         return False
@@ -83,7 +99,12 @@ def is_constant(cues: Cues) -> bool:
         return value in (12, 24) or (value <= SMALL and (not measures or cues.spelling.endswith("day")))
     if value in CONSTANTS and (re.search(r"\b[nm] = \Z", cues.before) or _PER_UNIT.match(cues.after)):
         return True
-    if value == 1 and measures and not is_degrees:
+    return _is_common_phrase(cues)
+
+
+def _is_common_phrase(cues: Cues) -> bool:
+    value, _, measures = cues.mention.numbers[0]
+    if value == 1 and measures and cues.mention.kind != TEMPERATURE:
         return (
             cues.is_equated or cues.spelling.startswith("one") or cues.previous_word in ("for", "of", "per")
         )
@@ -94,7 +115,7 @@ def is_constant(cues: Cues) -> bool:
 
 
 def is_count(cues: Cues) -> bool:
-    """A small number that counts something in passing: 3 tips, the next 7 days."""
+    """Whether it is a small number that counts something in passing: 3 tips, the next 7 days."""
     value, _, measures = cues.mention.numbers[0]
     if not (0 <= value <= SMALL and cues.spelling.partition(" ")[0].isalnum() and value.denominator == 1):
         return False
@@ -109,5 +130,5 @@ def is_count(cues: Cues) -> bool:
 
 
 def is_picked_out(cues: Cues) -> bool:
-    """The top 3, or these two."""
+    """Whether it picks things out, as in "the top 3" or "these two"."""
     return cues.previous_word in _DETERMINERS

@@ -1,69 +1,120 @@
 """Turns the user's words, their files and the tools' results into facts."""
 
-import json
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from fractions import Fraction
+from itertools import product
 
-from tool_agent.check import aspects
-from tool_agent.check.facts import USER, Fact, Facts, Origin, Tags, facts_in
-from tool_agent.check.inputs import Inputs, Sent, leaves
-from tool_agent.check.labels import Name
+from tool_agent.check.cells import NO_SCALE, FileLayout, StatedScale
+from tool_agent.check.facts import USER, Fact, Facts, Origin, facts_in
+from tool_agent.check.inputs import Inputs, InputSources, Sent
+from tool_agent.check.label_words import (
+    DAY,
+    HOUR,
+    NO_WORDS,
+    PLACE,
+    LabelVocabulary,
+    LabelWords,
+    day_words,
+    hour_words,
+    hours_of,
+    phrase_of,
+    place_word,
+)
 from tool_agent.check.measures import MONEY, Measure, measure_of, measures_of
-from tool_agent.check.mentions import Date, Mention, scan, with_parts
-from tool_agent.check.prose import Prose
+from tool_agent.check.mentions import Mention, with_parts
+from tool_agent.check.passages import LONG, Passages, parsed, place_in
 from tool_agent.check.question import Question
-from tool_agent.core.tool import Json
+from tool_agent.core.attachments import Attachment
+from tool_agent.core.tool import Json, Tool
 from tool_agent.core.turn import Outcome
-from tool_agent.once import lazy_pattern
-from tool_agent.quantities.digits import decimal_string
+from tool_agent.quantities.printing import MONTHS
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period
-from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.places import find_places
-from tool_agent.reading.regions import NOWHERE, Region
+from tool_agent.reading.prose_times import STAMP, Date
+from tool_agent.reading.regions import Region
+from tool_agent.reading.zone_names import CLOCKS
 
-LONG = 30_000  # characters. A longer text is read a piece at a time, where a figure may be.
-PIECES_A_FIGURE = 6
-_PIECE = lazy_pattern(r"[^\n]{1,400}\S{0,100}")
-_DIGITS = lazy_pattern(r"\d{4}-\d\d-\d\d|\d\d:\d\d|\d{1,3}(?:,\d{3})+(?![\d,])(?:\.\d+)?|\d+(?:\.\d+)?")
-_DECIMAL = lazy_pattern(r"-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{1,4})?|\d{4}-\d\d-\d\d(?:T[-+:\d]+)?")
-_PLACE_KEYS = ("city", "location", "place", "town", "timezone")
-_KEY_UNIT = lazy_pattern(
-    r"(?i)[ _(](c|f|celsius|fahrenheit|km|kg|mph|kph|mm|cm|miles|usd|eur|gbp|minutes|hours)\)?$"
+_LONE_VALUE = re.compile(
+    rf"-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{{1,4}})?|(?=.{{4}}-)(?:{STAMP.pattern})(?:T\S+)?"
 )
 
 
 class Evidence:
     """Grows through a conversation. Each text is read once."""
 
-    def __init__(self, region: Region) -> None:
+    def __init__(self, region: Region, tools: Iterable[Tool]) -> None:
         self.region = self._home = region
         self.facts = Facts()
-        self.names: dict[str, Name | None] = {}  # None for the start of a longer name
-        self.numbered: set[str] = set()  # "room", if a tool gave Room 312
+        self.known = LabelVocabulary(tool.synonyms for tool in tools)
+        self.passages = Passages(self.known, region)
         self.offsets: dict[str, int] = {}  # of each place's clocks, in minutes
         self.turn = 0
         self.today = date.today()
         self.question = Question("", region, self.today)
         self.results: list[Fact] = []  # this turn's
+        self.final_results: list[Fact] = []  # those of its outcomes that no later sum used
+        self.sent: list[Sent] = []  # the inputs of this turn's calls
         self._asked = ""
         self._inputs = Inputs(self.facts)
-        self._unread: dict[str, list[tuple[str, Origin]]] = defaultdict(list)
+        self._files: dict[str, tuple[str, FileLayout]] = {}  # by name, each with the tool that queries it
+        self._rounds = self._calls = 0
 
     def begin(self, question: str, told: str = "") -> None:
         """Start a turn. What the model was told, such as today's date, is given too."""
         self.turn += 1
-        self.results, self.region = [], self._home
+        self.results, self.final_results, self.sent, self.region = [], [], [], self._home
         dates = (fact.date.whole for fact in self.add_words(told) if fact.date)
         self.today = next(filter(None, dates), self.today)
         self._read_question(question[:LONG])
         self.add_words(question[LONG:])
+
+    def add_words(self, text: str) -> list[Fact]:
+        return self._add_all(self.passages.read(text, Origin(USER, self.turn, is_user=True)))
+
+    def add_file(self, file: Attachment) -> None:
+        self._calls += 1
+        origin = Origin(file.name, self.turn, is_user=True, is_data=True, call=self._calls)
+        prose = self.passages.prose_of(file.text, origin)
+        layout = FileLayout(prose.text, self.question.scale)
+        self._files[file.name] = file.tool, layout
+        self._add_all(self.passages.read_prose(prose, origin, layout=layout))
+
+    def add_round(self, outcomes: list[Outcome], *, by_model: bool) -> None:
+        """Calls of one round were written before any of their results was known."""
+        found: list[Fact] = []
+        names: dict[str, Fact] = {}
+        self._rounds += 1
+        for outcome in outcomes:
+            self._follow_measures(outcome.result.quantities)
+            sent = Sent(outcome.call.input, self.region)
+            self.sent += [] if outcome.result.is_error else [sent]
+            self.look_for(sent.mentions)
+            self._calls += 1
+            origin = Origin(
+                f"{outcome.call.name}, turn {self.turn}", self.turn, round=self._rounds, call=self._calls
+            )
+            if outcome.result.quantities:
+                facts, assumed = self._from_quantities(outcome, sent, origin, by_model, names)
+            else:
+                facts, assumed = self._from_text(outcome, sent, origin, by_model)
+            outcome.assumed = list(dict.fromkeys(assumed))
+            self._learn_places(outcome.call.input, facts)
+            found += facts
+        self._inputs.named |= names
+        self.results += self._add_all(found)
+        used = {each for fact in found for each in fact.inputs}
+        final = [fact for fact in found if fact.is_outcome and not fact.is_input and fact not in used]
+        if any(not each.origin.is_user for each in used):
+            self.final_results = [fact for fact in self.final_results if fact not in used]
+        self.final_results += final
+
+    def look_for(self, mentions: list[Mention]) -> None:
+        """Read those pieces of the long texts that may hold these figures."""
+        self._add_all(self.passages.read_about(mentions))
 
     def _read_question(self, text: str) -> None:
         self._asked = text
@@ -71,158 +122,164 @@ class Evidence:
         self._add_all(self.question.facts(Origin(USER, self.turn, is_user=True)))
 
     def _follow_measures(self, quantities: Sequence[Quantity]) -> None:
-        """For the rest of the turn, a gallon is the one that the calculator took it for."""
+        """For the rest of the turn, read a gallon as the one that a result took it for."""
         if (region := self.region.beside(quantities, self._inputs.quantity_named)) is not self.region:
             self.region = region
             self._read_question(self._asked)
-
-    def add_words(self, text: str, *, source: str = USER, is_data: bool = False) -> list[Fact]:
-        return self._add_all(self._in_text(text, Origin(source, self.turn, is_user=True, is_data=is_data)))
-
-    def add_round(self, outcomes: list[Outcome], *, by_model: bool) -> None:
-        """Calls of one round were written before any of their results was known."""
-        found: list[Fact] = []
-        for outcome in outcomes:
-            self._follow_measures(outcome.result.quantities)
-            sent = Sent(outcome.call.input, self.region)
-            self.look_for(sent.mentions)
-            origin = Origin(f"{outcome.call.name}, turn {self.turn}", self.turn)
-            read = self._typed if outcome.result.quantities else self._untyped
-            facts, assumed = read(outcome, sent, origin, by_model)
-            outcome.assumed = assumed
-            self._add_aliases(outcome.call.input, facts)
-            found += facts
-        self._inputs.name(found)
-        self.results += self._add_all(found)
-
-    def look_for(self, mentions: list[Mention]) -> None:
-        """Read those pieces of the long texts that may hold these figures."""
-        for mention in with_parts(mentions) if self._unread else ():
-            keys = [str(day.whole) for day in mention.dates]
-            keys += (f"{clock // 3600:02}:{clock // 60 % 60:02}" for clock in mention.clocks)
-            for number in mention.numbers:
-                keys += (
-                    decimal_string(abs(number.value))[0],
-                    *(f"{int(abs(number.value)) - n}." for n in (0, 1) if abs(number.value) < 10**18),
-                )
-            for piece, origin in (entry for key in keys for entry in self._unread.pop(key, ())):
-                self._add_all(self._in_text(piece, origin))
 
     def _add_all(self, facts: Iterable[Fact]) -> list[Fact]:
         added = list(facts)
         for fact in added:
             self.facts.add(fact)
-            for aspect in fact.tags.keys() & {"place", "row", "event", "column"}:
-                for name in fact.tags[aspect] - {""}:
-                    self._add_name(name, Name(aspect, name))
         return added
 
-    def _add_name(self, spelling: str, name: Name) -> None:
-        if not self.names.get(spelling):
-            for space in re.finditer(" ", spelling):
-                self.names.setdefault(spelling[: space.start()], None)
-            self.names[spelling] = name
-
-    def _add_aliases(self, arguments: Json, facts: list[Fact]) -> None:
+    def _learn_places(self, arguments: Json, facts: list[Fact]) -> None:
         """The answer may say Bangalore or NYC, as the call did, where the result has another name."""
-        places = {tag for fact in facts for tag in fact.tags.get("place", ())}
-        for words in (value for value in arguments.values() if places and isinstance(value, str)):
-            if (
-                (alias := aspects.place_tag(words)) not in places
-                and alias not in self.names
-                and not re.search(r"\d", alias)
-            ):
-                for tag in places & {aspects.place_tag(place.label) for place in find_places(words)[:1]}:
-                    self._add_name(alias, Name("place", tag))
+        places = {word for fact in facts for word in fact.words.of(PLACE)}
+        for text in (value for value in arguments.values() if places and isinstance(value, str)):
+            alias = phrase_of(place_word(text))
+            if alias not in self.known.phrases and not re.search(r"\d", alias):
+                for word in places & {place_word(place.label) for place in find_places(text)[:1]}:
+                    self.known.learn(alias, PLACE, word)
 
-    def _typed(
-        self, outcome: Outcome, sent: Sent, origin: Origin, by_model: bool
+    def _from_quantities(
+        self, outcome: Outcome, sent: Sent, origin: Origin, by_model: bool, names: dict[str, Fact]
     ) -> tuple[list[Fact], list[str]]:
-        """The quantities are the result. Other figures in its text are asides, or echoes of the input."""
+        """The facts and the assumed inputs of a result. Its named lines are added to `names`."""
         facts: list[Fact] = []
-        named: dict[str, Fact] = {}
+        lines: dict[str, Fact] = {}
         assumed: list[str] = []
-        for quantity in outcome.result.quantities:
-            own, inputs = self._inputs.behind(quantity, sent, named, self.question) if by_model else ([], [])
-            assumed += own
-            made = list(self._of_quantity(quantity, _resting_on(origin, own, inputs)))
-            for fact in made:
-                fact.inputs, fact.currency = tuple(inputs), _currency(inputs)
-            named |= dict.fromkeys(quantity.names, made[0]) if made else {}
-            facts += made
-        hours = {
-            hour
-            for q in outcome.result.quantities
-            for hour in re.findall(r"\d\d(?=:00)", q.of.get("hour", ""))
-        }
-        facts += (Fact(origin, f"{hour}:00", clock=int(hour) * 3600) for hour in hours)
+        queried = self._scale_of_files(outcome.call.name, sent)
+        quantities = _with_months_named(outcome.result.quantities)
+        text_lines = outcome.result.text.split("\n", 200)
+        for quantity in quantities:
+            sources = (
+                self._inputs.behind(quantity, sent, lines, self.question) if by_model else InputSources()
+            )
+            assumed += sources.assumed
+            own = _resting_on(origin, sources.assumed, sources.given)
+            made, scale = (
+                list(self._of_quantity(quantity, own)),
+                _scale_after(quantity.inputs, sources, queried),
+            )
+            # A list or a function is no figure, but passes its assumed inputs on to later lines.
+            first = made[0] if made else Fact(own, quantity)
+            _attach(first, sources, scale)
+            if first.is_outcome:
+                first.context = next((x for x in text_lines if x.startswith(f"{quantity.label} =")), "")
+            lines |= dict.fromkeys(quantity.names, first)
+            facts += [*made, *self._parts_of(quantity, own, scale._replace(is_sure=False))]
+        names |= lines
+        hours = {clock for quantity in quantities for clock in hours_of(quantity) if not clock % 3600}
+        for clock in hours:  # An answer may name any hour that the result has a figure for.
+            facts.append(Fact(origin, f"{clock // 3600:02}:00", clock=clock, words=LabelWords()))
+            facts[-1].words.add(HOUR, hour_words(clock))
+        return facts + self._asides(outcome.result.text, facts, sent, origin), assumed
+
+    def _asides(self, text: str, facts: list[Fact], sent: Sent, origin: Origin) -> list[Fact]:
+        """The figures in a result's text that are neither its quantities nor echoes of its input."""
         known = {_fingerprint(fact) for fact in facts} | self._echoes(sent, origin)
-        aside = _resting_on(origin, [], [fact for fact in facts if fact.is_outcome])
         sizes = sorted(abs(fact.number) for fact in facts if fact.number is not None)
-        for fact in self._in_text(outcome.result.text, aside):
-            if _fingerprint(fact) not in known and not _is_printed(fact, sizes):
-                fact.is_aside = True
-                facts.append(fact)
-        return facts, list(dict.fromkeys(assumed))
+        found = self.passages.read(text, _resting_on(origin, [], [fact for fact in facts if fact.is_outcome]))
+        asides = [fact for fact in found if _fingerprint(fact) not in known and not _is_printed(fact, sizes)]
+        for fact in asides:
+            fact.is_aside = True
+        return asides
+
+    def _scale_of_files(self, tool: str, sent: Sent) -> StatedScale:
+        scale = NO_SCALE
+        for layout in (layout for taker, layout in self._files.values() if taker == tool):
+            scale = scale.joined(layout.scale_of_query(sent.prose.text)).joined(self.question.scale)
+        return scale
 
     def _of_quantity(self, quantity: Quantity, origin: Origin) -> Iterator[Fact]:
-        value, tags = quantity.value, aspects.tags_of(quantity.of, self.today)
+        value = quantity.value
+        words = NO_WORDS if "direction" in quantity.of else self.known.of_quantity(quantity, self.today)
         is_outcome = LAST in quantity.names or "counts" in quantity.of
         if isinstance(value, Amount):
-            measures = measures_of(value)[:1]
-            tags = {} if "direction" in quantity.of else tags
-            yield Fact(origin, quantity, value.figure, measures, tags=tags, is_outcome=is_outcome)
+            yield Fact(
+                origin, quantity, value.figure, measures_of(value)[:1], words=words, is_outcome=is_outcome
+            )
         elif isinstance(value, Clock):
-            yield Fact(origin, quantity, clock=value.since_midnight.seconds, tags=tags, is_outcome=is_outcome)
+            yield Fact(
+                origin, quantity, clock=value.since_midnight.seconds, words=words, is_outcome=is_outcome
+            )
         elif isinstance(value, Moment):
             at = value.at
-            tags.setdefault("day", aspects.day_tags(at.date(), [self.today, datetime.now(at.tzinfo).date()]))
+            if not words.of(DAY):
+                words.add(DAY, day_words(at.date(), [self.today, datetime.now(at.tzinfo).date()]))
             offset = int((at.utcoffset() or at - at).total_seconds()) // 60
-            self.offsets |= dict.fromkeys(tags.get("place", ()), offset)
+            for place, name in product(words.of(PLACE), _zone_names(at)):
+                self.known.learn(phrase_of(name), PLACE, place)
+            self.offsets |= dict.fromkeys(words.of(PLACE), offset)
             clock = at.hour * 3600 + at.minute * 60 + at.second
-            yield Fact(origin, quantity, clock=clock, tags=tags, is_outcome=is_outcome)
+            yield Fact(origin, quantity, clock=clock, words=words, is_outcome=is_outcome)
             yield Fact(origin, quantity, date=Date.of(at.date()))
             yield Fact(origin, quantity, offset=offset)
         elif isinstance(value, Day | Period):
             for day in [value.date] if isinstance(value, Day) else [value.first, value.last]:
-                yield Fact(origin, quantity, date=Date.of(day), is_outcome=is_outcome)
+                yield Fact(origin, quantity, date=Date.of(day), words=words, is_outcome=is_outcome)
 
-    def _untyped(
+    def _parts_of(self, quantity: Quantity, origin: Origin, scale: StatedScale) -> Iterator[Fact]:
+        """The values of the parts of its sum, and the time that it started from, with its place."""
+        starts = [value for value in quantity.inputs if isinstance(value, Moment) and "line" in quantity.of]
+        for value in (*quantity.steps, *starts):
+            of = {"place": value.place} if isinstance(value, Moment) else {}
+            for fact in self._of_quantity(Quantity(f"a step of {quantity.label}", value, of), origin):
+                fact.is_step, fact.scale = True, scale
+                yield fact
+
+    def _from_text(
         self, outcome: Outcome, sent: Sent, origin: Origin, by_model: bool
     ) -> tuple[list[Fact], list[str]]:
         """A result that is one number or date was worked out from its inputs. Any other was looked up."""
         result = outcome.result
-        assumed, inputs = self._inputs.of_call(sent, self.question) if by_model else ([], [])
         spelled = str(result.value if isinstance(result.value, str | int | float) else result.text).strip()
-        is_worked_out = len(spelled) < LONG and _DECIMAL.fullmatch(spelled) is not None
-        origin = _resting_on(origin, assumed, inputs) if is_worked_out else origin
-        data = _parsed(result.text)
-        tags = _place_in(outcome.call.input)
-        found = self._in_json(data, origin, tags) if data else self._in_text(result.text, origin, tags)
-        echoes = self._echoes(
-            sent,
-            origin,
-            keeps_dates=not (is_worked_out or result.is_error),
-            keeps_known=bool(data) or not is_worked_out,
+        is_worked_out = len(spelled) < LONG and _LONE_VALUE.fullmatch(spelled) is not None
+        sources = (
+            self._inputs.of_call(sent, self.question, is_worked_out=is_worked_out)
+            if by_model
+            else InputSources()
         )
-        facts = [fact for fact in found if _fingerprint(fact) not in echoes]
-        if not (is_worked_out or result.is_error):  # What was found for a day is of that day.
-            facts += (
-                Fact(origin, sent.spelling(m), date=m.dates[0]) for m in sent.mentions if m.dates and data
-            )
-        value = next(self._in_text(spelled, origin, tags), None) if is_worked_out else None
-        if value and (_fingerprint(value) not in echoes or (len(sent.mentions) > 1 and not assumed)):
+        if not is_worked_out:
+            return self._looked_up(outcome, sent, origin), sources.assumed
+        origin = _resting_on(origin, sources.assumed, sources.given)
+        words = self.known.of_names([], place=place_in(outcome.call.input))
+        echoes = self._echoes(sent, origin)
+        facts = [f for f in self.passages.read(result.text, origin, words) if _fingerprint(f) not in echoes]
+        value = next(self.passages.read(spelled, origin, words), None)
+        if value and (_fingerprint(value) not in echoes or (len(sent.mentions) > 1 and not sources.assumed)):
             stated = [fact for fact in facts if _is_rounding(fact, value)]
             value.measures = next((fact.measures for fact in stated if fact.measures), ())
-            value.said, value.is_outcome = result.text.partition("\n")[0], True
-            value.inputs, value.currency = tuple(inputs), _currency(inputs)
+            value.said, value.context, value.is_outcome = result.text.partition("\n")[0], "", True
+            _attach(value, sources, _scale_after((), sources, NO_SCALE)._replace(is_sure=False))
             facts = [value, *(fact for fact in facts if fact not in stated)]
-        return facts, assumed
+        return facts, sources.assumed
+
+    def _looked_up(self, outcome: Outcome, sent: Sent, origin: Origin) -> list[Fact]:
+        result, place = outcome.result, place_in(outcome.call.input)
+        if data := parsed(result.text):
+            found = self.passages.read_json(data, origin, place)
+        else:
+            found = self.passages.read(result.text, origin, self.known.of_names([], place=place))
+        echoes = self._echoes(sent, origin, keeps_dates=not result.is_error, keeps_known=True)
+        facts = [fact for fact in found if _fingerprint(fact) not in echoes]
+        if (
+            data and not result.is_error
+        ):  # What was found for a day backs that day, even if it omits the date.
+            facts += (Fact(origin, sent.spelling(m), date=m.dates[0]) for m in sent.mentions if m.dates)
+        if re.search(r":\d\d\+1\b", result.text):  # A timetable marks an arrival on the next day with +1.
+            days = {day for fact in facts if fact.date and (day := fact.date.whole) and day < date.max}
+            facts += (Fact(origin, f"the day after {day}", date=Date.of(day + timedelta(1))) for day in days)
+        return facts
 
     def _echoes(
         self, sent: Sent, origin: Origin, *, keeps_dates: bool = False, keeps_known: bool = False
     ) -> set[object]:
-        """What only repeats the input. The echo of a date that was given adds its year and weekday."""
+        """The figures of the input, which a result must not back by repeating them.
+
+        A date that was given is not among them, since its echo adds the year and the weekday.
+        """
         echoes = set()
         for mention in with_parts(sent.mentions):
             is_moment = bool(mention.dates or mention.clocks)
@@ -231,105 +288,59 @@ class Evidence:
                 echoes |= {_fingerprint(fact) for fact in facts_in(mention, origin, "")}
         return echoes
 
-    def _in_json(self, data: object, origin: Origin, tags: Tags) -> Iterator[Fact]:
-        """A key may give its number a unit or say that it is the high, and a neighbour may give its place."""
-        for key, value, holder in leaves(data):
-            if isinstance(value, list):
-                yield Fact(origin, f"{key or 'items'}: {len(value)}", Fraction(len(value)))
-                continue
-            name = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", key[:100])
-            own = {**tags, **_place_in(holder), **aspects.tags_of({"measure": name}, self.today)}
-            measures = _measures_in(name) if isinstance(value, _Digits) else ()
-            for fact in self._in_text(str(value), origin, own):
-                fact.said, fact.words = f"{key}: {fact.said}", f"{name.lower()} {fact.words}"
-                fact.measures = fact.measures or measures
-                yield fact
-            yield from self._in_text(key, origin)
 
-    def _in_text(self, text: str, origin: Origin, tags: Tags | None = None) -> Iterator[Fact]:
-        if len(text) > LONG:
-            self._put_by(text, origin)
-            text = text[: LONG // 10].rpartition(" ")[0]
-        if text.isalpha() or not text:
-            return
-        prose = Prose(text)
-        for mention in with_parts(scan(prose, self.region if origin.is_user else NOWHERE)):
-            before = prose.lower[max(mention.start - 60, 0) : mention.start].rpartition("\n")[2]
-            words = before + prose.lower[mention.start : mention.end + 60].partition("\n")[0]
-            spelling = prose.text[mention.start : mention.end]
-            if spelling.lower() == "one":
-                continue
-            if spelling.isdigit() and (name := re.search(r"([a-z]+) \Z", before)):
-                self.numbered.add(name[1])
-            for fact in facts_in(
-                mention if origin.is_user else _as_a_tool_means_it(mention), origin, spelling
-            ):
-                fact.words, fact.tags = words, {} if fact.date or fact.is_aside else tags or {}
-                yield fact
-
-    def _put_by(self, text: str, origin: Origin) -> None:
-        for piece in _PIECE.findall(text):
-            for digits in _DIGITS.findall(piece):
-                whole, _, part = digits.replace(",", "").partition(".")
-                keys = [f"{whole}.{part}".rstrip("0").rstrip("."), f"{whole}."] if part else [whole]
-                for key in keys + (digits.split(",") if "," in digits else []):
-                    if len(entries := self._unread[key]) < PIECES_A_FIGURE:
-                        entries.append((piece, origin))
+def _zone_names(at: datetime) -> list[str]:
+    """What an answer may say in place of a town: EDT or Eastern for New York."""
+    names = [name for name, (_, key) in CLOCKS.items() if key == getattr(at.tzinfo, "key", "")]
+    return [
+        name for name in (*names, at.tzname() or "") if name[:1].isalpha() and name[:3] not in ("UTC", "GMT")
+    ]
 
 
-class _Digits(str):
-    """A JSON number as it was spelled."""
+def _with_months_named(quantities: Sequence[Quantity]) -> Sequence[Quantity]:
+    """In a row whose month is 10, the key becomes October, as an answer would say it."""
+    cells = [q for q in quantities if re.fullmatch(r"(?i)month(?:_n\w*|\(.*)?", q.of.get("column", ""))]
+    numbers = {q.of.get("row"): q.value.figure for q in cells if isinstance(q.value, Amount)}
+    if not cells or len(numbers) < len(cells) or any(n not in range(1, 13) for n in numbers.values()):
+        return quantities
+    months = {row: MONTHS[int(number) - 1] for row, number in numbers.items()}
+    return [
+        q._replace(of={**q.of, "row": months[q.of["row"]]}) if q.of.get("row") in months else q
+        for q in quantities
+    ]
 
 
-def _parsed(text: str) -> object:
-    if len(text) <= 10 * LONG and text.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(text, parse_float=_Digits, parse_int=_Digits)
-    return None
+def _attach(fact: Fact, sources: InputSources, scale: StatedScale) -> None:
+    fact.inputs, fact.constants = tuple(sources.given), tuple(sources.constants)
+    fact.currency, fact.scale = _currency(sources.given), scale
 
 
-def _place_in(holder: Json) -> Tags:
-    names = [holder[key] for key in _PLACE_KEYS if isinstance(holder.get(key), str)]
-    return (
-        {"place": frozenset([aspects.place_tag(names[0])])} if names and aspects.place_tag(names[0]) else {}
-    )
-
-
-def _measures_in(key: str) -> tuple[Measure, ...]:
-    found = (
-        scan_amount(f"1 {unit[1].upper() if len(unit[1]) == 1 else unit[1]}", 0)
-        if (unit := _KEY_UNIT.search(key))
-        else None
-    )
-    return measures_of(found.value)[:1] if found and isinstance(found.value, Amount) else ()
-
-
-def _as_a_tool_means_it(mention: Mention) -> Mention:
-    """To a tool, 10:57 is in the morning, 7/12 is no date, and "15:00 -4.3°" is no subtraction."""
-    if mention.clocks:
-        return replace(mention, clocks=mention.clocks[:1], numbers=())
-    return (
-        replace(mention, numbers=mention.numbers[:1], dates=())
-        if mention.numbers[1:] or mention.parts
-        else mention
+def _scale_after(inputs: Sequence[object], sources: InputSources, queried: StatedScale) -> StatedScale:
+    """A scale travels through a sum, but is no longer sure if the sum may have multiplied it out."""
+    scale = queried
+    for fact in sources.given:
+        scale = scale.joined(fact.scale)
+    if not scale.is_sure:
+        return scale
+    as_given = {abs(fact.number) for fact in sources.given if fact.number is not None}
+    written = (abs(value.figure) for value in inputs if isinstance(value, Amount))
+    return scale._replace(
+        is_sure=not any(size >= 1000 and (size not in as_given or size in scale.factors) for size in written)
     )
 
 
 def _resting_on(origin: Origin, assumed: list[str], inputs: list[Fact]) -> Origin:
     behind = [*assumed, *(each for fact in inputs for each in fact.origin.assumed)]
-    return replace(origin, assumed=tuple(dict.fromkeys(behind))[:20]) if behind else origin
+    return origin._replace(assumed=tuple(dict.fromkeys(behind))[:20]) if behind else origin
 
 
 def _currency(inputs: list[Fact]) -> Measure | None:
     """The one currency among the inputs, unless one of the others could be an exchange rate."""
     moneys = {m for fact in inputs if (m := fact.measures[0] if fact.kind == MONEY else fact.currency)}
-    has_rate = any(
-        not f.currency and not f.measures and f.number and (f.number.denominator > 1 or f.number > 12)
-        for f in inputs
-    )
-    return (
-        measure_of(moneys.pop().unit) if len({money.unit for money in moneys}) == 1 and not has_rate else None
-    )
+    bare = (fact.number for fact in inputs if fact.number and not (fact.currency or fact.measures))
+    has_rate = any(number.denominator > 1 or number > 12 for number in bare)
+    is_one = len({money.unit for money in moneys}) == 1
+    return measure_of(moneys.pop().unit) if is_one and not has_rate else None
 
 
 def _is_printed(fact: Fact, sizes: list[Fraction]) -> bool:

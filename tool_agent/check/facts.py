@@ -1,43 +1,45 @@
-"""What the conversation has established, kept for quick look-up by value and by what it is a figure of."""
+"""What the conversation has established, kept for quick look-up by value and by label word."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import itemgetter
+from typing import NamedTuple
 
+from tool_agent.check.cells import NO_SCALE, StatedScale
+from tool_agent.check.label_words import DAY, NO_WORDS, LabelWords
 from tool_agent.check.measures import PERCENT, TIME, Measure, rough
-from tool_agent.check.mentions import Date, Mention, Number
-from tool_agent.frozen import frozen
+from tool_agent.check.mentions import Mention, Number
 from tool_agent.quantities.printing import equals
 from tool_agent.quantities.quantity import Quantity
+from tool_agent.reading.prose_times import Date
 
 USER = "your words"
 MAX_SAID = 160
 MAX_REPEATS = 12  # of one figure in one text
-Tags = Mapping[str, frozenset[str]]
 _SLACK = 1e-13  # of a float
 
 
-@frozen
-class Origin:
-    """A question, a file or a call. `assumed` has the inputs behind its figures that nothing gave."""
+class Origin(NamedTuple):
+    """A question, a file or a call. `assumed` has the inputs behind its figures that nothing gave.
+
+    A file `is_user` and `is_data`. `round` and `call` count up through the whole conversation.
+    """
 
     source: str
     turn: int
     is_user: bool = False
     is_data: bool = False
     assumed: tuple[str, ...] = ()
+    round: int = 0
+    call: int = 0
 
 
 @dataclass(eq=False, slots=True)
 class Fact:
-    """One figure: a number, a time of day, a date or an offset.
-
-    `tags` say what it is a figure of, by aspect. `words` stood near it. An `is_aside` figure is no result, as
-    in a title or a note, and backs only a quotation. An `is_outcome` one is what a call was made to find.
-    """
+    """One figure: a number, a time of day, a date or an offset from UTC."""
 
     origin: Origin
     said: Quantity | str
@@ -46,11 +48,15 @@ class Fact:
     clock: int | None = None
     date: Date | None = None
     offset: int | None = None
-    tags: Tags = field(default_factory=dict)
-    words: str = ""
-    is_aside: bool = False
-    is_outcome: bool = False
+    words: LabelWords = field(default_factory=lambda: NO_WORDS)
+    context: str = ""  # the text around it
+    scale: StatedScale = NO_SCALE
+    record: int = 0  # the same for the values of one JSON object
+    is_aside: bool = False  # It is in a title or a note, and backs only a quotation of that.
+    is_outcome: bool = False  # It is what a call or a line was written to find.
+    is_step: bool = False  # It is the value of a part of a sum.
     inputs: tuple["Fact", ...] = ()
+    constants: tuple[Fraction, ...] = ()  # the everyday numbers in its sum, which nothing had to give
     currency: Measure | None = None  # that of the money which a plain number was worked out from
 
     @property
@@ -60,21 +66,47 @@ class Fact:
         return self.measures[0].kind if self.measures else ""
 
     @property
+    def size(self) -> object:
+        """Its value, whatever its kind."""
+        return self.number, self.clock, self.date, self.offset
+
+    @property
+    def label(self) -> str:
+        return (self.said if isinstance(self.said, str) else self.said.label)[:MAX_SAID]
+
+    @property
     def says(self) -> str:
-        said = self.said
-        if isinstance(said, str):
-            return said[:MAX_SAID]
-        return f"{said.label[:MAX_SAID]} {equals(said.value, readable=True)[:MAX_SAID]}"
+        if isinstance(self.said, str):
+            return self.label
+        return f"{self.label} {equals(self.said.value, readable=True)[:MAX_SAID]}"
+
+    @property
+    def working(self) -> str:
+        """The line that worked it out."""
+        return self.context if self.is_outcome and self.context else self.label
+
+    @property
+    def is_input(self) -> bool:
+        """Whether it only puts a name to a figure that was given, as `bill = $186.40` does."""
+        return len(self.inputs) == 1 and not self.constants and self.inputs[0].size == self.size
+
+    def rests_on(self, other: "Fact") -> bool:
+        pending, seen = list(self.inputs), set(self.inputs)
+        while pending and other not in seen:
+            fresh = set(pending.pop().inputs) - seen
+            seen |= fresh
+            pending += fresh
+        return other in seen
 
     def fits(self, measures: tuple[Measure, ...]) -> bool:
-        """A bare number may be of anything."""
+        """Whether it can be in one of these units. A bare number can be in any."""
         if not (measures and self.measures):
             return True
         return any(own.is_same(other) for own in self.measures for other in measures)
 
 
 def facts_in(mention: Mention, origin: Origin, spelling: str) -> Iterator[Fact]:
-    """A fact for each way to read it."""
+    """A fact for each way to read the figure."""
     for number in mention.numbers:
         yield Fact(origin, spelling, number.value, number.measures, is_aside=mention.is_in_name)
     yield from (Fact(origin, spelling, clock=clock) for clock in mention.clocks)
@@ -83,7 +115,7 @@ def facts_in(mention: Mention, origin: Origin, spelling: str) -> Iterator[Fact]:
         yield Fact(origin, spelling, offset=mention.offset)
 
 
-class _Sorted:
+class _SizeIndex:
     """Facts by size, sorted when a range is next asked for."""
 
     def __init__(self) -> None:
@@ -105,28 +137,28 @@ class _Sorted:
 
 class Facts:
     def __init__(self) -> None:
-        self.numbers = _Sorted()
-        self._by_kind: dict[object, _Sorted] = defaultdict(_Sorted)
+        self.numbers = _SizeIndex()
+        self._by_kind: dict[object, _SizeIndex] = defaultdict(_SizeIndex)
         self.minutes: dict[int, list[Fact]] = defaultdict(list)
         self.days: dict[tuple[int, int], list[Fact]] = defaultdict(list)  # by month and day, or either alone
         self.years: dict[int, Fact] = {}
         self.offsets: dict[int, Fact] = {}
-        self.tagged: dict[object, set[Fact]] = defaultdict(set)  # by kind, and by kind, aspect and tag
+        self._labelled: dict[object, dict[str, set[Fact]]] = {}  # by kind and label word
         self.order: dict[Fact, int] = {}
         self._repeats: Counter[object] = Counter()
 
     def add(self, fact: Fact) -> None:
         self.order[fact] = len(self.order)
         if isinstance(fact.said, str) and not fact.is_outcome:
-            key = fact.origin, fact.said, fact.is_aside, *fact.tags.items()
-            self._repeats[key] += 1
-            if self._repeats[key] > MAX_REPEATS:
+            spelled = fact.origin, fact.said, fact.is_aside, fact.words.all
+            self._repeats[spelled] += 1
+            if self._repeats[spelled] > MAX_REPEATS:
                 return
         if fact.number is not None:
-            size = rough(fact.number)
-            self.numbers.add(size, fact)
-            if fact.measures and (measure := fact.measures[0]).size:
-                self._by_kind[measure.kind].add(size * measure.size + measure.zero, fact)
+            for size in rough(fact.number), *(rough(fact.number * factor) for factor in fact.scale.factors):
+                self.numbers.add(size, fact)
+                if fact.measures and (measure := fact.measures[0]).size:
+                    self._by_kind[measure.kind].add(size * measure.size + measure.zero, fact)
         elif fact.clock is not None:
             for minute in {fact.clock // 60, (fact.clock + 30) // 60 % 1440}:  # cut short, or rounded
                 self.minutes[minute].append(fact)
@@ -136,21 +168,33 @@ class Facts:
             self.years.setdefault(day.year, fact)
         elif fact.offset is not None:
             self.offsets.setdefault(fact.offset, fact)
-        for aspect, tags in fact.tags.items():
-            for group in fact.kind, (fact.kind, aspect), *((fact.kind, aspect, tag) for tag in tags):
-                self.tagged[group].add(fact)
+        for word in fact.words.all:
+            self._labelled.setdefault(fact.kind, {}).setdefault(word, set()).add(fact)
+
+    def has_labels(self, kind: object) -> bool:
+        return kind in self._labelled
+
+    def labelled(self, kind: object, words: Iterable[str]) -> set[Fact]:
+        """The facts of a kind that have any of these label words. The set must not be changed."""
+        index = self._labelled.get(kind, {})
+        found = [index[word] for word in words if word in index]
+        return found[0] if len(found) == 1 else set[Fact]().union(*found)
 
     def with_digits(self, number: Number, below: float = 0.5, above: float = 0.5) -> list[Fact]:
-        """Those within so many of its steps, whatever their unit."""
+        """Facts at most so many steps of its last digit below or above this number, in any unit."""
         size, step = rough(number.value), rough(number.step)
         found = self.numbers.between(size - step * below, size + step * above)
         if not found or step > abs(size) * 1e-11:
             return found
         low, high = number.value - number.step * Fraction(below), number.value + number.step * Fraction(above)
-        return [fact for fact in found if fact.number is not None and low <= fact.number <= high]
+        return [
+            fact
+            for fact in found
+            if any(low <= (fact.number or 0) * x <= high for x in (Fraction(1), *fact.scale.factors))
+        ]
 
     def matching(self, number: Number, below: float = 0.5, above: float = 0.5) -> list[Fact]:
-        """Those that it says: as they stand, as a percentage, or in another unit."""
+        """Facts that match this number directly, as a percentage or after conversion."""
         found = [fact for fact in self.with_digits(number, below, above) if fact.fits(number.measures)]
         if not number.measures or (len(found) == 1 and found[0].is_outcome and found[0].measures):
             return found
@@ -162,7 +206,7 @@ class Facts:
         return found + self._converted(number, below, above)
 
     def _converted(self, number: Number, below: float, above: float) -> list[Fact]:
-        """A figure of one digit is too coarse to be taken for a conversion, unless it is close."""
+        """Facts that match in another unit. They must be within 5%, or one digit would match too many."""
         size, step, found = rough(number.value), rough(number.step), []
         for measure in {m.kind: m for m in reversed(number.measures) if m.size}.values():
             if measure.kind not in self._by_kind:
@@ -179,13 +223,16 @@ class Facts:
         return found
 
     def on(self, day: Date) -> list[Fact]:
-        """The calendar decides a weekday, so a wrong one is caught whoever said it first."""
+        """Facts with this date. A wrong weekday matches none, even if the user gave it first."""
         given = [(fact, fact.date) for fact in self.days.get((day.month, day.day), ()) if fact.date]
         dated = [(fact, each) for fact, each in given if each.year]
         found = [fact for fact, each in dated if day.year in (0, each.year) and _falls_on(each, day.weekday)]
         if found or ((day.year or day.weekday) and any(not fact.origin.is_user for fact, _ in dated)):
             return found
-        undated = [(fact, each) for fact, each in given if not each.year]
+        return self._without_year(day, [(fact, each) for fact, each in given if not each.year])
+
+    def _without_year(self, day: Date, undated: list[tuple[Fact, Date]]) -> list[Fact]:
+        """A date that was given with no year backs one in a year that the conversation has touched."""
         if not day.year:
             return [fact for fact, each in undated if day.weekday in (0, each.weekday) or self._may_fall(day)]
         is_in_sight = any(day.year + shift in self.years for shift in (-1, 0, 1))
@@ -203,8 +250,8 @@ class Facts:
 
 
 def _is_part(fact: Fact) -> bool:
-    """The week of "1 week 1 day" does not make it 7 days."""
-    is_beside = isinstance(fact.said, Quantity) and "measure" in fact.said.of and "day" not in fact.tags
+    """Whether it is one part of a length of time. The week of "1 week 1 day" must not back 7 days."""
+    is_beside = isinstance(fact.said, Quantity) and "measure" in fact.said.of and not fact.words.of(DAY)
     return fact.kind == TIME and (is_beside or fact.is_aside)
 
 

@@ -1,26 +1,28 @@
 """Where the inputs of a model's call came from. One that came from nowhere is assumed."""
 
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from tool_agent.check.everyday import is_everyday
 from tool_agent.check.facts import Fact, Facts
-from tool_agent.check.measures import PERCENT, TIME, measure_of, measures_of
-from tool_agent.check.mentions import Date, Mention, Number, scan
+from tool_agent.check.measures import MONEY, PERCENT, TIME, measure_of, measures_of
+from tool_agent.check.mentions import Mention, Number, scan
 from tool_agent.check.prose import Prose
 from tool_agent.check.question import Question
 from tool_agent.core.tool import Json
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.quantity import Quantity
-from tool_agent.quantities.values import Amount, Day
+from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period
+from tool_agent.reading.prose_times import Date
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.units.vocabulary import named
 
 MAX_SENT = 30_000
-_WAY = lazy_pattern(r"# +(?:(before|ago|earlier|prior)|after|later|from (?:now|today))\b")
-_ARGUMENT_COMMA = lazy_pattern(r",(?!\d{3}(?!\d)|\d\d,\d)")
+_BEFORE_OR_AFTER = re.compile(r"# +(?:(before|ago|earlier|prior)|after|later|from (?:now|today))\b")
+_ARGUMENT_COMMA = re.compile(r",(?!\d{3}(?!\d)|\d\d,\d)")
 
 
 def leaves(data: object) -> Iterator[tuple[str, object, Json]]:
@@ -37,10 +39,15 @@ def leaves(data: object) -> Iterator[tuple[str, object, Json]]:
 
 
 class Sent:
-    """The figures in a call's input. There, 3/4 is two numbers and the work of dividing them."""
+    """The figures in a call's input, where 3/4 is two numbers.
+
+    `parameters` has the sizes of those that are a whole parameter, such as the 3 of `months: 3`.
+    """
 
     def __init__(self, arguments: Json, region: Region) -> None:
-        values = (str(value) for _, value, _ in leaves(arguments) if not isinstance(value, list))
+        values = [str(value) for _, value, _ in leaves(arguments) if not isinstance(value, list)]
+        numbers = (value for value in arguments.values() if type(value) in (int, float) and abs(value) < 1e6)
+        self.parameters = {abs(Fraction(str(number))) for number in numbers}
         text = "\n".join(_ARGUMENT_COMMA.sub(", ", value) if "(" in value else value for value in values)
         self.prose = Prose(text[:MAX_SENT])
         self.mentions = [
@@ -54,50 +61,72 @@ class Sent:
         return self.prose.text[mention.start : mention.end]
 
 
+@dataclass
+class InputSources:
+    """A result's inputs: those that nothing gave, as they were spelled, and what gave the others."""
+
+    assumed: list[str] = field(default_factory=list)
+    given: list[Fact] = field(default_factory=list)
+    constants: list[Fraction] = field(default_factory=list)
+
+
 class Inputs:
-    """Each answer is a pair: the assumed inputs as they were spelled, and the facts that gave the others."""
+    """Traces inputs to the facts so far, and to the results that have names."""
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._named: dict[str, Fact] = {}
-
-    def name(self, facts: list[Fact]) -> None:
-        for fact in facts:
-            self._named |= dict.fromkeys(fact.said.names, fact) if isinstance(fact.said, Quantity) else {}
+        self.named: dict[str, Fact] = {}
 
     def quantity_named(self, name: str) -> Quantity | None:
-        fact = self._named.get(name)
+        fact = self.named.get(name)
         return fact.said if fact and isinstance(fact.said, Quantity) else None
 
     def behind(
         self, quantity: Quantity, sent: Sent, lines: Mapping[str, Fact], question: Question
-    ) -> tuple[list[str], list[Fact]]:
+    ) -> InputSources:
         """`lines` has the earlier lines of the same worksheet."""
-        assumed: list[str] = []
-        given = [fact for name in quantity.uses if (fact := lines.get(name) or self._named.get(name))]
+        sources = InputSources()
+        sources.given += (fact for name in quantity.uses if (fact := lines.get(name) or self.named.get(name)))
         for value in quantity.inputs:
-            if not isinstance(value, Amount):
-                moments = (
-                    m for m in sent.mentions if (m.dates or m.clocks) and not self.is_given(m, question)
+            if isinstance(value, Amount):
+                self._trace(_as_number(value), sent, question, sources, value)
+            elif isinstance(value, Clock | Day | Moment | Period):
+                times = [mention for mention in sent.mentions if mention.dates or mention.clocks]
+                sources.assumed += (sent.spelling(m) for m in times if not self.is_given(m, question))
+                sources.given += (
+                    f for m in times for day in m.dates[:1] for f in _soundest(self._facts.on(day))
                 )
-                assumed += map(sent.spelling, moments)
-                given += (
-                    f for m in sent.mentions for day in m.dates[:1] for f in _soundest(self._facts.on(day))
-                )
-            elif (found := self._source(_as_number(value))) is None:
-                assumed.append(show_written(value))
-            else:
-                given += found
-        return assumed + _wrong_way(quantity, given), given
+        sources.assumed += _wrong_way(quantity, sources.given)
+        return sources
 
-    def of_call(self, sent: Sent, question: Question) -> tuple[list[str], list[Fact]]:
-        assumed = (
-            sent.spelling(mention) for mention in sent.mentions if not self.is_given(mention, question)
-        )
-        given = [
-            fact for m in sent.mentions for number in m.numbers[:1] for fact in self._source(number) or ()
-        ]
-        return list(dict.fromkeys(assumed)), given
+    def of_call(self, sent: Sent, question: Question, *, is_worked_out: bool) -> InputSources:
+        """For a tool that does not say which of its inputs a result rests on.
+
+        A small parameter of a look-up, such as `limit: 5`, is a setting and assumes nothing.
+        """
+        sources = InputSources()
+        for mention in sent.mentions:
+            is_number = mention.numbers and not (mention.clocks or mention.parts)
+            if is_number and is_worked_out:
+                self._trace(mention.numbers[0], sent, question, sources, sent.spelling(mention))
+            elif not self.is_given(mention, question):
+                sources.assumed.append(sent.spelling(mention))
+        return sources
+
+    def _trace(
+        self, number: Number, sent: Sent, question: Question, sources: InputSources, written: Amount | str
+    ) -> None:
+        """A price or a whole parameter is a claim about the question, however everyday its number is."""
+        size = abs(number.value)
+        is_money = bool(number.measures) and number.measures[0].kind == MONEY
+        is_parameter = size in sent.parameters and (bool(number.measures) or size < 12)
+        is_parameter &= question.is_readable
+        found = self._source(number, may_be_constant=size in (0, 1) or not (is_money or is_parameter))
+        if found is None:
+            sources.assumed.append(written if isinstance(written, str) else show_written(written))
+        else:
+            sources.given += found
+            sources.constants += [] if found else [size]
 
     def is_given(self, mention: Mention, question: Question) -> bool:
         return (
@@ -108,28 +137,28 @@ class Inputs:
             or (bool(mention.parts) and all(self.is_given(part, question) for part in mention.parts))
         )
 
-    def _source(self, number: Number) -> list[Fact] | None:
+    def _source(self, number: Number, *, may_be_constant: bool = True) -> list[Fact] | None:
         """The fact that gives it, no fact for a constant, or None. The sign is the model's to choose."""
         facts, size = self._facts, abs(number.value)
         signed = [number._replace(value=size), number._replace(value=-size)]
-        reach = 0.5 if size.denominator > 1 or size > 100 else 0
+        is_constant = may_be_constant and is_everyday(size)
+        reach = 0.5 if size.denominator > 1 or size > 100 else 0  # A result may be fed back rounded.
         if found := [f for each in signed for f in facts.matching(each, reach, reach) if not f.is_aside]:
-            return [] if is_everyday(size) and all(f.origin.assumed for f in found) else _soundest(found)
-        if (
-            number.measures
-            and any(
-                f.origin.is_user and f.kind == number.measures[0].kind
-                for f in facts.with_digits(signed[0], 0, 0)
-            )
-            and size != 1
-        ):
-            return None  # 90 years, for the user's 90 days
-        if is_everyday(size) or (size.denominator == 1 and size.numerator in facts.years):
+            exact = [fact for fact in found if abs(fact.number or 0) == size and not fact.origin.assumed]
+            return [] if is_constant and not exact else _soundest(exact or found)
+        if size != 1 and self._is_in_another_unit(signed[0]):
+            return None
+        if is_constant or (size.denominator == 1 and size.numerator in facts.years):
             return []
         return _soundest(as_percentage(facts, size, as_factor=True) or self._in_times(number)) or None
 
+    def _is_in_another_unit(self, number: Number) -> bool:
+        """Whether it is the user's figure with the wrong unit: 90 years for 90 days."""
+        same_digits = self._facts.with_digits(number, 0, 0) if number.measures else []
+        return any(fact.origin.is_user and fact.kind == number.measures[0].kind for fact in same_digits)
+
     def _in_times(self, number: Number) -> list[Fact]:
-        """A bare 300 for the user's 25 years, or the 17 and 20 of their 17:20."""
+        """The user's times that give this bare number: 25 years for 300 (months), or 17:20 for 17 or 20."""
         if number.measures or number.value.denominator > 1:
             return []
         whole, facts = number.value.numerator, self._facts
@@ -154,24 +183,28 @@ class Inputs:
 
 
 def as_percentage(facts: Facts, size: Fraction, *, as_factor: bool) -> list[Fact]:
-    """What gives the 15% that 0.15 is, and `as_factor` that 1.15 adds or 0.85 takes off."""
+    """The percentages that this number stands for: 15% for 0.15, and `as_factor` for 1.15 or 0.85 too."""
     shares = [size, *([abs(size - 1)] if as_factor and 0 < size < 2 and size != 1 else [])]
     found = (fact for share in shares for fact in facts.with_digits(Number(share * 100), 0, 0))
     return [fact for fact in found if fact.kind == PERCENT and not fact.is_aside]
 
 
 def _wrong_way(quantity: Quantity, given: list[Fact]) -> list[str]:
-    """A step forward from a day, where the user said "45 days before", or the reverse."""
+    """Flag a date that was moved forward where the user said "45 days before", or the reverse."""
     starts = [value.date for value in quantity.inputs if isinstance(value, Day)]
     steps = [fact for fact in given if fact.kind == TIME and fact.origin.is_user]
-    way = _WAY.search(steps[0].words) if len(steps) == len(starts) == 1 else None
+    way = _BEFORE_OR_AFTER.search(steps[0].context) if len(steps) == len(starts) == 1 else None
     if not (way and isinstance(quantity.value, Day)) or (quantity.value.date < starts[0]) == bool(way[1]):
         return []
     return [f"{steps[0].says} {'later' if way[1] else 'earlier'}"]
 
 
 def _soundest(facts: list[Fact]) -> list[Fact]:
-    return [max(facts, key=lambda fact: (not fact.origin.assumed, fact.origin.turn))] if facts else []
+    return (
+        [max(facts, key=lambda fact: (not fact.origin.assumed, fact.origin.turn, not fact.is_step))]
+        if facts
+        else []
+    )
 
 
 def _as_number(amount: Amount) -> Number:

@@ -1,4 +1,4 @@
-"""A unit as the check compares it: $20 a month is still dollars, and three people are just three."""
+"""Units as the check compares them. $20 a month counts as dollars, and three people as a plain 3."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -79,7 +79,7 @@ def converted(number: Fraction, source: Unit, target: Unit) -> Fraction | None:
 
 
 def rough(number: Fraction) -> float:
-    """For searching. The exact number decides where a float has too few digits."""
+    """The nearest float, for searching. The exact number decides where a float has too few digits."""
     try:
         return number.numerator / number.denominator
     except OverflowError:

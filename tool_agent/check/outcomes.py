@@ -1,57 +1,118 @@
-"""What stands in an answer in place of the result that the turn worked out."""
+"""Finds a figure that an answer gives in place of the result that the turn worked out."""
 
 import re
 from collections import Counter
 
 from tool_agent.check import everyday
-from tool_agent.check.aspects import NAME_WORD, PARTS_OF_DAY
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact
+from tool_agent.check.judge import Judge
+from tool_agent.check.label_words import DAY, NAME, TOKEN, stem, words_of
 from tool_agent.check.measures import rough
-from tool_agent.check.verdicts import WORKING, Judge, Verdict
+from tool_agent.check.rivals import matched
+from tool_agent.check.verdicts import Verdict
 from tool_agent.check.working import verify
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.digits import round_to_string
 from tool_agent.quantities.quantity import Quantity
+from tool_agent.reading.prose_times import PARTS_OF_DAY
 
 MAX_COMPARED = 20
-_WITHIN = lazy_pattern(r"\b(?:enough|within|budget|covers?|fits?|limit|afford|than|exceed)")
-_NO = lazy_pattern(r"\b(?:no|not|wrong|incorrect|false|nope|close)\b|n't\b")
+_WITHIN = re.compile(r"\b(?:enough|within|budget|covers?|fits?|limit|afford|than|exceed)")
+_NO = re.compile(r"\b(?:no|not|wrong|incorrect|false|nope|close)\b|n't\b")
+_SOME_OF_THEM = re.compile(
+    rf"{'|'.join(PARTS_OF_DAY)}|more|other|after|before|left|remain|overlap|clash|back"
+)
 
 
 def hold_to_outcomes(verdicts: list[Verdict], judge: Judge, evidence: Evidence) -> list[Verdict]:
-    """Contradict the figures that stand in for a result. Returns others that may, if none is given."""
-    stated = {fact for verdict in verdicts for fact in verdict.facts}
+    """Contradict the figures that replace a result. If no result is stated, return those that might."""
     _hold_to_counts(verdicts, judge, evidence)
     _hold_to_claims(verdicts, evidence)
-    used = {fact for each in evidence.results for fact in each.inputs}
-    fresh = [fact for fact in evidence.results if not fact.is_aside]
-    missing = [f for f in fresh if f.is_outcome and f not in stated and f not in used and not _counts(f)]
+    stated = {fact for verdict in verdicts for fact in verdict.facts}
     said = {id(fact.said) for fact in stated}
-    missing = [fact for fact in missing if id(fact.said) not in said][-MAX_COMPARED:]
-    is_unused = not any(fact in stated for fact in fresh if fact.is_outcome or fact.tags or not missing)
-    is_small = any(f.number is not None and 0 <= f.number <= 2 * everyday.SMALL for f in missing)
-    suspects = [
-        v
-        for v in verdicts
-        if missing
-        and (_may_be_the_count(v) and is_small if v.is_passing else _is_suspect(v, evidence, used, is_unused))
-    ]
+    final = [fact for fact in evidence.final_results if not _counted_things(fact)]
+    if not (missing := [fact for fact in final if id(fact.said) not in said][-MAX_COMPARED:]):
+        return []
+    is_unanswered = not any(
+        f in stated and (f.is_outcome or f.words) and not f.is_input for f in evidence.results
+    )
+    suspects = _suspects(verdicts, missing, evidence, is_unanswered)
     kinds = Counter(verdict.cues.mention.kind for verdict in suspects)
     for verdict in suspects[:MAX_COMPARED]:
-        like = [fact for fact in missing if _is_like(verdict, fact)]
-        is_alone = is_unused and kinds[verdict.cues.mention.kind] == 1
-        if slips := [fact for fact in like if verdict.status == "unchecked" and _is_slip_of(verdict, fact)]:
-            verdict.contradict(slips[-1])
-        elif (like and is_unused and _is_stale(verdict, evidence)) or (
-            like and is_alone and (_is_near(verdict, like[-1]) or verdict.is_passing)
-        ):
-            verdict.contradict(like[-1])
-        elif verdict.is_passing and like and is_unused:
-            verdict.is_passing = False
-    return (
-        [v for v in suspects if v.status == "unchecked" and not v.is_passing] if missing and is_unused else []
-    )
+        if like := [fact for fact in missing if _is_like(verdict, fact)]:
+            _hold_to_missing(verdict, like, evidence, is_unanswered, kinds[verdict.cues.mention.kind] == 1)
+    if len(missing) == len(final) and all(v.is_verified or v.is_passing for v in verdicts):
+        _hold_to_headline(verdicts, missing[-1], judge, evidence)
+    return [v for v in suspects if v.status == "unchecked" and not v.is_passing and is_unanswered]
+
+
+def _suspects(
+    verdicts: list[Verdict], missing: list[Fact], evidence: Evidence, is_unanswered: bool
+) -> list[Verdict]:
+    used = {fact for each in evidence.results for fact in each.inputs}
+    is_small = any(f.number is not None and 0 <= f.number <= 2 * everyday.SMALL for f in missing)
+    return [
+        v
+        for v in verdicts
+        if (
+            is_small and _may_be_the_count(v)
+            if v.is_passing
+            else _is_suspect(v, evidence, used, is_unanswered)
+        )
+    ]
+
+
+def _hold_to_missing(
+    verdict: Verdict, like: list[Fact], evidence: Evidence, is_unanswered: bool, is_alone: bool
+) -> None:
+    """It is wrong if it is a miscopy of a missing result, last turn's result, or alone and close to it."""
+    if slips := [fact for fact in like if verdict.status == "unchecked" and _is_slip_of(verdict, fact)]:
+        verdict.contradict(slips[-1])
+    elif not is_unanswered:
+        return
+    elif _is_stale(verdict, evidence) or (is_alone and (verdict.is_passing or _is_near(verdict, like[-1]))):
+        verdict.contradict(like[-1])
+    else:
+        verdict.is_passing = False
+
+
+def _hold_to_headline(verdicts: list[Verdict], result: Fact, judge: Judge, evidence: Evidence) -> None:
+    """Contradict a main figure that is an input or an earlier line, if the result is never stated."""
+    question = evidence.question
+    if (
+        question.is_yes_or_no
+        or result.origin.assumed
+        or result.origin.call != evidence.results[-1].origin.call
+    ):
+        return
+    if not (main := _headline(verdicts, result, judge)) or main.cues.is_denied:
+        return
+    if not all(f.origin.is_user or f.is_step or f.is_input or result.rests_on(f) for f in main.facts):
+        return
+    # A last line that comes to a figure of the question was only checking the answer.
+    if main.facts[0].is_outcome and result.number in {n.value for m in question.mentions for n in m.numbers}:
+        return
+    if not _is_called_by_name(main, result, judge):
+        main.contradict(result)
+
+
+def _headline(verdicts: list[Verdict], result: Fact, judge: Judge) -> Verdict | None:
+    """Of the figures that could be meant as this result, the first in bold, or the only one."""
+    like = [v for v in verdicts if v.facts and _is_like(v, result) and not everyday.is_picked_out(v.cues)]
+    if bold := [verdict for verdict in like if judge.is_bold(verdict)]:
+        return bold[0]
+    like = [verdict for verdict in like if verdict.cues.mention.kind == result.kind] or like
+    return like[0] if len(like) == 1 else None
+
+
+def _is_called_by_name(main: Verdict, result: Fact, judge: Judge) -> bool:
+    """An earlier line or a cell may be the answer, if the answer or the question names it over the result."""
+    own = judge.labels.of(main.cues.mention)
+    if any(f.origin.is_data and matched(f, own) and not result.rests_on(f) for f in main.facts):
+        return True
+    names = [label for label in (*own, *judge.asked_labels) if label.aspect == NAME]
+    lines = (fact for fact in main.facts if not (fact.is_input or fact.origin.is_user))
+    return any(len(matched(line, names)) > len(matched(result, names)) for line in lines)
 
 
 def is_slip(one: str, other: str) -> bool:
@@ -63,14 +124,14 @@ def is_slip(one: str, other: str) -> bool:
 
 
 def _may_be_the_count(verdict: Verdict) -> bool:
-    """If the tool said 4 and the answer never does, its "5 sweets" is no passing count."""
+    """If the tool said 4 and the answer never does, then its "5 sweets" may be meant as that result."""
     cues = verdict.cues
     if verdict.facts or cues.spelling == "one" or everyday.is_picked_out(cues):
         return False
     return everyday.is_count(cues) and not everyday.is_label(cues)
 
 
-def _is_suspect(verdict: Verdict, evidence: Evidence, used: set[Fact], is_unused: bool) -> bool:
+def _is_suspect(verdict: Verdict, evidence: Evidence, used: set[Fact], is_unanswered: bool) -> bool:
     cues = verdict.cues
     if verdict.status == "contradicted":
         return False
@@ -85,11 +146,12 @@ def _is_suspect(verdict: Verdict, evidence: Evidence, used: set[Fact], is_unused
             and not _WITHIN.search(cues.prose.lower[:2000])
         )
     return (verdict.status == "unchecked" and not cues.is_supposed) or (
-        is_unused and _is_stale(verdict, evidence)
+        is_unanswered and _is_stale(verdict, evidence)
     )
 
 
 def _is_stale(verdict: Verdict, evidence: Evidence) -> bool:
+    """Whether only an earlier turn backs it, and the answer does not say that it is the earlier figure."""
     cues = verdict.cues
     is_old = (
         verdict.status != "given"
@@ -110,7 +172,7 @@ def _is_like(verdict: Verdict, fact: Fact) -> bool:
 
 
 def _is_near(verdict: Verdict, fact: Fact) -> bool:
-    """Further off, it may be a further step that the model took in its head."""
+    """Within a fifth. A figure that is further off may be a next step that the model took in its head."""
     if fact.number is None:
         return True
     number = verdict.cues.mention.numbers[0]
@@ -136,57 +198,56 @@ def _is_slip_of(verdict: Verdict, fact: Fact) -> bool:
     return len(ours.strip("0")) > 2 and is_slip(ours, theirs)
 
 
-def _counts(fact: Fact) -> str:
-    return fact.said.of.get("counts", "") if isinstance(fact.said, Quantity) else ""
-
-
-def _sort(fact: Fact) -> set[str]:
-    """The words for the things that it counts, if they are only some: tentative ones, say."""
-    sort = fact.said.of.get("sort", "") if isinstance(fact.said, Quantity) else ""
-    return {word.removesuffix("s") for word in NAME_WORD.findall(sort.lower())}
+def _counted_things(fact: Fact, aspect: str = "counts") -> frozenset[str]:
+    """The words for what a result counts. Under "sort", those for which ones: the tentative ones, say."""
+    return words_of(fact.said.of.get(aspect, "") if isinstance(fact.said, Quantity) else "")
 
 
 def _hold_to_counts(verdicts: list[Verdict], judge: Judge, evidence: Evidence) -> None:
     """ "Four meetings" is held against the results that count such things, or what the question counts."""
-    counts = [fact for fact in evidence.results if _counts(fact)]
-    if not counts:
+    if not (counts := [fact for fact in evidence.final_results if _counted_things(fact)]):
         return
-    nouns = {word for fact in counts for word in NAME_WORD.findall(_counts(fact).lower())}
-    nouns |= {noun.removesuffix("s") for noun in re.findall(r"how many (\w+)", evidence.question.prose.lower)}
-    counting = []
-    for verdict in verdicts:
-        cues = verdict.cues
-        words = [
-            re.sub("ies$", "y", word).removesuffix("s")
-            for word in re.findall(r"[a-z]+", re.split(r"[^a-z ]| (?:of|is|at|on|in)\b", cues.after)[0])[:2]
-        ]
-        is_bare = len(verdicts) == 1 and not words and "many" in evidence.question.words
-        if cues.mention.kind == "" and (is_bare or nouns.intersection(words)) and not everyday.is_label(cues):
-            counting.append(verdict)
+    nouns = {word for fact in counts for word in _counted_things(fact)}
+    nouns |= set(map(stem, re.findall(r"how many (\w+)", evidence.question.prose.lower)))
+    is_bare = len(verdicts) == 1 and "many" in evidence.question.words
+    counting = [verdict for verdict in verdicts if _is_count_of(verdict, nouns, is_bare)]
     for verdict in counting[:MAX_COMPARED]:
-        cues, value = verdict.cues, verdict.cues.mention.numbers[0].value
-        days = [label.tags for label in judge.labels.of(cues.mention).get("day", ())]
-        named = [fact for fact in counts if len(days) == 1 and days[0] & fact.tags.get("day", set())]
-        if not named or len(days[0]) > 1 or re.search(r"\b(?:from|week|starting)\b", cues.nearby):
-            said = {
-                word.removesuffix("s")
-                for word in NAME_WORD.findall(f"{cues.nearby} {evidence.question.prose.lower[:500]}")
-            }
-            named = [f for f in counts if "day" not in f.tags and (not _sort(f) or said & _sort(f))]
-            days = []
-        is_part = cues.is_supposed or re.search(
-            rf"{'|'.join(PARTS_OF_DAY)}|more|other|after|before|left|remain|overlap|clash|back", cues.nearby
-        )
-        is_total = (
-            verdict is counting[0]
-            and not is_part
-            and cues.previous_word not in ("first", "last", "next", "top")
-        )
-        if right := [fact for fact in named if fact.number == value]:
+        cues = verdict.cues
+        named, is_of_a_day = _counts_named(verdict, counts, judge, evidence)
+        is_part = cues.is_supposed or _SOME_OF_THEM.search(cues.nearby)
+        is_total = verdict is counting[0] and cues.previous_word not in ("first", "last", "next", "top")
+        if right := [fact for fact in named if fact.number == cues.mention.numbers[0].value]:
             verdict.back(right)
             verdict.is_passing = False
-        elif named and (is_total or (days and not is_part)) and not (cues.spelling == "one" and counting[1:]):
+        elif (
+            named
+            and not is_part
+            and (is_total or is_of_a_day)
+            and not (cues.spelling == "one" and counting[1:])
+        ):
             verdict.contradict(named[0])
+
+
+def _is_count_of(verdict: Verdict, nouns: set[str], may_be_bare: bool) -> bool:
+    cues = verdict.cues
+    following = re.split(r"[^a-z ]| (?:of|is|at|on|in)\b", cues.after)[0].split()[:2]
+    is_named = not nouns.isdisjoint(map(stem, following)) if following else may_be_bare
+    return cues.mention.kind == "" and is_named and not everyday.is_label(cues)
+
+
+def _counts_named(
+    verdict: Verdict, counts: list[Fact], judge: Judge, evidence: Evidence
+) -> tuple[list[Fact], bool]:
+    """The counts that a figure may mean, and whether those are of one day."""
+    cues = verdict.cues
+    days = [label for label in judge.labels.of(cues.mention) if label.aspect == DAY]
+    is_one_day = len(days) == len(days[0].words if days else "") == 1
+    named = [fact for fact in counts if is_one_day and matched(fact, days)]
+    if named and not re.search(r"\b(?:from|week|starting)\b", cues.nearby):
+        return named, True
+    said = set(map(stem, TOKEN.findall(f"{cues.nearby} {evidence.question.prose.lower[:500]}")))
+    overall = (fact for fact in counts if not fact.words.of(DAY))
+    return [f for f in overall if not (sort := _counted_things(f, "sort")) or said & sort], False
 
 
 def _hold_to_claims(verdicts: list[Verdict], evidence: Evidence) -> None:
@@ -201,4 +262,4 @@ def _hold_to_claims(verdicts: list[Verdict], evidence: Evidence) -> None:
                 and verdict.cues.mention.numbers[:1]
                 and verdict.cues.mention.numbers[0].value == claim.numbers[0].value
             ):
-                verdict.status, verdict.source, verdict.says = "contradicted", WORKING, worked.says
+                verdict.contradict(None, worked.says)

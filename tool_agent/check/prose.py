@@ -6,46 +6,52 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cached_property
 
-from tool_agent.check import languages
-from tool_agent.once import lazy_pattern
+from tool_agent.reading import languages
 from tool_agent.reading.spelling import plain_marks
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
 
-_CODE = lazy_pattern(r"(```|~~~)(.*?)(?:\1|\Z)|`([^`\n]{1,400})`", re.DOTALL)
-_SUM = lazy_pattern(rf"\s?[-+~≈( {CURRENCY_SIGNS}]{{0,9}}\d[^\n]*\s*")
-_REFERENCE = lazy_pattern(
+_CODE = re.compile(r"(```|~~~)(.*?)(?:\1|\Z)|`([^`\n]{1,400})`", re.DOTALL)
+_SUM = re.compile(rf"\s?[-+~≈( {CURRENCY_SIGNS}]{{0,9}}\d[^\n]*\s*")
+_REFERENCE = re.compile(
     r"(?=[hw \[&C])"
     r"(?:(?:https?://|www\.| ~?/[a-z]{2,12}/)[^\s)>]*"
     r"|\[\^?\d\d?\]|&#\d{1,6};|CC[ -]BY[-A-Z]{0,6} \d\.\d)"
 )
-_MARKER = lazy_pattern(
+_MARKER = re.compile(
     r"(?m)(?=[ \t>#|\d])"
     r"(?:^([ \t>#]{0,12})(?:(\d{1,3})(?:\.\d\d?\.|[.)])|\| ?(\d{1,3}) {0,9}(?=\|))(?=[ \t|]+\S)"
     r"| \(?(\d\d?)\)(?= \w)|(?<=# )\d\.\d(?= [A-Z])|\d\ufe0f?\u20e3)"
 )
-_EMPHASIS = lazy_pattern(r"[*_]+")
-_LATEX = lazy_pattern(
-    r"\\[dt]?frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}|\\(?:text|math|boxed)[a-z]{0,3}\{([^{}]{1,40})\}"
-    r"|(?:\^\{?(?=\\circ))?\\([a-zA-Z]{1,20}|[,;:! $%()\[\]])(?:(?<=circ)\})?|\{([,.])\}"
+_EMPHASIS = re.compile(r"[*_]+")
+_GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,40}\}){0,60}\}){1,80})\}"  # braces nested three deep
+_LATEX = re.compile(
+    rf"\\[dt]?frac ?(?:{_GROUP}|(\d)) ?(?:{_GROUP}|(\d))|\\(?:text|math|boxed)[a-z]{{0,3}}{_GROUP}"
+    r"|(?:\^\{?(?=\\circ))?\\([a-zA-Z]{1,20}|[,;:! $%()\[\]])(?:(?<=circ)\})?|\{([,.])\}|(?<=\d\^)\{(\d+)\}"
 )
-_LATEX_SIGNS = dict(zip(("times", "cdot", "div", "approx", "sim", "circ", "%", "$"), "**÷≈~°%$", strict=True))
+_LATEX_NAMES = ("times", "cdot", "div", "approx", "sim", "circ", "sqrt", "pi", "%", "$")
+_LATEX_SIGNS = dict(zip(_LATEX_NAMES, "**÷≈~°√π%$", strict=True))
 # Dollar signs that hug a formula are not money, as those of "$5 or $6" are.
-_FORMULA = lazy_pattern(r"\$(?:\$|(?<![\\\w]\$)(?=\S)((?:\\.|[^\\$\n]){1,400}+)(?<=\S)\$(?!\d))")
-_INDEX = lazy_pattern(r"(?<=[a-zA-Z])(?:\^\{?-\d\}?|_\{\d{1,9}\})")  # mol^{-1} and x_{12}
-_POWER_OF_TEN = lazy_pattern(
+_FORMULA = re.compile(r"\$(?:\$|(?<![\\\w]\$)(?=\S)((?:\\.|[^\\$\n]){1,400}+)(?<=\S)\$(?!\d))")
+_INDEX = re.compile(r"(?<=[a-zA-Z])(?:\^\{?-\d\}?|_\{\d{1,9}\})")  # mol^{-1} and x_{12}
+_POWER_OF_TEN = re.compile(
     r"(?:(?<=\d) ?[*x] ?|(?<![\d.,])(?P<alone>))10"
     r"(?:(?:\^|\*\*)[{(]?([-+]?\d{1,4})[})]?|(⁻?[⁰¹²³⁴-⁹]{1,4}))(?!\d)"
 )
-_SPACES = lazy_pattern(r" (?<=\S ) +")
-_FOREIGN_LETTER = lazy_pattern(r"[^\W\x00-\x7f]")
-_UNUSUAL = lazy_pattern(r"[^\x00-\x7f]")
+_SPACES = re.compile(r" (?<=\S ) +")
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
+_UNUSUAL = re.compile(r"[^\x00-\x7f]")
 _FOLDED = dict(zip("﹣‒٫٬٪İ", "--.,%I", strict=True))
 
 
 class Prose:
-    """`text` has plain marks, single spaces and English dates. `is_foreign` stands if it is too short."""
+    """`text` has plain marks, single spaces and English dates.
 
-    def __init__(self, written: str, *, is_markdown: bool = False, is_foreign: bool = False) -> None:
+    `is_foreign` says that decimal commas are likely. The argument is for a text too short to tell.
+    """
+
+    def __init__(
+        self, written: str, *, is_markdown: bool = False, has_latex: bool = False, is_foreign: bool = False
+    ) -> None:
         self.is_markdown = is_markdown
         self.text = written if written.isascii() else _UNUSUAL.sub(_fold, plain_marks(written))
         self._edits: list[tuple[list[int], list[tuple[int, int, int]]]] = []
@@ -53,6 +59,8 @@ class Prose:
             self._without_markup()
         else:
             self._rewrite(_REFERENCE, lambda _: " ")
+            if has_latex and re.search(r"\\[a-z]{2}|\$\d[^$ ]*\$(?!\d)", written):
+                self._without_latex()
         if "10" in self.text and (not written.isascii() or "^" in written or "10**" in written):
             self._rewrite(_POWER_OF_TEN, _exponent)
         if "  " in self.text:
@@ -98,14 +106,17 @@ class Prose:
         if edits:
             self._edits.append((starts, edits))
 
+    def _without_latex(self) -> None:
+        self._rewrite(_FORMULA, lambda match: f" {match[1]} " if match[1] else "  ")
+        self._rewrite(_LATEX, _latex)
+        self._rewrite(_INDEX, lambda _: "")
+
     def _without_markup(self) -> None:
         if "`" in self.text or "~~~" in self.text:
             self._rewrite(_CODE, _code)
         self._rewrite(_REFERENCE, lambda _: " ")
         if any(sign in self.text for sign in "\\${^"):
-            self._rewrite(_FORMULA, lambda match: f" {match[1]} " if match[1] else "  ")
-            self._rewrite(_LATEX, _latex)
-            self._rewrite(_INDEX, lambda _: "")
+            self._without_latex()
         self._rewrite(_EMPHASIS, _emphasis)
         if markers := list(_MARKER.finditer(self.text)):
             numbers = {int(match[match.lastindex]) for match in markers if match.lastindex}
@@ -121,16 +132,18 @@ def _code(match: re.Match[str]) -> str:
 
 
 def _latex(match: re.Match[str]) -> str:
-    if match[1]:
-        gap = " " * match.string[match.start() - 1 : match.start()].isdigit()
-        return gap + _LATEX.sub(_latex, f"{match[1]}/{match[2]}")
-    if match[3]:
-        return _LATEX.sub(_latex, match[3])
-    return match[5] or _LATEX_SIGNS.get(match[4], " " * (match[4] != "!"))
+    above, below = match[1] or match[2], match[3] or match[4]
+    if above:
+        gap = " " * match.string[match.start() - 1 : match.start()].isdigit()  # 2\frac12 is 2 1/2.
+        parts = (_LATEX.sub(_latex, part).strip() for part in (above, below))
+        return gap + "/".join(part if re.fullmatch(r"-?[\w.,]+", part) else f"({part})" for part in parts)
+    if match[5]:
+        return _LATEX.sub(_latex, match[5])
+    return match[7] or match[8] or _LATEX_SIGNS.get(match[6], " " * (match[6] != "!"))
 
 
 def _emphasis(match: re.Match[str]) -> str:
-    """The stars of 2*3 and 2 ** 3 stay, and so do a bullet and the underscore of x_1."""
+    """Remove the marks of bold and italics, but not the stars of 2*3, a bullet or the underscore of x_1."""
     start, end = match.span()
     left, right = match.string[start - 1 : start], match.string[end : end + 1]
     if match[0][0] == "_":
@@ -140,7 +153,7 @@ def _emphasis(match: re.Match[str]) -> str:
 
 
 def _marker(match: re.Match[str], numbers: set[int]) -> str:
-    """A marker is 1 or has a neighbour. In "36. That is the tip." it is the answer."""
+    """Remove a list's number, if it is 1 or the list has the next one. "36. That is the tip." is no list."""
     if match.lastindex:
         number = int(match[match.lastindex])
         if not (match[2] == "1" or number - 1 in numbers or number + 1 in numbers):

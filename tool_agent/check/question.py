@@ -1,4 +1,4 @@
-"""What the user gives, in figures or without writing them out: "half", "a mile", "noon", "Christmas"."""
+"""The figures that a question gives, written out or implied: "half", "a mile", "noon", "Christmas"."""
 
 import re
 from collections.abc import Iterator
@@ -6,33 +6,41 @@ from datetime import date, timedelta
 from fractions import Fraction
 from functools import cached_property
 
-from tool_agent.check import aspects
+from tool_agent.check.cells import NO_SCALE, StatedScale, scale_in
 from tool_agent.check.facts import Fact, Origin, facts_in
-from tool_agent.check.measures import measures_of
-from tool_agent.check.mentions import Date, scan, with_parts
+from tool_agent.check.label_words import TOKEN
+from tool_agent.check.measures import measure_of, measures_of
+from tool_agent.check.mentions import scan, with_parts
 from tool_agent.check.prose import Prose
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.printing import WEEKDAYS
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.dates import may_be_date, scan_date
+from tool_agent.reading.prose_times import RELATIVE_DAYS, Date, loose_times
 from tool_agent.reading.regions import Region
+from tool_agent.reading.units.vocabulary import named
 
 MAX_ASKED = 2000  # characters in which to look for what is only implied
 _IMPLIED = {
     "half": "1/2",
     "quarter": "1/4",
     "third": "1/3",
+    "twice": "2",
+    "double": "2",
+    "couple": "2",
+    "pair": "2",
+    "triple": "3",
     "dozen": "12",
     "fortnight": "14",
     "decade": "10",
     "century": "100",
 }
-_CLAUSE_END = lazy_pattern(r"[.!?;,] |\n| (?:and|but|vs|versus|to|while) ")
-_YES_OR_NO = lazy_pattern(
+_CLAUSE_END = re.compile(r"[.!?;,] |\n| (?:and|but|vs|versus|to|while) ")
+_YES_OR_NO = re.compile(
     r"(?:^|[.!?] )(?:so,? )?(?:is|are|was|does|do|did|am|isn't|will|would)\b|\b(?:right|correct)\?"
 )
-_FOR_A_SUM = lazy_pattern(
+_WANTED_IN = re.compile(r"(?:\b(?:what|how|answer|give|express|convert)\b[^.?:(]*)\bin \w+ions|in \w+s\?")
+_FOR_A_SUM = re.compile(
     r"\bhow (?:much|many|long|far|old|fast)\b"
     r"|\b(?:calculate|compute|convert|work out|split|add up|total|sum|average)\b"
     r"|\bwhat(?:'s| is| are| will| would| do)\b"
@@ -42,7 +50,7 @@ _FOR_A_SUM = lazy_pattern(
 
 class Question:
     def __init__(self, text: str, region: Region, today: date, is_foreign: bool = False) -> None:
-        self.prose = Prose(text, is_foreign=is_foreign)
+        self.prose = Prose(text, has_latex=True, is_foreign=is_foreign)
         self.mentions = scan(self.prose, region)
         self.today = today
         self._region = region
@@ -50,7 +58,7 @@ class Question:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(aspects.NAME_WORD.findall(self._asked))
+        return frozenset(TOKEN.findall(self._asked))
 
     @cached_property
     def is_yes_or_no(self) -> bool:
@@ -63,53 +71,65 @@ class Question:
         return count > 1 and _FOR_A_SUM.search(self._asked) is not None
 
     @cached_property
+    def is_readable(self) -> bool:
+        """False if its figures may all be in the number words of another language, as in "trois semaines"."""
+        return bool(self.mentions) or not self.words.isdisjoint(("the", "what", "when", "how", "is", "of"))
+
+    @cached_property
     def asks_when(self) -> bool:
         return re.search(r"\b(?:when|what time|which|\w+est day|what day)\b", self._asked) is not None
 
+    @cached_property
+    def scale(self) -> StatedScale:
+        """That of its figures and files, if it states one. One that it wants the answer in is not sure."""
+        scale = scale_in(self.prose.lower)
+        return scale._replace(is_sure=False) if scale.factors and _WANTED_IN.search(self._asked) else scale
+
     def facts(self, origin: Origin) -> Iterator[Fact]:
+        """In a fact's `context`, # stands for the figure itself."""
         lower = self.prose.lower
         for mention in with_parts(self.mentions):
             spelling = self.prose.text[mention.start : mention.end]
             before = _CLAUSE_END.split(lower[max(mention.start - 60, 0) : mention.start])[-1]
-            words = f"{before}# {_CLAUSE_END.split(lower[mention.end : mention.end + 60])[0]}"
+            context = f"{before}# {_CLAUSE_END.split(lower[mention.end : mention.end + 60])[0]}"
             for fact in facts_in(mention, origin, spelling):
-                fact.words = words
+                fact.context, fact.scale = context, self.scale if mention.scale == 1 else NO_SCALE
                 yield fact
             if mention.scale > 1 and mention.numbers:  # The model may work in the user's millions.
-                yield Fact(
-                    origin,
-                    spelling,
-                    mention.numbers[0].value / mention.scale,
-                    words=f"{words} *{mention.scale}",
-                )
+                short, _, measures = mention.numbers[0]
+                scale = StatedScale(frozenset([mention.scale]))
+                yield Fact(origin, spelling, short / mention.scale, measures, context=context, scale=scale)
         yield from self._implied(origin)
+        yield from self._named_days(origin)
 
     def points_at(self, day: date, anchors: list[date]) -> bool:
         """Whether it is the user's "tomorrow", "Friday" or "next week", counted from a date that is known."""
         is_loose = not self.words.isdisjoint((WEEKDAYS[day.weekday()].lower(), "week", "weekend"))
-        gaps = {days for word, days in aspects.RELATIVE_DAYS.items() if word in self.words}
+        gaps = {days for word, days in RELATIVE_DAYS.items() if word in self.words}
         return any((day - anchor).days in (range(-7, 14) if is_loose else gaps) for anchor in anchors)
 
     def _implied(self, origin: Origin) -> Iterator[Fact]:
         asked = self._asked
         yield from (Fact(origin, word, Fraction(_IMPLIED[word])) for word in self.words & _IMPLIED.keys())
-        for word in self.words & aspects.NAMED_HOURS.keys():
-            yield Fact(origin, word, clock=aspects.NAMED_HOURS[word] * 3600)
-        for match in re.finditer(r"\bat (1?\d)(?:\.([0-5]\d))?\b(?![:.,]\d| ?[%°]| ?[ap]\.?m)", asked):
-            for hour in int(match[1]), (int(match[1]) + 12) % 24:
-                yield Fact(origin, match[0], clock=hour * 3600 + int(match[2] or 0) * 60)
+        yield from (Fact(origin, words, clock=clock) for words, clock in loose_times(asked))
         for match in re.finditer(r"\ban? [a-z]{3,12}", asked):
             if (found := scan_amount(match[0], 0, self._region)) and isinstance(found.value, Amount):
                 yield Fact(origin, match[0], found.value.figure, measures_of(found.value))
-        reach = 0
+
+    def _named_days(self, origin: Origin) -> Iterator[Fact]:
+        """ "The day before yesterday" gives both a date and a step of 2 days."""
+        asked, reach = self._asked, 0
         for start in (match.start() for match in re.finditer(r"\b[a-z]", asked)):
-            if start >= reach and may_be_date(asked, start):
-                day = scan_date(asked, start, self.today)
-                if day and isinstance(day.value, Day) and not re.search(r"\d", day.value.written):
-                    reach, when = day.end, day.value.date
-                    is_near = abs(when - self.today) < timedelta(15)
-                    yield Fact(
-                        origin,
-                        day.value.written,
-                        date=Date.of(when) if is_near else Date(0, when.month, when.day),
-                    )
+            day = (
+                scan_date(asked, start, self.today) if start >= reach and may_be_date(asked, start) else None
+            )
+            if day and isinstance(day.value, Day) and not re.search(r"\d", words := day.value.written):
+                reach, when = day.end, day.value.date
+                gap = abs(when - self.today)
+                yield Fact(
+                    origin,
+                    words,
+                    date=Date.of(when) if gap < timedelta(15) else Date(0, when.month, when.day),
+                )
+                if gap.days == 2 and not RELATIVE_DAYS.keys().isdisjoint(words.split()):
+                    yield Fact(origin, words, Fraction(2), (measure_of(named("day")),))

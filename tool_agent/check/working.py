@@ -11,7 +11,6 @@ from tool_agent.check.measures import PERCENT, TEMPERATURE, TIME, converted, mea
 from tool_agent.check.mentions import Mention, Number
 from tool_agent.check.prose import Prose
 from tool_agent.errors import ToolError
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import equals
 from tool_agent.quantities.values import Amount
@@ -20,18 +19,18 @@ from tool_agent.reading.regions import Region
 MAX_SUMS = 100  # in one text
 MAX_TERMS = 30
 _ABOUT = r"(?:~ ?|≈ ?|(?:about|around|roughly|approximately|approx\.|exactly|just|or) )?"
-_EQUALS = lazy_pattern(rf"\)*(?: [a-z]+)?? ?(?:[=≈]|is|equals?|is equal to|gives|makes|comes to) ?{_ABOUT}")
-_OPERATOR = lazy_pattern(
+_EQUALS = re.compile(rf"\)*(?: [a-z]+)?? ?(?:[=≈]|is|equals?|is equal to|gives|makes|comes to) ?{_ABOUT}")
+_OPERATOR = re.compile(
     r"\)*(?: [a-z]{3,12}(?= [^a-z]))? ?([-+*/÷^x]|times|plus|minus|divided by|multiplied by|of) ?\(*"
 )
-_GOES_ON = lazy_pattern(
+_GOES_ON = re.compile(
     r"\)* ?(?:[-+*/÷^x] ?\(*\W?\d|[²³!]\W)| (?:remainder|r ?\d|with \d+ left|times|plus|minus)"
 )
-_OPEN_START = lazy_pattern(
+_OPEN_START = re.compile(
     r"(?:[\w)] ?[-+*/÷^√] ?|[\w√]\(|\b(?:of|root|mod|times|plus|minus|by|from|and) |[√\d] ?)\(*\Z"
 )
-_BESIDE = lazy_pattern(rf" ?(?:(?P<sure>\(|[=≈→]|is|equals)|, or|or|/|, which is|, that is|,) ?{_ABOUT}")
-_CHANGE = lazy_pattern(r"\)? (?:\w+er|above|below|diff|rise|drop|of)")
+_BESIDE = re.compile(rf" ?(?:(?P<sure>\(|[=≈→]|is|equals)|, or|or|/|, which is|, that is|,) ?{_ABOUT}")
+_CHANGE = re.compile(r"\)? (?:\w+er|above|below|diff|rise|drop|of)")
 
 
 class Worked(NamedTuple):
@@ -39,11 +38,17 @@ class Worked(NamedTuple):
 
     terms: list[Mention]
     is_right: bool | None
-    says: str
+    written: str
+    value: Amount
+    scale: Fraction = Fraction(1)  # It is right only if the terms are in this scale, which the result names.
+
+    @property
+    def says(self) -> str:
+        return f"{self.written} {equals(self.value, readable=True)}"
 
 
 def verify(prose: Prose, mentions: list[Mention], region: Region) -> dict[Mention, Worked]:
-    """The figures that follow from others."""
+    """The figures that the text says follow from others, each with whether it does."""
     found: dict[Mention, Worked] = {}
     lower, sums = prose.lower, 0
     for index, mention in enumerate(mentions):
@@ -66,11 +71,18 @@ def verify(prose: Prose, mentions: list[Mention], region: Region) -> dict[Mentio
             if (worked := _equation(prose, terms, last, region)) and worked.is_right:
                 found.setdefault(last, worked)
         elif last.kind == mention.kind and (joint := _BESIDE.fullmatch(lower, last.end, mention.start)):
-            if worked := _conversion(prose, last, mention, bool(joint["sure"])):
-                found[mention] = worked
-            if (back := _conversion(prose, mention, last, False)) and back.is_right:
-                found.setdefault(last, back)
+            _add_conversion(found, prose, last, mention, is_sure=bool(joint["sure"]))
     return found
+
+
+def _add_conversion(
+    found: dict[Mention, Worked], prose: Prose, first: Mention, second: Mention, *, is_sure: bool
+) -> None:
+    """Either of the two may be the one that a tool gave."""
+    if worked := _conversion(prose, first, second, is_sure):
+        found[second] = worked
+    if (back := _conversion(prose, second, first, False)) and back.is_right:
+        found.setdefault(first, back)
 
 
 def _terms(lower: str, before: list[Mention]) -> list[Mention]:
@@ -90,7 +102,7 @@ def _terms(lower: str, before: list[Mention]) -> list[Mention]:
 
 
 def _bracketed(lower: str, figure: Mention, after: list[Mention]) -> list[Mention]:
-    """The sum in "$174 ($94 + $80)"."""
+    """The terms in brackets after a figure, as in "$174 ($94 + $80)"."""
     if not re.fullmatch(r"(?: [a-z]+){0,2} \(", lower[figure.end : after[0].start]):
         return []
     count = 1
@@ -108,7 +120,7 @@ def _bracketed(lower: str, figure: Mention, after: list[Mention]) -> list[Mentio
 
 
 def _equation(prose: Prose, terms: list[Mention], result: Mention, region: Region) -> Worked | None:
-    """It is worked out with its units and without them, since an answer may leave some out."""
+    """Work the sum out with its units and without them, since an answer may leave some out."""
     values = [value for bare in (False, True) if (value := _value(prose, terms, region, bare=bare))]
     if not values:
         return None
@@ -119,13 +131,23 @@ def _equation(prose: Prose, terms: list[Mention], result: Mention, region: Regio
         + written
         + ")" * (written.count("(") - written.count(")"))
     )
-    says = f"{written} {equals(values[0], readable=True)}"
-    size, step = abs(rough(result.numbers[0].value)), rough(result.numbers[0].step)
     if min(gaps) <= 0.5:
-        return Worked(terms, True, says)
+        return Worked(terms, True, written, values[0])
+    short = Number(result.numbers[0].value / result.scale, result.numbers[0].step / result.scale)
+    if result.scale > 1 and min(_gap(short, value) for value in values) <= 0.5:
+        return Worked(terms, True, written, values[0], result.scale)
+    is_excused = _is_excused(prose, terms, result, values, min(gaps), written)
+    return Worked(terms, None if is_excused else False, written, values[0])
+
+
+def _is_excused(
+    prose: Prose, terms: list[Mention], result: Mention, values: list[Amount], gap: float, written: str
+) -> bool:
+    """Whether rounded terms, a dash that is no minus, or a change of unit may explain a gap."""
+    size, step = abs(rough(result.numbers[0].value)), rough(result.numbers[0].step)
     is_exact = all(term.numbers[0].step == 1 for term in terms) and values[-1].figure.denominator == 1
     is_hedged = re.search(r"[≈~]|about|around|rough|approx", prose.lower[terms[-1].end : result.start])
-    is_close = min(gaps) < 1 or min(gaps) * step <= size * (0.05 if is_hedged else 0 if is_exact else 0.005)
+    is_close = gap < 1 or gap * step <= size * (0.05 if is_hedged else 0 if is_exact else 0.005)
     is_a_dash = (
         re.fullmatch(r"[^-+*/÷^]*-[^-+*/÷^]*", written)
         and "=" not in prose.lower[terms[-1].end : result.start]
@@ -133,23 +155,23 @@ def _equation(prose: Prose, terms: list[Mention], result: Mention, region: Regio
     has_other_units = len({term.kind for term in (*terms, result)} - {"", PERCENT}) > 1 and not any(
         m.kind == result.kind for m in measures_of(values[0])
     )
-    return Worked(terms, None if is_close or is_a_dash or has_other_units else False, says)
+    return is_close or bool(is_a_dash) or has_other_units
+
+
+def _term_text(prose: Prose, term: Mention, *, bare: bool) -> str:
+    value = term.numbers[0].value
+    digits, ends = decimal_string(value)
+    digits = digits if ends and value >= 0 else f"({value})"
+    if term.kind == PERCENT:
+        return f"{digits}%"
+    return digits if bare or not term.kind else prose.text[term.start : term.end]
 
 
 def _value(prose: Prose, terms: list[Mention], region: Region, *, bare: bool) -> Amount | None:
     line = ""
     for term, following in zip(terms, [*terms[1:], None], strict=True):
         number = term.numbers[0]
-        digits, ends = decimal_string(number.value)
-        digits = digits if ends and number.value >= 0 else f"({number.value})"
-        unit = number.measures[0] if number.measures else None
-        line += (
-            f"{digits}%"
-            if unit and unit.kind == PERCENT
-            else digits
-            if bare or not unit
-            else prose.text[term.start : term.end]
-        )
+        line += _term_text(prose, term, bare=bare)
         if following and (joint := _OPERATOR.fullmatch(prose.lower, term.end, following.start)):
             if joint[1] == "of" and term.kind != PERCENT and number.value.denominator == 1:
                 return None  # 3 of 4
@@ -166,7 +188,7 @@ def _value(prose: Prose, terms: list[Mention], region: Region, *, bare: bool) ->
 
 
 def _gap(number: Number, value: Amount) -> float:
-    """How many of its steps a figure is from a value."""
+    """How far a figure is from a value, in steps of its last digit."""
     figures = [value.figure]
     own, other = measures_of(value)[:1], number.measures[:1]
     if own and other and own[0].kind == other[0].kind and own[0].size:
@@ -179,7 +201,7 @@ def _gap(number: Number, value: Amount) -> float:
 
 
 def _conversion(prose: Prose, source: Mention, result: Mention, is_sure: bool) -> Worked | None:
-    """Either side may be the rounded one, and a cook's 1 cup (250 ml) is not wrong."""
+    """Check "12 km (7.5 miles)". Either side may be rounded, and a cook's 1 cup (250 ml) is not wrong."""
     first, second = source.numbers[0], result.numbers[0]
     pairs = [
         (a, b) for a in first.measures for b in second.measures if a.kind == b.kind and a.size and b.size
@@ -191,14 +213,14 @@ def _conversion(prose: Prose, source: Mention, result: Mention, is_sure: bool) -
     if (value := converted(first.value, a.unit, b.unit)) is None:
         return None
     ratio, gap, step = a.size / b.size, abs(rough(value) - stated), rough(second.step)
-    says = f"{prose.text[source.start : source.end]} {equals(Amount(value, b.unit), readable=True)}"
+    says = prose.text[source.start : source.end], Amount(value, b.unit)
     is_change = a.kind == TEMPERATURE and _CHANGE.match(prose.lower, max(source.end, result.end))
     is_round = second.value % 5 == 0 and step == 1
     place = min(second.roundness, abs(stated) / 25) if is_round else 0
     gap = min(gap, abs(given * ratio - stated)) if is_change else gap
     if gap <= max(step, place, 5 * (is_round and abs(stated) > 100)) * 0.500001:
-        return Worked([source], True, says)
+        return Worked([source], True, *says)
     back = rough(first.step) * ratio / 2 if abs(given) >= 10 or first.step < 1 else 0
     is_unrelated = a.kind == TIME and not 0.8 < stated / (rough(value) or 1) < 1.25  # 2 days (16 hours)
     is_near = gap <= max(back, abs(stated) * 0.07 * is_round)
-    return Worked([source], None if is_near or is_unrelated or not is_sure else False, says)
+    return Worked([source], None if is_near or is_unrelated or not is_sure else False, *says)

@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Protocol, Self, TypedDict
 
@@ -12,7 +13,7 @@ from tool_agent.core.attachments import with_attached
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.definitions import definitions
 from tool_agent.core.endpoint import Endpoint
-from tool_agent.core.events import Correcting, Discarded, Emit, Event, Notice, Retrying, ignore
+from tool_agent.core.events import Correcting, Discarded, Emit, Event, Notice, Retrying, Waiting, ignore
 from tool_agent.core.failures import SchemasRejected, StaleThinking, TooLong, WrittenCall
 from tool_agent.core.model import Model
 from tool_agent.core.providers import ANTHROPIC, PROVIDERS
@@ -20,7 +21,7 @@ from tool_agent.core.reply import Reply
 from tool_agent.core.summary import summarise
 from tool_agent.core.tool import Call, Json, Tool
 from tool_agent.core.toolbox import Approve, Toolbox
-from tool_agent.core.turn import Figure, Setup, Turn, TurnFailed
+from tool_agent.core.turn import Figure, SecondWorking, Setup, Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed
 from tool_agent.core.written_calls import is_written_call
 from tool_agent.errors import ToolError
@@ -35,6 +36,9 @@ class Check(Protocol):
 
     def only_apologises(self, reply: str) -> bool: ...
 
+    def compared_with(self, other: Self) -> tuple[bool | None, str, str]:
+        """Whether the two newest answers agree, and the figure of each that shows it."""
+
 
 class Options(TypedDict, total=False):
     """The settings of an Agent."""
@@ -47,6 +51,7 @@ class Options(TypedDict, total=False):
     max_tokens: int
     timeout: float | None
     compact_at: int
+    verify: bool
     allow: Iterable[str]
     approve: Approve | None
 
@@ -66,6 +71,8 @@ class Agent:
         max_tokens: int = defaults.MAX_TOKENS,
         timeout: float | None = None,
         compact_at: int = defaults.COMPACT_AT,
+        verify: bool = False,
+        check: bool = True,
         make_check: Callable[[list[Turn], str, Iterable[Tool]], Check] | None = None,
         allow: Iterable[str] = (),
         approve: Approve | None = None,
@@ -80,6 +87,7 @@ class Agent:
         self._max_steps = max_steps
         self._compact_at = compact_at
         self._make_check = make_check
+        self._checks, self._verifies = check, verify
         self._is_strict = True
         self.start_over()
 
@@ -125,7 +133,33 @@ class Agent:
             except TurnFailed:
                 self._review()  # The calls so far may rest on assumed inputs.
                 raise
+            if self._verifies and turn.rests_on_working(self.toolbox.tools.values()):
+                await self.work_again(turn, turn, emit)
         return turn
+
+    async def work_again(self, first: Turn, paying: Turn, emit: Emit = ignore) -> SecondWorking:
+        """Put a turn's question to the model again, with all that came before it and nothing of its working.
+
+        The second working is kept with the `paying` turn, and adds nothing to the history or the names.
+        """
+        turns = self.conversation.turns
+        earlier = turns[: next(index for index, turn in enumerate(turns) if turn is first)]
+        other = copy.copy(self)
+        other.toolbox = self.toolbox.without_sensitive_calls()
+        other.start_over(replace(turn, messages=copy.deepcopy(turn.messages)) for turn in earlier)
+        other.conversation.pending += first.attachments
+        paying.second_working = second = SecondWorking(Turn(first.question, "model", summary=first.summary))
+        emit(Waiting("Working it out a second time."))
+        with other.conversation.take(second.turn, ignore):
+            await other._answer(second.turn, ignore)
+        if self._make_check and not second.turn.error:
+            ours, theirs = (
+                self._make_check([*earlier, turn], self._instructions, self.toolbox.tools.values())
+                for turn in (first, second.turn)
+            )
+            agrees, one, another = ours.compared_with(theirs)
+            second.agrees, second.figures = agrees, (one, another)
+        return second
 
     async def stream(self, question: str) -> AsyncIterator[Event]:
         """Take one turn and yield its events. Closing the iterator stops the turn."""
@@ -248,7 +282,7 @@ class Agent:
         return private_words(call, self.toolbox.tools, self.conversation.turns, self._instructions)
 
     def _review(self) -> list[Figure]:
-        if self._make_check and not self._check:
+        if self._checks and self._make_check and not self._check:
             self._check = self._make_check(
                 self.conversation.turns, self._instructions, self.toolbox.tools.values()
             )

@@ -1,7 +1,7 @@
 """What a tool is, and `@tool`, which makes one from a typed function."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, overload
@@ -124,6 +124,9 @@ class Options(TypedDict, total=False):
     command: Command
     recognise: Callable[[str, Names], Call | None]  # the call for a line with no command, if it is its own
     works_out: Callable[[str], Result]  # a worksheet that stands alone, from a .calc file or an editor
+    # For a label word of its quantities, the other words that an answer may use, parted by commas. Under ""
+    # are phrases that hold such a word but label nothing. The figure check reads these.
+    synonyms: Mapping[str, str]
     tells: Callable[[], str]  # what the model should know, said again whenever it changes
     # Takes up an attached file, if it is for this tool. The tool is given the files that it took, as the
     # parameter `attachments`, and is offered to a model only once there is one.
@@ -149,6 +152,7 @@ class Tool:
         self.command = options.get("command")
         self.recognise = options.get("recognise")
         self.works_out = options.get("works_out")
+        self.synonyms = options.get("synonyms", {})
         self.tells = options.get("tells")
         self.opens = options.get("opens")
         self._private = options.get("private", False)

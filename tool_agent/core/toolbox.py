@@ -45,6 +45,7 @@ class Toolbox:
         self.tools: dict[str, Tool] = {}
         self.allowed = set(allow)
         self.approve = approve
+        self._runs_sensitive = True
         self.in_place_seconds = IN_PLACE_SECONDS
         self.add(tools)
 
@@ -53,6 +54,12 @@ class Toolbox:
             if tool.name in self.tools:
                 raise ValueError(f"Two tools are named {tool.name}.")
             self.tools[tool.name] = tool
+
+    def without_sensitive_calls(self) -> "Toolbox":
+        """The same tools for a second working, which must not repeat an action or ask for consent again."""
+        other = Toolbox(self.tools.values(), self.allowed)
+        other._runs_sensitive = False
+        return other
 
     async def run(
         self,
@@ -92,6 +99,8 @@ class Toolbox:
                 raise ToolError(f"There is no tool named {call.name!r}. Use one of: {', '.join(self.tools)}.")
             if MALFORMED in call.input:
                 raise ToolError("The input is not a whole JSON object. Send the call again.")
+            if tool.sensitive and not self._runs_sensitive:
+                raise ToolError(f"{tool.name} is not run in a second working. Answer without it.")
             arguments = call.input if call.is_ready else tool.validate(call.input)
             if any(fnmatchcase(tool.name, pattern) for pattern in self.allowed):
                 return arguments

@@ -1,11 +1,12 @@
 """The record of one turn: what was asked, each request and call, and how it ended."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.providers import ANTHROPIC
-from tool_agent.core.tool import Call, Json, Result
+from tool_agent.core.tool import Call, Json, Result, Tool
 from tool_agent.frozen import frozen
 
 
@@ -82,7 +83,8 @@ class Figure:
     """A figure at `answer[start:end]`, and what the check made of it. Old records have no span: both are 0.
 
     `source` is what backs or contradicts it. `says` is the source's own figure if it is contradicted, and
-    the inputs that nothing gave if it is assumed.
+    the inputs that nothing gave if it is assumed. `label` is that of the quantity or the sum that it matches.
+    One figure of an answer `is_main`: the one that answers the question.
     """
 
     text: str
@@ -91,10 +93,24 @@ class Figure:
     start: int = 0
     end: int = 0
     says: str = ""
+    label: str = ""
+    is_main: bool = False
 
     @property
     def is_verified(self) -> bool:
         return self.status in ("checked", "given")
+
+
+@dataclass
+class SecondWorking:
+    """The same question, put to a model that has not seen the first working.
+
+    `agrees` is None if the two could not be compared. `figures` has the first's result and the second's.
+    """
+
+    turn: "Turn"
+    agrees: bool | None = None
+    figures: tuple[str, str] = ("", "")
 
 
 @dataclass
@@ -111,11 +127,13 @@ class Turn:
     rounds: list[Round] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     unverified_earlier: list[str] = field(default_factory=list)  # in text that came with calls
+    unused: list[str] = field(default_factory=list)  # the question's figures that no call used
     messages: list[Json] = field(default_factory=list)
     summary: str = ""
     told: str = ""  # what the model was told with this turn, such as today's date
     is_retry: bool = False  # It takes the place of the last turn with the same question.
     attachments: list[Attachment] = field(default_factory=list)
+    second_working: SecondWorking | None = None  # of this answer, or for /verify of the last one
     has_setup_failed: bool = False  # Any other question would get the same error. This is not saved.
 
     @property
@@ -127,8 +145,22 @@ class Turn:
         return [outcome for round in self.rounds for outcome in round.outcomes]
 
     @property
+    def requests(self) -> list[Round]:
+        """Every request to a model that it paid for."""
+        second = self.second_working.turn.rounds if self.second_working else []
+        return [round for round in (*self.rounds, *second) if round.kind != "direct"]
+
+    @property
     def usage(self) -> Usage:
-        return sum((round.usage for round in self.rounds if round.kind != "direct"), NO_USAGE)
+        return sum((round.usage for round in self.requests), NO_USAGE)
+
+    def rests_on_working(self, tools: Iterable[Tool]) -> bool:
+        """Whether a call worked something out or queried a file, and did not only look something up."""
+        working = {tool.name for tool in tools if tool.opens}
+        done = (outcome for outcome in self.outcomes if not outcome.result.is_error)
+        return any(
+            o.call.name in working or any(q.inputs or q.uses for q in o.result.quantities) for o in done
+        )
 
     @property
     def footnotes(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tool_agent.core.attachments import Attachment, Hints
 from tool_agent.core.tool import Call, Json, Result
-from tool_agent.core.turn import Figure, Outcome, Round, Turn, Usage
+from tool_agent.core.turn import Figure, Outcome, Round, SecondWorking, Turn, Usage
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.sheet import SheetLine, key_for
 
@@ -23,6 +23,8 @@ def to_record(turn: Turn) -> Json:
             for outcome in round.outcomes
         ],
         "unverified": turn.unverified,
+        "unused": turn.unused,
+        "second_working": _second_record(turn.second_working),
         "usage": vars(turn.usage),
         "kind": turn.kind,
         "figures": [vars(figure) for figure in turn.figures],
@@ -37,7 +39,7 @@ def to_record(turn: Turn) -> Json:
 def to_saved_record(turn: Turn) -> Json:
     """Without the values that hold more than their text, which is all that was sent or shown."""
     record = to_record(turn)
-    for call in record["tool_calls"]:
+    for call in (*record["tool_calls"], *(record["second_working"] or {}).get("tool_calls", ())):
         call["value"] = None if call["is_cut"] else call["value"]
     return record
 
@@ -64,10 +66,30 @@ def from_record(record: Json) -> Turn:
         rounds,
         figures,
         record["unverified_earlier"],
+        unused=list(map(str, record.get("unused", ()))),
+        second_working=_second_working(record.get("second_working")),
         told=record.get("told", ""),
         is_retry=record.get("is_retry", False),
         attachments=[_attachment(a) for a in record.get("attachments", ())],
     )
+
+
+def _second_record(second: SecondWorking | None) -> Json | None:
+    """A turn's own keys, less the files, which the first working's record has."""
+    if not second:
+        return None
+    return to_record(second.turn) | {
+        "attachments": [],
+        "agrees": second.agrees,
+        "compared": list(second.figures),
+    }
+
+
+def _second_working(record: Json | None) -> SecondWorking | None:
+    if not record:
+        return None
+    first, second = map(str, record["compared"])
+    return SecondWorking(from_record(record), record["agrees"], (first, second))
 
 
 def _attachment(record: Json) -> Attachment:

@@ -14,6 +14,7 @@ from tool_agent.terminal.attaching import attach
 from tool_agent.terminal.clipboard import copy
 from tool_agent.terminal.conversation_commands import clear, delete, export, history, resume
 from tool_agent.terminal.costs import total_cost, total_usage
+from tool_agent.terminal.remarks import verification
 from tool_agent.terminal.trace import trace_turn
 
 if TYPE_CHECKING:
@@ -178,7 +179,7 @@ async def _model(session: "Session", name: str) -> str:
 async def _usage(session: "Session", words: str) -> str:
     turns = session.agent.conversation.all_turns
     usage, cost = total_usage(turns), total_cost(turns)
-    requests = sum(bool(round.model) for turn in turns for round in turn.rounds)
+    requests = sum(bool(round.model) for turn in turns for round in turn.requests)
     return (
         f"{count(requests, 'request')}: {usage.prompt_tokens:,} tokens in "
         f"({usage.cache_read_input_tokens:,} cached), {usage.output_tokens:,} out"
@@ -222,6 +223,20 @@ async def _retry(session: "Session", words: str) -> str:
     return session.agent.take_back()
 
 
+async def _verify(session: "Session", words: str) -> str:
+    if not await session.has_model():
+        raise TurnFailed("A second working needs a model.")
+    await session.settle_tools()
+    *earlier, turn = session.agent.conversation.turns
+    first = next((each for each in reversed(earlier) if each.kind == "model"), None)
+    if not (first and first.answer):
+        raise TurnFailed("There is no answer to verify. Ask the model a question first.")
+    second = await session.agent.work_again(first, turn, session.emit)
+    if second.turn.error:
+        raise TurnFailed(f"The second working failed: {second.turn.error}")
+    return "\n".join(verification(first, second))
+
+
 async def _exit(session: "Session", words: str) -> str:
     session.is_over = True
     return ""
@@ -236,6 +251,7 @@ _COMMANDS = (
     Command(
         "/retry", "", "Ask again, in place of the last answer", _retry, gives_question=True, group=ANSWERS
     ),
+    Command("/verify", "", "Work out the last answer a second time", _verify, is_turn=True, group=ANSWERS),
     Command("/copy", "", "Copy the last answer", copy, is_sensitive=True, group=ANSWERS),
     Command("/trace", "[all|on|off]", "The last turn in detail, all, or live", _trace, group=ANSWERS),
     Command("/clear", "", "Begin a new conversation", clear, group=CONVERSATIONS),

@@ -23,7 +23,7 @@ def marked(turn: Turn) -> str:
 
 
 def corrected(event: Correcting, turn: Turn) -> str:
-    """A doubted figure may have gone, or have been worked out with a tool, or still stand as it was."""
+    """What came of a correction: a doubted figure is gone, is now verified, or still stands."""
     texts = {figure.text for figure in turn.figures}
     still_doubted = set(turn.unverified)
     # A contradicted figure that is now verified has been moved to the thing that it is a figure of.

@@ -19,7 +19,7 @@ from tool_agent.core.events import (
 from tool_agent.core.turn import Outcome, Turn
 from tool_agent.storage.record import to_record
 from tool_agent.terminal.fitting import arguments, duration, one_line, safe
-from tool_agent.terminal.remarks import caveats, remark
+from tool_agent.terminal.remarks import assurances, caveats, remark
 
 Write = Callable[[str], object]
 
@@ -102,8 +102,10 @@ class PlainView:
             self._answer(safe(turn.answer))
         for footnote in turn.footnotes:
             self._note(f"† {footnote}")
-        for caveat in caveats(turn) if turn.kind == "model" else ():
+        for caveat in caveats(turn):
             self.warn(caveat)
+        for line in assurances(turn):
+            self._note(line)
         if turn.error:
             self.warn(f"Error: {turn.error}")
 

@@ -1,11 +1,12 @@
 """What the program says beside an answer: retries, corrections and doubts."""
 
 from tool_agent.core.events import Correcting, Notice, Retrying
-from tool_agent.core.turn import Figure, Turn
+from tool_agent.core.turn import Figure, SecondWorking, Turn
 from tool_agent.plurals import count
-from tool_agent.terminal.fitting import one_line
+from tool_agent.terminal.fitting import arguments, one_line
 
 _MOST_NAMED = 3
+_MOST_LINES = 20  # of one result or answer, in a working
 _PROMPT_CUT = (
     "⚠ By its token count, the server cut the prompt to fit its window, so the model did not see all of it. "
     "Raise the window (for Ollama, start it with OLLAMA_CONTEXT_LENGTH=32768), or send less."
@@ -23,7 +24,7 @@ def remark(event: Retrying | Correcting | Notice) -> str:
 
 
 def caveats(turn: Turn) -> list[str]:
-    """Warnings begin with ⚠. The line on figures from the model's memory is none, and is shown quietly."""
+    """The doubts about an answer, which --quiet keeps. Those that begin with ⚠ are warnings."""
     lines = [_PROMPT_CUT] * any(round.is_prompt_cut for round in turn.rounds)
     wrong = list(dict.fromkeys(_contradiction(f) for f in turn.figures if f.status == "contradicted"))
     lines += (f"⚠ {line}" for line in wrong[:_MOST_NAMED])
@@ -35,13 +36,59 @@ def caveats(turn: Turn) -> list[str]:
         lines.append(f"Not verified, from the model alone: {_some(unchecked)}")
     if turn.unverified_earlier:
         lines.append(f"Not verified, before the calls: {_some(turn.unverified_earlier)}")
+    if second := turn.second_working:
+        is_own = turn.kind == "model"  # /verify gives the rest as its answer.
+        lines += verification(turn, second) if is_own and not second.agrees else []
+        lines += [_disagreement(second)] if second.agrees is False else []
     return lines
 
 
-def assurance(turn: Turn) -> str:
-    """For an answer whose figures all hold, if a tool gave some of them."""
+def assurances(turn: Turn) -> list[str]:
+    """What was checked, what the main figure matched, and what the working left out of the question."""
+    lines = []
     checked = {figure.text for figure in turn.figures if figure.status == "checked"}
-    return f"✓ {count(len(checked), 'figure')} checked" if checked and not turn.unverified else ""
+    main = next((f for f in turn.figures if f.is_main and f.status == "checked" and f.label), None)
+    match = f"{one_line(main.text, 60)} is {one_line(main.label, 100)}" if main else ""
+    second = turn.second_working if turn.kind == "model" else None
+    if checked and not turn.unverified and not (second and second.agrees is False):
+        lines.append(
+            f"✓ {count(len(checked), 'figure')} checked against the working{': ' * bool(main)}{match}"
+        )
+    elif main:
+        lines.append(f"In the working, {match}")
+    if turn.unused:
+        lines.append(f"Not used: {_some(turn.unused, 6)}")
+    return lines + (verification(turn, second) if second and second.agrees else [])
+
+
+def verification(first: Turn, second: SecondWorking) -> list[str]:
+    """That a second working agrees, or else both workings, with neither put forward as the right one."""
+    if second.turn.error:
+        return [f"⚠ The second working failed, so nothing was compared: {second.turn.error}"]
+    if second.agrees:
+        return [f"✓ A second working also gives {one_line(second.figures[1], 60)}"]
+    lines = ["First working:", *_working(first), "Second working:", *_working(second.turn)]
+    return lines + ["The two answers have no result that can be compared."] * (second.agrees is None)
+
+
+def _disagreement(second: SecondWorking) -> str:
+    one, other = (one_line(figure, 60) for figure in second.figures)
+    return f"⚠ The two workings differ: the first gives {one}, and the second {other}. Either may be wrong."
+
+
+def _working(turn: Turn) -> list[str]:
+    lines = []
+    for outcome in (outcome for outcome in turn.outcomes if not outcome.result.is_error):
+        # A worked line repeats its own sum. Any other result needs its call beside it.
+        if not any(q.inputs and "column" not in q.of for q in outcome.result.quantities):
+            lines.append(f"{one_line(outcome.call.name, 128)}({one_line(arguments(outcome.call), 600)})")
+        lines += _first_lines(outcome.result.text)
+    return [f"  {line}" for line in (*lines, *_first_lines(f"Answer: {turn.answer.replace('**', '')}"))]
+
+
+def _first_lines(text: str) -> list[str]:
+    lines = [one_line(line, 300) for line in text.splitlines() if line.strip()]
+    return lines[:_MOST_LINES] + ["…"] * (len(lines) > _MOST_LINES)
 
 
 def _doubt(figures: list[Figure]) -> str:
@@ -55,6 +102,6 @@ def _contradiction(figure: Figure) -> str:
     return f"{one_line(figure.text, 60)} is contradicted by {source}: {one_line(figure.says, 200)}."
 
 
-def _some(texts: list[str]) -> str:
+def _some(texts: list[str], most: int = _MOST_NAMED) -> str:
     distinct = [one_line(text, 60) for text in dict.fromkeys(texts)]
-    return "; ".join(distinct) if len(distinct) <= _MOST_NAMED else count(len(distinct), "figure")
+    return "; ".join(distinct) if len(distinct) <= most else count(len(distinct), "figure")

@@ -15,7 +15,7 @@ from tool_agent.terminal.layout import direct_answer
 from tool_agent.terminal.markdown import MarkdownStream
 from tool_agent.terminal.marks import corrected, marked
 from tool_agent.terminal.progress import Draft, Progress
-from tool_agent.terminal.remarks import assurance, caveats, remark
+from tool_agent.terminal.remarks import assurances, caveats, remark
 
 THE_MODEL = "Waiting for the model"
 RECALLED_TURNS = 3
@@ -151,7 +151,7 @@ class Screen:
                 self._say(f"† {footnote}", "dim")
         for caveat in caveats(turn):
             self._say(caveat, "yellow" if caveat.startswith("⚠") else "dim")
-        if not self._quiet and (line := assurance(turn)):
+        for line in () if self._quiet else assurances(turn):
             self._say(line, "dim")
         if turn.error:
             self._say(

@@ -15,6 +15,9 @@ def trace_turn(turn: Turn, number: int) -> str:
     if turn.figures:
         lines.append("  Figures")
         lines += (f"    {_judged(figure)}" for figure in turn.figures)
+    if turn.second_working:
+        second = trace_turn(turn.second_working.turn, number).partition("\n  Round")[2]
+        lines.append(indent(f"Second working\n  Round{second}" if second else "Second working", "  "))
     if turn.error and not (turn.kind != "model" and turn.outcomes):
         lines.append(f"  Error: {turn.error}")
     return "\n".join(lines)
@@ -22,6 +25,7 @@ def trace_turn(turn: Turn, number: int) -> str:
 
 def _judged(figure: Figure) -> str:
     verdict = f"{figure.status}: {figure.says}" if figure.says else figure.status
+    verdict += f" as {figure.label}" if figure.label and figure.status == "checked" else ""
     return f"{figure.text}: {figure.source or 'no source'} ({verdict})"
 
 

@@ -34,6 +34,23 @@ def calculator_tool(language: Language) -> Tool:
         ),
         works_out=work_out,
         recognise=recognise,
+        synonyms={
+            "total": "in all, altogether, overall, combined",
+            "share": "each, per person, apiece",
+            "average": "mean",
+            "avg": "average, mean",
+            "mean": "average",
+            "min": "minimum, lowest, smallest",
+            "max": "maximum, highest, largest",
+            "day": "daily",
+            "week": "weekly",
+            "month": "monthly",
+            "year": "yearly, annual",
+            "annual": "yearly",
+            "yearly": "annual",
+            "diff": "difference, gap",
+            "difference": "gap",
+        },
     )
     def calculator(
         expression: Annotated[

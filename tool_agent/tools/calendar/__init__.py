@@ -38,7 +38,9 @@ def calendar_tool(calendars: Calendars, language: Language) -> Tool:
 
         return Call("get_calendar", read_input(words, language.around(names)))
 
-    @tool(private=True, command=Command("/agenda", "[WHEN]", "Your calendar: tomorrow, this week", read))
+    command = Command("/agenda", "[WHEN]", "Your calendar: tomorrow, this week", read)
+
+    @tool(private=True, command=command, synonyms={"start": "begin, beginning", "end": "finish"})
     def get_calendar(
         date: Annotated[str, "First day: YYYY-MM-DD, today, tomorrow or a weekday"],
         days: Annotated[int, range(1, MAX_DAYS + 1)] = 1,

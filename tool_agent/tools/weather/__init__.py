@@ -11,6 +11,23 @@ from tool_agent.tools.language import Language
 from tool_agent.tools.weather.limits import AT_ONCE, MAX_SPAN
 from tool_agent.tools.web import Web
 
+SYNONYMS = {
+    "high": "temperature, max, maximum, peak, top out, top temperature, get up to, getting up to, "
+    "as warm as, as hot as, warmest, hottest, highest",
+    "low": "temperature, min, minimum, bottom out, get down to, getting down to, as cold as, coldest, "
+    "coolest, lowest, tonight, overnight",
+    # The warmest may be the warmest of several places now.
+    "now": "currently, current, at the moment, at present, tonight, warmest, hottest, highest, coldest, "
+    "coolest, lowest",
+    "feels": "temperature, apparent, windchill, wind chill, feels like",
+    "humidity": "humid",
+    "chance": "probability",
+    "sunrise": "sun rises, sun will rise, sun comes up, dawn",
+    "sunset": "sun sets, sun will set, sun goes down, dusk, tonight",
+    "": "high cloud, low cloud, high pressure, low pressure, high wind, low wind, high chance, low chance, "
+    "high risk, low risk, high uv, low uv, high tide, low tide, low to mid, high teens, low teens",
+}
+
 Unit = Literal["celsius", "fahrenheit"]
 
 
@@ -41,7 +58,7 @@ def weather_tool(
 
     command = Command("/weather", "[PLACE]", "The weather: Kyoto, Oslo last week", read, draw=_draw)
 
-    @tool(sends_out=True, is_public=is_known_place, command=command, recognise=recognise)
+    @tool(sends_out=True, is_public=is_known_place, command=command, recognise=recognise, synonyms=SYNONYMS)
     def get_weather(
         location: Annotated[str, about_location],
         country: str = "",

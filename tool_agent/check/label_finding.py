@@ -1,0 +1,135 @@
+"""Finds the labels in a line of text: days, hours, and the label words of the conversation's quantities."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from tool_agent.check.clauses import Label
+from tool_agent.check.label_words import (
+    DAY,
+    HOUR,
+    NAME,
+    PLACE,
+    TOKEN,
+    LabelVocabulary,
+    date_word,
+    hour_words,
+    stem,
+)
+from tool_agent.check.measures import MONEY
+from tool_agent.check.mentions import Mention
+from tool_agent.check.prose import Prose
+from tool_agent.quantities.printing import WEEKDAYS
+from tool_agent.reading.periods import position
+from tool_agent.reading.prose_times import NAMED_HOURS, PARTS_OF_DAY, time_words
+
+_WEEK = [name.lower() for name in WEEKDAYS]
+_UNSPECIFIED = re.compile(
+    r"\b(?:(?P<day>week|days|then|later|next|following|previous|rest|midweek)"
+    r"|your time|local time|here|elsewhere|others?|both|utc|gmt)\b"
+)
+_BOUNDARY = re.compile(
+    r"\b(?:after|before|until|till|from|since|than|except|unlike|past|through) "
+    r"(?:the |your |about |around )?\Z"
+)
+_SPAN = re.compile(r" ?- ?| (?:to|through|until|till) ")
+
+
+def find_labels(
+    prose: Prose, start: int, end: int, mentions: list[Mention], known: LabelVocabulary
+) -> list[Label]:
+    """In order. A label that is only a limit, as in "after 5 pm" or "than Oslo", is left with no words."""
+    found = [*_times(prose, start, end, mentions), *_known_words(prose, start, end, mentions, known)]
+    labels = _with_spans_joined(prose.lower, sorted(found))
+    for index, label in enumerate(labels):
+        if not label.is_vague and _BOUNDARY.search(prose.lower, max(label.start - 16, 0), label.start):
+            is_name = label.aspect == NAME
+            labels[index] = label._replace(is_weak=True) if is_name else label._replace(words=frozenset())
+    return labels
+
+
+def _times(prose: Prose, start: int, end: int, mentions: list[Mention]) -> Iterator[Label]:
+    dated = [mention for mention in mentions if mention.dates and not mention.numbers]
+    yield from (Label(m.start, m.end, HOUR, hour_words(*m.clocks)) for m in mentions if m.clocks)
+    for mention in dated:
+        days = (date_word(day.month, day.day) for day in mention.dates if day.month and day.day)
+        yield Label(mention.start, mention.end, DAY, frozenset(days))
+    for match in time_words(prose.lower, start, end):
+        if not _mention_at(dated, match.start()):
+            yield from _of_time_word(match, prose.text[match.start()].isupper())
+    for match in _UNSPECIFIED.finditer(prose.lower, start, end):
+        yield Label(*match.span(), DAY if match["day"] else PLACE, frozenset())
+
+
+def _of_time_word(match: re.Match[str], has_capital: bool) -> Iterator[Label]:
+    word, span = match[match.lastgroup or 0], match.span()
+    is_night = match.string.startswith(" night", match.end())  # A night runs into the next day.
+    if match["weekday"] and (has_capital or len(word) > 3):
+        index = position(word[:3], WEEKDAYS) or 0
+        yield Label(*span, DAY, frozenset(_WEEK[(index + n) % 7] for n in range(1 + is_night)))
+    elif match["relative"] or match["weekend"]:
+        yield Label(*span, DAY, frozenset(() if is_night else _WEEK[5:] if match["weekend"] else [word]))
+    elif match["part"]:
+        yield Label(*span, HOUR, hour_words(*(hour * 3600 for hour in PARTS_OF_DAY[word])), is_vague=True)
+        if word in ("tonight", "overnight"):
+            yield Label(*span, DAY, frozenset(["today", "tomorrow"] if word == "tonight" else ()))
+    elif match["hour"]:
+        yield Label(*span, HOUR, hour_words(NAMED_HOURS[word] * 3600))
+
+
+def _known_words(
+    prose: Prose, start: int, end: int, mentions: list[Mention], known: LabelVocabulary
+) -> Iterator[Label]:
+    """The longest known phrase at each word."""
+    text, phrases, reach = prose.text, known.phrases, 0
+    for token in TOKEN.finditer(text, start, end) if phrases else ():
+        if (phrase := stem(token[0])) not in phrases or token.start() < reach:
+            continue
+        best, best_end = phrases[phrase], token.end()
+        for more in TOKEN.finditer(text, token.end(), end):
+            if (phrase := f"{phrase} {stem(more[0])}") not in phrases:
+                break
+            best, best_end = (phrases[phrase], more.end()) if phrases[phrase] else (best, best_end)
+        inside = _mention_at(mentions, token.start())
+        if best and _is_meant(token, *best, inside if inside and inside.numbers else None, reach):
+            reach = best_end
+            yield Label(token.start(), reach, best[0], frozenset([best[1]]))
+
+
+def _is_meant(token: re.Match[str], aspect: str, word: str, figure: Mention | None, last_end: int) -> bool:
+    """Whether a known word is used as a label here. `figure` is the one that it is a part of, if any."""
+    if word.isdecimal():  # a year, the 2 of "plan 2", or the 15 of "15-year"
+        is_whole = not figure or figure.numbers[0].value == int(word)
+        is_attached = 0 < last_end >= token.start() - 1 or token.string.startswith("-", token.end())
+        return is_whole and (len(word) == 4 or is_attached or bool(figure and figure.kind not in ("", MONEY)))
+    if figure and figure.kind:  # the unit of "24 months"
+        return False
+    if len(word) == 1:  # the A of "plan A", or the Q of "Q1"
+        follows_word = token.string[max(token.start() - 2, 0) : token.start()].strip().isalpha()
+        return token[0].isupper() and (follows_word or word != "a")
+    return not (
+        token[0].islower() and (aspect == PLACE or word == "may")
+    )  # Nice and May need their capitals.
+
+
+def _mention_at(mentions: list[Mention], at: int) -> Mention | None:
+    index = bisect_right(mentions, at, key=lambda mention: mention.start)
+    return mentions[index - 1] if index and at < mentions[index - 1].end else None
+
+
+def _with_spans_joined(lower: str, labels: list[Label]) -> list[Label]:
+    """ "2 to 5 pm" becomes one label with every hour between, and a span of days one with no words."""
+    joined: list[Label] = []
+    for label in labels:
+        last = joined[-1] if joined else label
+        is_between = lower[last.end : label.start] == " and " and lower.endswith("between ", 0, last.start)
+        is_pair = last is not label and last.aspect == label.aspect and label.aspect in (HOUR, DAY)
+        if is_pair and (is_between or _SPAN.fullmatch(lower, last.end, label.start)):
+            hours = [[int(word[:-3]) for word in x.words] for x in (last, label) if x.aspect == HOUR]
+            between = range(min(hours[0]), max(hours[1]) + 1) if hours and all(hours) else ()
+            joined[-1] = Label(
+                last.start, label.end, label.aspect, hour_words(*(h * 3600 for h in between)), True
+            )
+        else:
+            joined.append(label)
+    return joined
