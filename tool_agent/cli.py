@@ -1,17 +1,18 @@
-"""From arguments to settings to one front end. The only place that wires the parts together."""
+"""Reads the arguments and settings, and starts a front end. Only this module wires the parts together."""
 
 import argparse
+import asyncio
 import gc
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TextIO
+from typing import NoReturn, TextIO
 
 from tool_agent.agent import Agent
 from tool_agent.core.attachments import Hints
@@ -34,23 +35,20 @@ from tool_agent.storage.journal import Journal
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Store, StoreError
 from tool_agent.storage.trace_file import TraceFile
-from tool_agent.terminal import attaching, conversation_commands
-from tool_agent.terminal.commands import all_commands, is_command
+from tool_agent.terminal import pipe
+from tool_agent.terminal.commands import all_commands
 from tool_agent.terminal.fitting import safe
 from tool_agent.terminal.plain import PlainView, View
-from tool_agent.terminal.session import Session
+from tool_agent.terminal.runner import STOP_SECONDS, Runner
+from tool_agent.terminal.session import Session, is_command
 from tool_agent.toolset import Toolset
 from tool_agent.user_tools import has_loaded_any, load_user_tools
-
-if TYPE_CHECKING:
-    from tool_agent.terminal.runner import Runner
-
-COLD_SECONDS = 1  # for a call that has its modules to load
 
 
 def main() -> NoReturn:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # It is closed. The null device takes its place and its number.
+        # The stream is closed, so the null device takes over its file descriptor.
+        if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     try:
         flags = read_flags(sys.argv[1:])
@@ -70,14 +68,12 @@ def main() -> NoReturn:
 
 
 def _serve(settings: Settings, flags: argparse.Namespace) -> int:
-    import asyncio
-
     from tool_agent.mcp.config import require_mcp
 
     require_mcp()
     from tool_agent.mcp.server import serve
 
-    if not settings.serve_private:  # Files named on this very command line have been asked for.
+    if not settings.serve_private:  # Serve only the files that this command line names.
         facts, calendar = settings.facts if flags.facts else (), settings.calendar if flags.calendar else ()
         settings = replace(settings, facts=facts, calendar=calendar)
     tools = Toolset(settings, own_facts=settings.serve_private).tools
@@ -86,76 +82,54 @@ def _serve(settings: Settings, flags: argparse.Namespace) -> int:
 
 
 def _converse(settings: Settings, flags: argparse.Namespace) -> int:
+    question = _question(flags)
+    stdin, out = _claim_streams()
+    is_chat = not (question or flags.each) and stdin.isatty()
+    toolset = Toolset(settings, own_facts=True)
+    drawn = {tool.command.name: tool.command for tool in toolset.tools if tool.command and tool.command.draw}
+    is_watched = (is_chat or sys.stderr.isatty()) and not flags.each
+    is_on_terminal = is_watched and out.isatty() and not (settings.json or settings.value)
+    screen = is_on_terminal and (is_chat or _needs_screen(question, drawn))
+    view = partial(_view, settings, out, drawn, screen=screen, readable=is_command(question) and out.isatty())
+    session = _session(settings, flags, toolset, view)
+    if is_watched and stdin.isatty():
+        session.agent.toolbox.approve = session.approve
+    session.recalls_turns = is_chat and screen
+    session.is_piped = not (is_chat or question)
+    session.journal.is_lone_line = bool(question) and not flags.each
+    with _started(session, settings, flags) as runner:
+        if is_chat:
+            return _chat(session, runner, settings, out)
+        if flags.each:
+            from tool_agent.terminal.each import answer_each
+
+            return runner.run(answer_each(session, question, stdin, _plain(settings, out)))
+        if question:
+            return runner.run(pipe.answer_once(session, question, stdin))
+        return runner.run(pipe.answer_lines(session, stdin, _plain(settings, out)))
+
+
+def _question(flags: argparse.Namespace) -> str:
     question = " ".join(flags.question)
     if flags.question and not question.strip():
         raise SettingsError("The question is empty.")
-    stdin, out = _claim_streams()
-    is_chat = not (question or flags.each) and stdin.isatty()
-    is_watched = is_chat or sys.stderr.isatty()
-    # A pipe's lines stay plain, and so does one command's result, which is not worth loading rich for.
-    toolset = Toolset(settings, own_facts=True)
-    drawn = {tool.command.name: tool.command for tool in toolset.tools if tool.command and tool.command.draw}
-    is_rich = (
-        is_chat or question.lower().partition(" ")[0] in drawn or bool(question and not is_command(question))
-    )
-    screen = is_rich and is_watched and out.isatty() and not (settings.json or settings.value or flags.each)
-    view = partial(_view, settings, out, drawn, screen=screen, readable=is_command(question) and out.isatty())
-    session = _session(settings, toolset, view)
-    if is_watched and stdin.isatty() and not flags.each:
-        session.agent.toolbox.approve = session.approve
-    session.flagged = {name for name, value in vars(flags).items() if value is not None}
-    session.recalls_turns = is_chat and screen
-    session.hints = Hints(*(getattr(settings, name) for name in Hints._fields))
-    session.region = Region(settings.region)
-    session.is_piped = not (is_chat or question)
-    session.journal.is_lone_line = bool(question) and not flags.each
-    is_fresh = not (settings.mcp_config or settings.attach or flags.latest or flags.resume is not None)
-    start = partial(_started, session, settings, flags)
-    try:
-        if is_fresh and not (flags.each or has_loaded_any()) and session.is_exact(question):
-            return _answer_at_once(session, question, start)
-        from tool_agent.terminal import each, pipe
-
-        with start() as runner:
-            if is_chat:
-                from tool_agent.terminal.chat import chat
-
-                return chat(session, runner, out if out.isatty() and not settings.json else sys.stderr)
-            if flags.each:
-                return runner.run(each.answer_each(session, question, stdin, _plain(settings, out)))
-            if question:
-                return runner.run(pipe.answer_once(session, question, stdin))
-            return runner.run(pipe.answer_lines(session, stdin, _plain(settings, out)))
-    finally:
-        for problem in session.journal.close():
-            _warn(problem)
+    return question
 
 
-def _answer_at_once(
-    session: Session, command: str, start: "Callable[[], AbstractContextManager[Runner]]"
-) -> int:
-    """The event loop takes longer to import than most commands do, so it starts only if there is a wait."""
-    session.agent.toolbox.in_place_seconds = COLD_SECONDS
-    work = session.handle(command)
-    try:
-        work.send(None)
-    except StopIteration as done:
-        return 1 if done.value.error else 0
-    finally:
-        if session.journal.is_locked:
-            with start():  # Winding down gives the lock time to pass.
-                pass
-    with start() as runner:
-        return 1 if runner.run(runner.loop.create_task(work)).error else 0
+def _needs_screen(question: str, drawn: dict[str, Command]) -> bool:
+    """Piped lines stay plain. So does a command that draws nothing, which is not worth loading rich for."""
+    return question.lower().partition(" ")[0] in drawn or bool(question and not is_command(question))
+
+
+def _chat(session: Session, runner: Runner, settings: Settings, out: TextIO) -> int:
+    from tool_agent.terminal.chat import chat
+
+    return chat(session, runner, out if out.isatty() and not settings.json else sys.stderr)
 
 
 @contextmanager
-def _started(session: Session, settings: Settings, flags: argparse.Namespace) -> Iterator["Runner"]:
-    """The event loop, with the session's servers, conversation and files ready."""
-    import asyncio
-
-    from tool_agent.terminal.runner import STOP_SECONDS, Runner
-
+def _started(session: Session, settings: Settings, flags: argparse.Namespace) -> Iterator[Runner]:
+    """Start the event loop and the session's servers, conversation and files. Close them all afterwards."""
     runner = Runner()
     patience: float = LOCK_WAIT_SECONDS
     try:
@@ -167,11 +141,15 @@ def _started(session: Session, settings: Settings, flags: argparse.Namespace) ->
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
     finally:
-        runner.run(_wind_down(session, patience))
+        try:
+            runner.run(_wind_down(session, patience))
+        finally:
+            for problem in session.journal.close():
+                _warn(problem)
 
 
 def _claim_streams() -> tuple[BufferedReader, TextIO]:
-    """Stdin, and stdout for answers alone. Whatever a tool or its child prints goes to stderr."""
+    """Return stdin, and a stdout for answers only. What a tool or its child prints goes to stderr."""
     stdin = os.fdopen(os.dup(0), "rb")
     out = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
@@ -199,7 +177,9 @@ def _plain(settings: Settings, out: TextIO, *, readable: bool = False) -> PlainV
     )
 
 
-def _session(settings: Settings, toolset: Toolset, make_view: Callable[[], View]) -> Session:
+def _session(
+    settings: Settings, flags: argparse.Namespace, toolset: Toolset, make_view: Callable[[], View]
+) -> Session:
     own = load_user_tools(settings.tools, config_folder() / "tools", [tool.name for tool in toolset.tools])
     agent = Agent(
         [*toolset.tools, *own],
@@ -217,7 +197,11 @@ def _session(settings: Settings, toolset: Toolset, make_view: Callable[[], View]
         allow=settings.allow,
     )
     commands = all_commands([*toolset.known, *own], toolset.absent)
-    return Session(agent, _journal(settings), commands, make_view, no_model=settings.no_model)
+    session = Session(agent, _journal(settings), commands, make_view, no_model=settings.no_model)
+    session.flagged = {name for name, value in vars(flags).items() if value is not None}
+    session.attacher.hints = Hints(*(getattr(settings, name) for name in Hints._fields))
+    session.attacher.region = Region(settings.region)
+    return session
 
 
 def _journal(settings: Settings) -> Journal:
@@ -237,11 +221,11 @@ async def _start(session: Session, settings: Settings, flags: argparse.Namespace
         _start_servers(session, settings.mcp_config, offline=settings.offline)
     chosen = session.journal.store.latest() if flags.latest else flags.resume
     if chosen is not None:
-        session.emit(Notice(await conversation_commands.resume(session, chosen)))
+        session.emit(Notice(await session.resume(chosen)))
     elif flags.latest:
         session.emit(Notice("There is no saved conversation, so this is a new one."))
     for path in settings.attach:
-        attaching.bring(session, await attaching.read_file(session, path))
+        session.attacher.add_to_next_turn(await session.attacher.read_file(path))
 
 
 def _start_servers(session: Session, config: Path, *, offline: bool) -> None:
@@ -255,8 +239,6 @@ def _start_servers(session: Session, config: Path, *, offline: bool) -> None:
 
 
 async def _wind_down(session: Session, patience: float) -> None:
-    import asyncio
-
     if session.servers:
         await session.servers.close()
     await session.journal.wait_for_lock(patience)
@@ -275,9 +257,9 @@ def _complain(message: str, status: int) -> int:
 
 
 def _leave(status: int) -> NoReturn:
-    """Python's own way out is slow, and waits for any thread that a stuck tool has started.
+    """Exit at once. Python's normal exit is slow, and waits for any thread that a stuck tool has started.
 
-    It is taken only for the sake of the user's own tools, which may have left files open.
+    The normal exit is used only when the user's own tools are loaded, since they may have left files open.
     """
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
@@ -285,5 +267,5 @@ def _leave(status: int) -> NoReturn:
     others = (thread for thread in threading.enumerate() if thread is not threading.main_thread())
     if status > 128 or not has_loaded_any() or not all(thread.daemon for thread in others):
         os._exit(status)
-    gc.freeze()  # Spares a last, pointless collection.
+    gc.freeze()  # This skips a last, pointless garbage collection.
     sys.exit(status)

@@ -1,5 +1,6 @@
 """Loads the user's own tools, from files and from installed packages."""
 
+import asyncio
 import copy
 import inspect
 import os
@@ -12,14 +13,11 @@ from functools import cache, wraps
 from itertools import count
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tool_agent.core.definitions import MAX_NAME_LENGTH, schema_fault
 from tool_agent.core.tool import Tool
 from tool_agent.errors import ToolError
-
-if TYPE_CHECKING:
-    import asyncio
 
 ENTRY_POINT_GROUP = "tool_agent.tools"
 
@@ -166,8 +164,6 @@ def _kept_apart(tool: Tool) -> Tool:
 
     @wraps(tool.function)
     async def run(**arguments: Any) -> Any:
-        import asyncio
-
         future = asyncio.run_coroutine_threadsafe(tool.function(**arguments), _background_loop())
         return await asyncio.wrap_future(future)
 
@@ -178,8 +174,6 @@ def _kept_apart(tool: Tool) -> Tool:
 
 @cache
 def _background_loop() -> "asyncio.AbstractEventLoop":
-    import asyncio
-
     loop = asyncio.new_event_loop()
 
     def run() -> None:

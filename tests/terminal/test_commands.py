@@ -106,5 +106,5 @@ def test_a_lone_exact_command_is_answered_and_saved_without_the_slow_imports(com
     done = run(command)
     imported = {line.rpartition(" ")[2] for line in done.stderr.splitlines()}
     assert answer in done.stdout and "sqlite3" in imported
-    assert imported.isdisjoint(("asyncio", "pydantic"))
+    assert imported.isdisjoint(("anthropic", "pydantic", "rich"))
     assert command in run("/history").stdout

@@ -1,5 +1,6 @@
 """The agent loop."""
 
+import asyncio
 import copy
 import os
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -163,8 +164,6 @@ class Agent:
 
     async def stream(self, question: str) -> AsyncIterator[Event]:
         """Take one turn and yield its events. Closing the iterator stops the turn."""
-        import asyncio
-
         events: asyncio.Queue[Event | None] = asyncio.Queue()
         task = asyncio.create_task(self.ask(question, events.put_nowait))
         task.add_done_callback(lambda _: events.put_nowait(None))

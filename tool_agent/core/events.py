@@ -1,6 +1,8 @@
 """What the agent reports as it works. Every front end reads these and nothing else."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tool_agent.core.tool import Call
@@ -104,3 +106,16 @@ Emit = Callable[[Event], None]
 
 def ignore(event: Event) -> None:
     """The listener for when nobody listens."""
+
+
+@contextmanager
+def waiting(emit: Emit, notice: str, after_seconds: float = 1) -> Iterator[None]:
+    """Emit `Waiting` if the block takes long, and then `WaitOver` when it ends."""
+    loop = asyncio.get_running_loop()
+    timer = loop.call_later(after_seconds, emit, Waiting(notice))
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if timer.when() <= loop.time():
+            emit(WaitOver())

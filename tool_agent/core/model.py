@@ -1,5 +1,6 @@
 """Requests to the Messages API."""
 
+import asyncio
 import os
 import time
 from collections.abc import Iterator
@@ -30,8 +31,6 @@ from tool_agent.core.turn import Round, SetupFailed, Turn, TurnFailed, Usage
 from tool_agent.core.window import Window
 
 if TYPE_CHECKING:
-    import asyncio
-
     from httpx2 import Response
 
     from tool_agent.core.client import Client
@@ -98,7 +97,6 @@ class Model:
 
     async def request(self, kind: Literal["step", "summary"], body: Json, turn: Turn, emit: Emit) -> Reply:
         """Stream one reply and add its round to the turn, trying again a few times if the fault may pass."""
-        import asyncio
         import random
 
         request = {"model": self.id, "max_tokens": self._max_tokens, **body}
@@ -156,8 +154,6 @@ class Model:
         return reply
 
     async def _stream(self, client: "Client", request: Json, builder: ReplyBuilder, emit: Emit) -> None:
-        import asyncio
-
         from tool_agent.core.client import open_stream
 
         async with await open_stream(client, self.endpoint, request) as stream:
@@ -200,8 +196,6 @@ class Model:
             raise Transient(_BROKEN if builder.has_begun else _NOT_A_STREAM) from None
 
     async def _connect(self) -> "Client":
-        import asyncio
-
         # Connections belong to the event loop that opened them.
         if self._loop is not asyncio.get_running_loop():
             self._loop, self._client, self._connecting = asyncio.get_running_loop(), None, asyncio.Lock()

@@ -1,5 +1,6 @@
 """Holds back requests that share a server, once it has said that they come too fast."""
 
+import asyncio
 import math
 import time
 from collections.abc import AsyncIterator
@@ -20,8 +21,6 @@ class Pace:
     @asynccontextmanager
     async def turn(self, since: float) -> AsyncIterator[None]:
         """The request that was first tried earliest goes first, so that none runs out of retries."""
-        import asyncio
-
         self._queue.append(since)
         try:
             while (

@@ -1,13 +1,15 @@
-"""Blocking work that can be walked away from."""
+"""Runs blocking work in a thread that can be abandoned."""
 
+import asyncio
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 T = TypeVar("T")
 
-# Starting a thread costs more than most tools do, so one that has finished waits this long for more.
+# Starting a thread takes longer than most tools do, so a thread waits this long for another job.
 IDLE_SECONDS = 0.05
 
 _jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -16,9 +18,6 @@ _idle = threading.Semaphore(0)
 
 async def in_thread(work: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, but work that is stuck neither fills a pool nor holds up the exit."""
-    import asyncio
-    from concurrent.futures import Future
-
     future: Future[T] = Future()
 
     def run() -> None:
@@ -38,7 +37,7 @@ async def in_thread(work: Callable[[], T]) -> T:
 
 
 def _serve() -> None:
-    """Each job has claimed an idle thread or started one, so none waits behind another."""
+    """Run jobs until idle. Each job claims an idle thread or starts one, so none waits behind another."""
     while True:
         try:
             _jobs.get(timeout=IDLE_SECONDS)()

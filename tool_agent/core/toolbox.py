@@ -1,5 +1,6 @@
 """Runs calls side by side. Whatever goes wrong in one becomes its error result."""
 
+import asyncio
 import inspect
 import json
 import time
@@ -36,7 +37,7 @@ class Toolbox:
     """A call needs consent if its tool is sensitive, or if it would send out private words.
 
     It has consent if a pattern in `allow` fits the tool's name, or `approve` says yes.
-    A lone call that can be dropped runs in place at first, and needs no event loop until it first yields.
+    A lone call that can be cancelled starts on the event loop, and moves to a thread only if it proves slow.
     """
 
     def __init__(
@@ -46,7 +47,6 @@ class Toolbox:
         self.allowed = set(allow)
         self.approve = approve
         self._runs_sensitive = True
-        self.in_place_seconds = IN_PLACE_SECONDS
         self.add(tools)
 
     def add(self, tools: Iterable[Tool]) -> None:
@@ -84,8 +84,6 @@ class Toolbox:
         if len(calls) == 1:
             await self._finish(pending[0], prepared[0], names, attachments, emit, is_alone=True)
         else:
-            import asyncio
-
             readers = sum(call.name in self.tools and self.tools[call.name].takes_names for call in calls)
             finish = partial(self._finish, may_revise=readers < 2)
             pairs = zip(pending, prepared, strict=True)
@@ -150,7 +148,7 @@ class Toolbox:
 
     async def _result(self, tool: Tool, arguments: Json, is_alone: bool) -> Result:
         if is_alone and tool.can_be_dropped:  # Handing it to a thread takes longer than most sums do.
-            deadline = time.perf_counter() + self.in_place_seconds
+            deadline = time.perf_counter() + IN_PLACE_SECONDS
             with suppress(Dropped), only_while(lambda: time.perf_counter() < deadline):
                 return _in_place(tool, arguments)
         return await _execute(tool, arguments)
@@ -171,9 +169,6 @@ def _in_place(tool: Tool, arguments: Json) -> Result:
 
 
 async def _execute(tool: Tool, arguments: Json) -> Result:
-    import asyncio
-
-    await asyncio.sleep(0)  # A caller that has no loop yet starts one here.
     # A task of its own, so that a tool that ignores cancellation is left behind and not waited for.
     task = asyncio.create_task(_invoke(tool, arguments))
     try:

@@ -1,10 +1,10 @@
 """Writes each finished turn to the store and the trace file."""
 
+import asyncio
 import time
 from collections import deque
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.plurals import count
@@ -12,9 +12,6 @@ from tool_agent.storage.record import to_record
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Entry, Locked, Saved, Store, StoreError, new_id
 from tool_agent.storage.trace_file import TraceFile
-
-if TYPE_CHECKING:
-    import asyncio
 
 # How long an answer waits for another process's write. After that it is shown first and saved later.
 BRIEF_WAIT_SECONDS = 0.25
@@ -101,8 +98,6 @@ class Journal:
 
     async def wait_for_lock(self, seconds: float) -> None:
         """If a lock is keeping turns from being saved, give it so long to pass."""
-        import asyncio
-
         with suppress(TimeoutError):
             await asyncio.wait_for(self._outwait_lock(), seconds)
 
@@ -114,8 +109,6 @@ class Journal:
         return [f"Leaving with {count(lost, 'turn')} not saved. {self._fault}"] if lost else []
 
     def _follow_up(self) -> None:
-        import asyncio
-
         if self._resting:
             self._resting.cancel()
         self._resting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._store.rest)
@@ -123,8 +116,6 @@ class Journal:
             self._retries = asyncio.create_task(self._outwait_lock())
 
     async def _outwait_lock(self) -> None:
-        import asyncio
-
         while self.is_locked:
             await asyncio.sleep(RETRY_SECONDS)
             self._flush()

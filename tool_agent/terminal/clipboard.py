@@ -1,21 +1,18 @@
-"""/copy."""
+"""The /copy command."""
 
 import sys
 from base64 import b64encode
-from typing import TYPE_CHECKING
 
+from tool_agent.core.conversation import Conversation
 from tool_agent.core.threads import in_thread
 from tool_agent.core.turn import TurnFailed
 from tool_agent.terminal.fitting import safe
 from tool_agent.terminal.remarks import caveats
 
-if TYPE_CHECKING:
-    from tool_agent.terminal.session import Session
 
-
-async def copy(session: "Session", words: str) -> str:
-    """By the desktop's own means, and by asking the terminal, which also works over SSH."""
-    turn = next((turn for turn in reversed(session.agent.conversation.turns) if turn.answer), None)
+async def copy(conversation: Conversation) -> str:
+    """Copy the last answer to the desktop's clipboard, and ask the terminal too, which works over SSH."""
+    turn = next((turn for turn in reversed(conversation.turns) if turn.answer), None)
     if turn is None:
         raise TurnFailed("There is no answer to copy yet.")
     text = safe(turn.answer)

@@ -1,24 +1,17 @@
-"""The table of slash commands."""
+"""The table of slash commands, which hands each one the parts of the session that it needs."""
 
 import json
-import re
-from collections.abc import Awaitable, Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Awaitable, Iterable, Mapping
 
-from tool_agent.core.tool import Call, Json, Tool, Typing
+from tool_agent.core.tool import Call, Json, Tool
 from tool_agent.core.turn import TurnFailed
 from tool_agent.core.well_formed import read_arguments
 from tool_agent.plurals import count
-from tool_agent.terminal import sheet_commands
-from tool_agent.terminal.attaching import attach
-from tool_agent.terminal.clipboard import copy
-from tool_agent.terminal.conversation_commands import clear, delete, export, history, resume
+from tool_agent.terminal import clipboard, conversation_commands, sheet_commands
 from tool_agent.terminal.costs import total_cost, total_usage
 from tool_agent.terminal.remarks import verification
+from tool_agent.terminal.session import Session, SlashCommand, did_you_mean, is_command
 from tool_agent.terminal.trace import trace_turn
-
-if TYPE_CHECKING:
-    from tool_agent.terminal.session import Session
 
 MAX_HELP_LINES = 40
 WORKING, ANSWERS, CONVERSATIONS, PROGRAM = GROUPS = (
@@ -38,52 +31,17 @@ Typing
   Ctrl-C, Ctrl-D       Stop a turn or clear the line; leave"""
 
 
-class Command(NamedTuple):
-    """`act` returns the text to show, or the call to run.
-
-    A command that `is_turn` joins the conversation. One that `is_sensitive` reaches the user's files, so a
-    piped line, which can come from anywhere, needs `--allow` to name it. If it `gives_question`, its text is
-    asked in its place.
-    """
-
-    name: str
-    usage: str
-    summary: str
-    act: Callable[["Session", str], Awaitable[str | Call]]
-    is_turn: bool = False
-    is_sensitive: bool = False
-    gives_question: bool = False
-    group: str = WORKING
-    typing: Typing | None = None
-
-    async def run(self, session: "Session", words: str) -> str | Call:
-        if self.is_sensitive and session.is_piped and self.name not in session.agent.toolbox.allowed:
-            raise TurnFailed(f"A piped line may use {self.name} only with --allow {self.name}.")
-        is_required = self.usage and not self.usage.startswith("[")
-        if (is_required and not words) or (words and not self.usage):
-            raise TurnFailed(f"Usage: {self.name} {self.usage}".strip())
-        return await self.act(session, words)
-
-
-def is_command(line: str) -> bool:
-    """A path such as /usr/bin begins a question, and "/ 4" divides the last result."""
-    return "/" in line and bool(re.match(r"\s*/(?!\s*[\d.(])[^\s/]*(\s|$)", line))
-
-
-def all_commands(tools: Iterable[Tool], absent: Mapping[str, str]) -> dict[str, Command]:
-    """The tools' own commands, then the rest. `absent` says of each tool that is not in use why not."""
+def all_commands(tools: Iterable[Tool], absent: Mapping[str, str]) -> dict[str, SlashCommand]:
+    """The tools' commands, then the built-in ones. `absent` maps each tool that is off to the reason."""
     own = (_tool_command(tool, absent.get(tool.name, "")) for tool in tools if tool.command)
     return {command.name: command for command in (*own, *_COMMANDS)}
 
 
-def find_command(commands: Mapping[str, Command], name: str) -> Command:
-    if command := commands.get(name.lower()):
-        return command
-    raise TurnFailed(f"There is no command {name}.{_suggest(name.lower(), list(commands))} /help lists them.")
+def typed_for(line: str, commands: Mapping[str, SlashCommand]) -> tuple[SlashCommand | None, str]:
+    """Split a line being typed into its command and its words.
 
-
-def typed_for(line: str, commands: Mapping[str, Command]) -> tuple[Command | None, str]:
-    """The command whose words are being typed, and those words. A bare line is for one that has a sign."""
+    A line with no slash goes to the command that has a sign, as /calc has `=`.
+    """
     if is_command(line):
         name, _, words = line.lstrip().partition(" ")
         return commands.get(name.lower()), words
@@ -93,26 +51,21 @@ def typed_for(line: str, commands: Mapping[str, Command]) -> tuple[Command | Non
     return None, line
 
 
-def _suggest(word: str, choices: list[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(word[:100], choices, 1) or [c for c in choices if word.startswith(c)]
-    return f" Did you mean {close[0]}?" if close else ""
-
-
-def _tool_command(tool: Tool, why_absent: str) -> Command:
+def _tool_command(tool: Tool, why_absent: str) -> SlashCommand:
     declared = tool.command
     assert declared
 
-    async def act(session: "Session", words: str) -> Call:
+    def act(session: Session, words: str) -> Call:
         if why_absent:
             raise TurnFailed(why_absent)
         return declared.read(words, session.agent.conversation.names)
 
-    return Command(declared.name, declared.usage, declared.summary, act, is_turn=True, typing=declared.typing)
+    return SlashCommand(
+        declared.name, declared.usage, declared.summary, WORKING, act, is_turn=True, typing=declared.typing
+    )
 
 
-async def _call(session: "Session", words: str) -> Call:
+async def _call(session: Session, words: str) -> Call:
     name, *rest = words.split(maxsplit=1)
     try:
         arguments = read_arguments(rest[0] if rest else "{}")
@@ -125,11 +78,13 @@ async def _call(session: "Session", words: str) -> Call:
     return Call(name, arguments)
 
 
-async def _tools(session: "Session", name: str) -> str:
+async def _tools(session: Session, name: str) -> str:
     await session.settle_tools()
     tools = session.agent.toolbox.tools
     if name and name not in tools:
-        raise TurnFailed(f"There is no tool named {name}.{_suggest(name, list(tools))} /tools lists them.")
+        raise TurnFailed(
+            f"There is no tool named {name}.{did_you_mean(name, list(tools))} /tools lists them."
+        )
     lines = []
     for tool in [tools[name]] if name else tools.values():
         lines += [tool.name + " (sensitive)" * tool.sensitive, f"  {tool.description}"]
@@ -153,7 +108,7 @@ def _parameter(name: str, schema: Json | bool, is_required: bool) -> str:
     return f"  {name} ({', '.join(traits)}){': ' if description else ''}{description}"
 
 
-async def _trace(session: "Session", words: str) -> str:
+def _trace(session: Session, words: str) -> str:
     word = words.lower()
     if word in ("on", "off"):
         session.is_tracing = word == "on"
@@ -164,7 +119,7 @@ async def _trace(session: "Session", words: str) -> str:
     return "\n\n".join(trace_turn(turn, n) for n, turn in (turns if word else turns[-1:])) or "No turns yet."
 
 
-async def _model(session: "Session", name: str) -> str:
+def _model(session: Session, name: str) -> str:
     if len(name.split()) > 1:
         raise TurnFailed("Usage: /model [NAME]")
     if name:
@@ -176,7 +131,7 @@ async def _model(session: "Session", name: str) -> str:
     return f"The model is {model.id}{where}." + " It is not used in direct mode." * session.is_direct
 
 
-async def _usage(session: "Session", words: str) -> str:
+def _usage(session: Session, words: str) -> str:
     turns = session.agent.conversation.all_turns
     usage, cost = total_usage(turns), total_cost(turns)
     requests = sum(bool(round.model) for turn in turns for round in turn.requests)
@@ -187,7 +142,7 @@ async def _usage(session: "Session", words: str) -> str:
     )
 
 
-async def _compact(session: "Session", words: str) -> str:
+async def _compact(session: Session, words: str) -> str:
     from tool_agent.core.summary import summarise
 
     if not await session.has_model():
@@ -197,7 +152,7 @@ async def _compact(session: "Session", words: str) -> str:
     return "There is nothing to summarise."
 
 
-async def _help(session: "Session", words: str) -> str:
+def _help(session: Session, words: str) -> str:
     commands = list(session.commands.values())
     if words:
         commands = [
@@ -219,11 +174,11 @@ async def _help(session: "Session", words: str) -> str:
     return "\n".join([*rows, *found[:MAX_HELP_LINES], *more])
 
 
-async def _retry(session: "Session", words: str) -> str:
+def _retry(session: Session, words: str) -> str:
     return session.agent.take_back()
 
 
-async def _verify(session: "Session", words: str) -> str:
+async def _verify(session: Session, words: str) -> str:
     if not await session.has_model():
         raise TurnFailed("A second working needs a model.")
     await session.settle_tools()
@@ -237,41 +192,80 @@ async def _verify(session: "Session", words: str) -> str:
     return "\n".join(verification(first, second))
 
 
-async def _exit(session: "Session", words: str) -> str:
+def _exit(session: Session, words: str) -> str:
     session.is_over = True
     return ""
 
 
+def _attach(session: Session, words: str) -> Awaitable[str]:
+    return session.attacher.attach(words)
+
+
+def _sheet(session: Session, words: str) -> str:
+    return sheet_commands.sheet(session.agent.conversation.names)
+
+
+def _edit(session: Session, words: str) -> Awaitable[str]:
+    return session.sheet_editor.edit()
+
+
+def _plot(session: Session, words: str) -> str:
+    return sheet_commands.plot(session.agent.conversation.names)
+
+
+def _copy(session: Session, words: str) -> Awaitable[str]:
+    return clipboard.copy(session.agent.conversation)
+
+
+def _clear(session: Session, words: str) -> str:
+    return conversation_commands.clear(session.agent, session.journal)
+
+
+def _history(session: Session, words: str) -> str:
+    return conversation_commands.history(session.journal.store, words)
+
+
+def _export(session: Session, words: str) -> str:
+    return conversation_commands.export(session.agent.conversation, session.journal.secrets, words)
+
+
+def _delete(session: Session, words: str) -> str:
+    return conversation_commands.delete(session.agent, session.journal, words, session.warn)
+
+
 _COMMANDS = (
-    Command("/attach", "FILE", "Add a table, sheet, PDF or text", attach, is_turn=True, is_sensitive=True),
-    Command("/sheet", "", "Every named line, with its value now", sheet_commands.sheet),
-    Command("/edit", "", "Open the sheet in an editor", sheet_commands.edit, is_turn=True, is_sensitive=True),
-    Command("/plot", "", "Draw the last table or list", sheet_commands.plot),
-    Command("/call", "NAME JSON", 'Any tool: date_add {"date": "today"}', _call, is_turn=True),
-    Command(
-        "/retry", "", "Ask again, in place of the last answer", _retry, gives_question=True, group=ANSWERS
-    ),
-    Command("/verify", "", "Work out the last answer a second time", _verify, is_turn=True, group=ANSWERS),
-    Command("/copy", "", "Copy the last answer", copy, is_sensitive=True, group=ANSWERS),
-    Command("/trace", "[all|on|off]", "The last turn in detail, all, or live", _trace, group=ANSWERS),
-    Command("/clear", "", "Begin a new conversation", clear, group=CONVERSATIONS),
-    Command("/history", "[WORDS]", "List saved ones, or search: rent", history, group=CONVERSATIONS),
-    Command("/resume", "ID", "Take up a saved one", resume, group=CONVERSATIONS),
-    Command(
-        "/export",
+    SlashCommand(
+        "/attach",
         "FILE",
-        "Write .md, .json, .calc, .csv or .xlsx",
-        export,
+        "Add a table, sheet, PDF or text",
+        WORKING,
+        _attach,
+        is_turn=True,
         is_sensitive=True,
-        group=CONVERSATIONS,
     ),
-    Command("/delete", "ID", "Delete a saved one", delete, is_sensitive=True, group=CONVERSATIONS),
-    Command(
-        "/compact", "", "Summarise earlier turns for the model", _compact, is_turn=True, group=CONVERSATIONS
+    SlashCommand("/sheet", "", "Every named line, with its value now", WORKING, _sheet),
+    SlashCommand("/edit", "", "Open the sheet in an editor", WORKING, _edit, is_turn=True, is_sensitive=True),
+    SlashCommand("/plot", "", "Draw the last table or list", WORKING, _plot),
+    SlashCommand("/call", "NAME JSON", 'Any tool: date_add {"date": "today"}', WORKING, _call, is_turn=True),
+    SlashCommand(
+        "/retry", "", "Ask again, in place of the last answer", ANSWERS, _retry, gives_question=True
     ),
-    Command("/usage", "", "Tokens and cost so far", _usage, group=CONVERSATIONS),
-    Command("/model", "[NAME]", "Show or change the model", _model, group=PROGRAM),
-    Command("/tools", "[NAME]", "List the tools, or one's parameters", _tools, group=PROGRAM),
-    Command("/help", "[WORD]", "This list, or examples: /help percent", _help, group=PROGRAM),
-    Command("/exit", "", "Leave", _exit, group=PROGRAM),
+    SlashCommand("/verify", "", "Work out the last answer a second time", ANSWERS, _verify, is_turn=True),
+    SlashCommand("/copy", "", "Copy the last answer", ANSWERS, _copy, is_sensitive=True),
+    SlashCommand("/trace", "[all|on|off]", "The last turn in detail, all, or live", ANSWERS, _trace),
+    SlashCommand("/clear", "", "Begin a new conversation", CONVERSATIONS, _clear),
+    SlashCommand("/history", "[WORDS]", "List saved ones, or search: rent", CONVERSATIONS, _history),
+    SlashCommand("/resume", "ID", "Take up a saved one", CONVERSATIONS, Session.resume),
+    SlashCommand(
+        "/export", "FILE", "Write .md, .json, .calc, .csv or .xlsx", CONVERSATIONS, _export, is_sensitive=True
+    ),
+    SlashCommand("/delete", "ID", "Delete a saved one", CONVERSATIONS, _delete, is_sensitive=True),
+    SlashCommand(
+        "/compact", "", "Summarise earlier turns for the model", CONVERSATIONS, _compact, is_turn=True
+    ),
+    SlashCommand("/usage", "", "Tokens and cost so far", CONVERSATIONS, _usage),
+    SlashCommand("/model", "[NAME]", "Show or change the model", PROGRAM, _model),
+    SlashCommand("/tools", "[NAME]", "List the tools, or one's parameters", PROGRAM, _tools),
+    SlashCommand("/help", "[WORD]", "This list, or examples: /help percent", PROGRAM, _help),
+    SlashCommand("/exit", "", "Leave", PROGRAM, _exit),
 )

@@ -2,46 +2,48 @@
 
 import os
 import time
+from collections.abc import Callable, Container
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tool_agent.core import defaults
+from tool_agent.core.agent import Agent
+from tool_agent.core.conversation import Conversation
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.providers import CLOUDS
-from tool_agent.core.turn import Setup, TurnFailed
+from tool_agent.core.turn import Setup, Turn, TurnFailed
 from tool_agent.plurals import count
 from tool_agent.quantities.quantity import LAST
+from tool_agent.quantities.sheet import Sheet
 from tool_agent.storage.export import as_json, as_markdown, write_new
+from tool_agent.storage.journal import Journal
 from tool_agent.storage.record import to_record
 from tool_agent.storage.search import Match
-from tool_agent.storage.store import LISTED, Listing, Saved
+from tool_agent.storage.secrets import Secrets
+from tool_agent.storage.store import LISTED, Listing, Saved, Store
 from tool_agent.terminal.fitting import one_line, safe
 from tool_agent.terminal.sheet_commands import EMPTY
-
-if TYPE_CHECKING:
-    from tool_agent.terminal.session import Session
 
 TITLE_WIDTH = 38
 EXCERPT_WIDTH = 76
 MAX_MATCHES = 3
 
 
-async def clear(session: "Session", words: str) -> str:
-    session.agent.start_over()
-    session.journal.begin()
+def clear(agent: Agent, journal: Journal) -> str:
+    agent.start_over()
+    journal.begin()
     return "This is a new conversation."
 
 
-async def history(session: "Session", words: str) -> str:
-    found = session.journal.store.search(words)
-    lines = [line for listing in found for line in _listed(listing)]
+def history(store: Store, words: str) -> str:
+    found = store.search(words)
+    lines = [line for listing in found for line in _listing_lines(listing)]
     if len(found) == LISTED:
         lines.append(f"These are the latest {LISTED}; add words to find older ones.")
     return "\n".join(lines) or f"No saved conversation{' has those words' if words else 's'}."
 
 
-def _listed(listing: Listing) -> list[str]:
-    """The conversation, and under it the lines that matched, unless its title is one of them."""
+def _listing_lines(listing: Listing) -> list[str]:
+    """A line for the conversation, then the lines that matched, except one that is its title."""
     title = one_line(listing.title, TITLE_WIDTH)
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(listing.saved))
     matched = dict.fromkeys(text for text in map(_excerpt, listing.matches) if text != title)
@@ -50,7 +52,7 @@ def _listed(listing: Listing) -> list[str]:
 
 
 def _excerpt(match: Match) -> str:
-    """A line that is too long starts a few words before the match."""
+    """The matching line. A long one is cut so that it starts a few words before the match."""
     line, start = match
     if len(line) > EXCERPT_WIDTH and start > EXCERPT_WIDTH // 2:
         since = start - EXCERPT_WIDTH // 3
@@ -58,45 +60,41 @@ def _excerpt(match: Match) -> str:
     return one_line(line, EXCERPT_WIDTH)
 
 
-async def resume(session: "Session", prefix: str) -> str:
-    saved = session.journal.resume(prefix)
-    setup = _setup(session, saved)
-    await session.take_up(saved.turns, setup)
-    turns = session.agent.conversation.turns
+def describe_resumed(
+    conversation_id: str, saved: Saved, turns: list[Turn], setup: Setup, configured: Setup
+) -> str:
+    """Say what was resumed, and which model it goes on with if that may come as a surprise."""
     host = Endpoint(setup.base_url, setup.provider).host
-    lines = [f"Resumed {session.journal.id}, {count(len(turns), 'turn')}."]
+    lines = [f"Resumed {conversation_id}, {count(len(turns), 'turn')}."]
     if saved.damaged:
         lines.append(f"Left out {count(saved.damaged, 'damaged turn')}.")
     models = [round.model for turn in turns for round in turn.rounds if round.model]
     if models and models[-1] != setup.model:
         lines.append(f"It used {models[-1]}, and goes on with {setup.model} at {host}.")
-    elif setup != session.configured:
+    elif setup != configured:
         lines.append(f"It keeps its own setup, with {setup.model} at {host}.")
-    if not session.recalls_turns:  # The chat shows the last turns themselves.
-        lines.append(f"Last asked: {one_line(turns[-1].question, 60)}")
     return " ".join(lines)
 
 
-def _setup(session: "Session", saved: Saved) -> Setup:
-    """The conversation's own provider, server, model and instructions, but for those that a flag gave."""
+def setup_to_resume(saved: Saved, configured: Setup, flagged: Container[str], store: Store) -> Setup:
+    """The saved provider, server, model and instructions, except for the settings that a flag gave."""
     kept = {}
     unchosen = Setup(defaults.MODEL, "", "")._asdict()
     provider = saved.setup.get("provider")
     is_chosen = provider in CLOUDS or any(turn.kind == "model" for turn in saved.turns)
-    for name, configured in session.journal.store.stored_form(session.configured).items():
-        value = saved.setup.get(name, configured)
-        # Where the two agree, the configured one still has its password.
-        if name not in session.flagged and value != configured and (is_chosen or value != unchosen[name]):
+    for name, current in store.stored_form(configured).items():
+        value = saved.setup.get(name, current)
+        # Where the two agree, use the configured value: the saved one has had its password removed.
+        if name not in flagged and value != current and (is_chosen or value != unchosen[name]):
             kept[name] = value
-    setup = session.configured._replace(**kept)
+    setup = configured._replace(**kept)
     if provider in (None, setup.provider):
         return setup
     # One provider's server is no use with another, and must not be sent its credentials.
-    return session.configured._replace(system=setup.system)
+    return configured._replace(system=setup.system)
 
 
-async def export(session: "Session", name: str) -> str:
-    conversation = session.agent.conversation
+def export(conversation: Conversation, secrets: Secrets, name: str) -> str:
     path = Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (Path's own raises for an unknown user)
     if (kind := path.suffix.lower()) not in (".md", ".json", ".calc", ".csv", ".xlsx"):
         raise TurnFailed(
@@ -107,7 +105,10 @@ async def export(session: "Session", name: str) -> str:
         raise TurnFailed(
             "There is nothing to export yet; --continue or /resume takes up a saved conversation."
         )
-    data, what = _conversation_file(session, kind) if kind in (".md", ".json") else _sheet_file(session, kind)
+    if kind in (".md", ".json"):
+        data, what = _conversation_file(conversation.turns, secrets, kind)
+    else:
+        data, what = _sheet_file(conversation.names, kind)
     try:
         write_new(path, data)
     except FileExistsError:
@@ -117,19 +118,17 @@ async def export(session: "Session", name: str) -> str:
     return f"Wrote {what} to {path}."
 
 
-def _conversation_file(session: "Session", kind: str) -> tuple[bytes, str]:
-    records = session.journal.secrets.hide([to_record(turn) for turn in session.agent.conversation.turns])
+def _conversation_file(turns: list[Turn], secrets: Secrets, kind: str) -> tuple[bytes, str]:
+    records = secrets.hide([to_record(turn) for turn in turns])
     text = as_json(records) if kind == ".json" else safe(as_markdown(records))
     return text.encode(), count(len(records), "turn")
 
 
-def _sheet_file(session: "Session", kind: str) -> tuple[bytes, str]:
+def _sheet_file(names: Sheet, kind: str) -> tuple[bytes, str]:
     from tool_agent.core.tables import table_of
     from tool_agent.quantities.values import Columns, Items
     from tool_agent.storage import sheet_files
 
-    conversation = session.agent.conversation
-    names = conversation.names
     last = names[LAST].value if LAST in names else None
     if kind != ".calc" and (
         isinstance(last, Columns) or (isinstance(last, Items) and names.keys() == {LAST})
@@ -145,10 +144,10 @@ def _sheet_file(session: "Session", kind: str) -> tuple[bytes, str]:
     return data, f"{what}, {count(len(rows) - 1, 'row')},"
 
 
-async def delete(session: "Session", conversation: str) -> str:
-    found = session.journal.store.find(conversation)
-    if found != conversation.lower():
+def delete(agent: Agent, journal: Journal, conversation_id: str, warn: Callable[[str], None]) -> str:
+    found = journal.store.find(conversation_id)
+    if found != conversation_id.lower():
         raise TurnFailed(f"Deleting cannot be undone, so give the whole id: /delete {found}")
-    if not session.journal.delete(found):
-        session.view.warn("Another program is reading the store, so the text stays on disk until it closes.")
-    return f"Deleted {found}." + (f" {await clear(session, '')}" if found == session.journal.id else "")
+    if not journal.delete(found):
+        warn("Another program is reading the store, so the text stays on disk until it closes.")
+    return f"Deleted {found}." + (f" {clear(agent, journal)}" if found == journal.id else "")

@@ -12,10 +12,9 @@ from typing import NamedTuple, TextIO
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.turn import Turn, TurnFailed
 from tool_agent.errors import ToolError
-from tool_agent.terminal.commands import find_command, is_command
 from tool_agent.terminal.lines import Line, read_lines
 from tool_agent.terminal.plain import PlainView
-from tool_agent.terminal.session import Session
+from tool_agent.terminal.session import Session, find_command, is_command
 
 AT_ONCE = 8
 MAX_HELD = 256  # answers that wait behind a slow line

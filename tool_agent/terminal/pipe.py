@@ -7,14 +7,13 @@ from functools import partial
 from io import BufferedReader
 from typing import TextIO
 
+from tool_agent.core.events import waiting
 from tool_agent.core.threads import in_thread
 from tool_agent.errors import ToolError
-from tool_agent.terminal import attaching
 from tool_agent.terminal.attaching import MAX_TEXT_BYTES, PIPED
-from tool_agent.terminal.commands import is_command
 from tool_agent.terminal.lines import Line, read_lines
 from tool_agent.terminal.plain import PlainView
-from tool_agent.terminal.session import Session
+from tool_agent.terminal.session import Session, is_command
 
 BATCH_SECONDS = 0.1
 
@@ -24,11 +23,11 @@ async def answer_once(session: Session, question: str, stdin: BufferedReader) ->
         if not is_command(question):
             session.expect_question()
         # A deadline would lose the output of a slow program, so this waits, and says that it does.
-        with session.waiting("Waiting for piped input on stdin. If there is none, add </dev/null."):
+        with waiting(session.emit, "Waiting for piped input on stdin. If there is none, add </dev/null."):
             start = await in_thread(lambda: stdin.read(MAX_TEXT_BYTES + 1))
         try:
-            if start and (piped := await attaching.read_stream(session, PIPED, start, stdin)).text.strip():
-                attaching.bring(session, piped)
+            if start and (piped := await session.attacher.read_stream(PIPED, start, stdin)).text.strip():
+                session.attacher.add_to_next_turn(piped)
         except ToolError as error:
             session.refuse(question, str(error))
             return 1
@@ -59,7 +58,7 @@ async def answer_lines(session: Session, stdin: BufferedReader, view: PlainView)
 
 
 def _changes_nothing(session: Session, line: str) -> bool:
-    return session.is_exact(line) if is_command(line) else session.is_direct or not line
+    return session.is_calculation(line) if is_command(line) else session.is_direct or not line
 
 
 async def _fails(session: Session, line: Line) -> bool:

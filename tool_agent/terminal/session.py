@@ -1,38 +1,71 @@
 """Sends each line where it belongs: to a slash command, straight to the tools, or to the model."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tool_agent.core import prompts
 from tool_agent.core.agent import Agent
-from tool_agent.core.attachments import NO_HINTS
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.endpoint import Endpoint
-from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded, Waiting, WaitOver
+from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded, waiting
 from tool_agent.core.failures import HOW_TO_ADD_A_MODEL
-from tool_agent.core.tool import Call
-from tool_agent.core.turn import Round, Setup, Turn, TurnFailed
+from tool_agent.core.tool import Call, Typing
+from tool_agent.core.turn import Round, Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
-from tool_agent.reading.regions import NOWHERE
 from tool_agent.storage.journal import Journal
 from tool_agent.storage.store import StoreError
-from tool_agent.terminal.attaching import MAX_INPUT_CHARACTERS, TOO_LONG, reload
-from tool_agent.terminal.commands import Command, find_command, is_command
+from tool_agent.terminal.attaching import MAX_INPUT_CHARACTERS, TOO_LONG, Attacher
+from tool_agent.terminal.conversation_commands import describe_resumed, setup_to_resume
 from tool_agent.terminal.direct import read_request
+from tool_agent.terminal.fitting import one_line
 from tool_agent.terminal.plain import View
+from tool_agent.terminal.sheet_commands import SheetEditor
 from tool_agent.terminal.trace import trace_call, trace_round
 from tool_agent.terminal.warm_up import warm_up
 
 if TYPE_CHECKING:
-    import asyncio
-
     from tool_agent.mcp.client import Servers
 
-PATIENCE_SECONDS = 1
 NO_MODEL = f"No API key, so this is direct mode: tools only. For a model, {HOW_TO_ADD_A_MODEL}."
+
+
+class SlashCommand(NamedTuple):
+    """A row of the table in commands.py. `act` returns the text to show, or a tool call to run."""
+
+    name: str
+    usage: str
+    summary: str
+    group: str  # its heading in /help
+    act: Callable[["Session", str], str | Call | Awaitable[str | Call]]
+    is_turn: bool = False  # It becomes part of the conversation.
+    # It reaches the user's files. A piped line can come from anywhere, so it needs --allow for this.
+    is_sensitive: bool = False
+    gives_question: bool = False  # The text that `act` returns is asked as a question, and not shown.
+    typing: Typing | None = None
+
+
+def is_command(line: str) -> bool:
+    """Whether the line is a slash command. A path such as /usr/bin is not, nor is "/ 4", which divides."""
+    return "/" in line and bool(re.match(r"\s*/(?!\s*[\d.(])[^\s/]*(\s|$)", line))
+
+
+def find_command(commands: Mapping[str, SlashCommand], name: str) -> SlashCommand:
+    if command := commands.get(name.lower()):
+        return command
+    suggestion = did_you_mean(name.lower(), list(commands))
+    raise TurnFailed(f"There is no command {name}.{suggestion} /help lists them.")
+
+
+def did_you_mean(word: str, choices: list[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(word[:100], choices, 1) or [c for c in choices if word.startswith(c)]
+    return f" Did you mean {close[0]}?" if close else ""
 
 
 class Session:
@@ -42,7 +75,7 @@ class Session:
         self,
         agent: Agent,
         journal: Journal,
-        commands: dict[str, Command],
+        commands: dict[str, SlashCommand],
         make_view: Callable[[], View],
         *,
         no_model: bool,
@@ -51,14 +84,14 @@ class Session:
         self.journal = journal
         self.servers: Servers | None = None
         self.configured = agent.setup
-        self.flagged: set[str] = set()  # the settings that a flag gave, which beat a saved conversation's
-        self.hints, self.region = NO_HINTS, NOWHERE  # for reading attached files
+        self.flagged: set[str] = set()  # the settings given by flags, which override a saved conversation's
+        self.attacher = Attacher(agent, self.emit, self.warn)
+        self.sheet_editor = SheetEditor(agent)
         self.is_direct = self._no_model = no_model
         self.is_tracing = self.is_over = self.is_piped = self.recalls_turns = False
         self.commands = commands
-        self.unfinished_edit = ""  # of the sheet, which had a mistake
         self._make_view = make_view
-        self._settling: asyncio.Lock | None = None
+        self._settling = asyncio.Lock()
         self._has_server_tools = False
 
     @cached_property
@@ -71,7 +104,7 @@ class Session:
             return self.refuse(line, TOO_LONG)
         line = well_formed(line).strip()
         if is_command(line) and not as_question:
-            return await self._command(Turn(line, "command"))
+            return await self._run_command(Turn(line, "command"))
         if await self.has_model():
             await self.settle_tools()
             return await self.agent.ask(line, self.emit)
@@ -80,29 +113,36 @@ class Session:
                 calls = read_request(line, self.agent.toolbox.tools.values(), self.agent.conversation.names)
             except ToolError as error:
                 raise TurnFailed(str(error)) from None
-            await self._run(turn, calls)
+            await self._call_tools(turn, calls)
         return turn
 
-    def is_exact(self, line: str) -> bool:
-        """Whether it is a command whose tool changes nothing, and seldom has to wait."""
-        return is_command(line) and line.split()[0].lower() in self._exact_commands
+    def is_calculation(self, line: str) -> bool:
+        """Whether the line is a command whose tool changes nothing and seldom has to wait."""
+        return is_command(line) and line.split()[0].lower() in self._calculation_commands
 
     @cached_property
-    def _exact_commands(self) -> set[str]:
+    def _calculation_commands(self) -> set[str]:
         tools = self.agent.toolbox.tools.values()
         return {tool.command.name for tool in tools if tool.command and tool.can_be_dropped}
 
     def refuse(self, line: str, reason: str) -> Turn:
-        with self._aside(Turn(well_formed(line[:200]), "command")) as turn:
+        with self._unsaved_turn(Turn(well_formed(line[:200]), "command")) as turn:
             turn.error = reason
         return turn
 
-    async def take_up(self, turns: list[Turn], setup: Setup) -> None:
+    async def resume(self, id_prefix: str) -> str:
+        """Switch to a saved conversation. Returns what to tell the user."""
+        saved = self.journal.resume(id_prefix)
+        setup = setup_to_resume(saved, self.configured, self.flagged, self.journal.store)
         if Endpoint(setup.base_url, setup.provider) != self.agent.model.endpoint:
-            self.is_direct = self._no_model  # There may be a model where there was none.
-        await self.agent.take_up(turns, setup)
-        for change in await reload(self):
-            self.view.warn(change)
+            self.is_direct = self._no_model  # The saved endpoint may have a model, though this one had none.
+        await self.agent.take_up(saved.turns, setup)
+        for change in await self.attacher.reload():
+            self.warn(change)
+        turns = self.agent.conversation.turns
+        text = describe_resumed(self.journal.id, saved, turns, setup, self.configured)
+        # The chat shows the last turns itself.
+        return text if self.recalls_turns else f"{text} Last asked: {one_line(turns[-1].question, 60)}"
 
     def expect_question(self) -> None:
         if not self.is_direct and self.agent.model.may_be_available:
@@ -120,29 +160,13 @@ class Session:
 
     async def settle_tools(self) -> None:
         """Wait for the MCP servers: the tool list must not change once the model has seen it."""
-        import asyncio
-
         if not self.servers:
             return
-        self._settling = self._settling or asyncio.Lock()
         async with self._settling:
             if not self._has_server_tools:
-                with self.waiting("Waiting for the MCP servers."):
+                with waiting(self.emit, "Waiting for the MCP servers."):
                     self.agent.toolbox.add(await self.servers.tools(list(self.agent.toolbox.tools)))
                 self._has_server_tools = True
-
-    @contextmanager
-    def waiting(self, notice: str) -> Iterator[None]:
-        """Say what is being waited for, if it takes long."""
-        import asyncio
-
-        timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self.emit, Waiting(notice))
-        try:
-            yield
-        finally:
-            timer.cancel()
-            if timer.when() <= asyncio.get_running_loop().time():
-                self.emit(WaitOver())
 
     async def approve(self, call: Call) -> bool:
         from tool_agent.terminal.consent import ask_consent
@@ -153,7 +177,7 @@ class Session:
         return answer != "no"
 
     def emit(self, event: Event) -> None:
-        # Saved before it is shown: the reader may be gone, or may kill us on seeing the answer.
+        # Save before showing: the reader of our output may be gone, or may kill us once it has the answer.
         problems = self.record(event.turn) if isinstance(event, TurnEnded) else []
         self.view.show(event)
         for problem in problems:
@@ -164,30 +188,43 @@ class Session:
             case CallFinished(outcome):
                 self.view.show(Notice(trace_call(outcome)))
 
+    def warn(self, text: str) -> None:
+        self.view.warn(text)
+
     def record(self, turn: Turn) -> list[str]:
-        """Returns what went wrong."""
+        """Save the turn. Returns a warning for each thing that went wrong."""
         return self.journal.write(self.agent.setup, turn)
 
-    async def _command(self, turn: Turn) -> Turn:
+    async def _run_command(self, turn: Turn) -> Turn:
         name, *words = turn.question.split(maxsplit=1)
         try:
             command = find_command(self.commands, name)
             if command.gives_question:
-                return await self.handle(str(await command.run(self, "".join(words))), as_question=True)
+                return await self.handle(str(await self._act(command, "".join(words))), as_question=True)
         except TurnFailed as failure:
             return self.refuse(turn.question, str(failure))
-        with self.agent.conversation.take(turn, self.emit) if command.is_turn else self._aside(turn):
+        with self.agent.conversation.take(turn, self.emit) if command.is_turn else self._unsaved_turn(turn):
             try:
-                done = await command.run(self, "".join(words))
+                done = await self._act(command, "".join(words))
             except (ToolError, StoreError) as error:
                 raise TurnFailed(str(error)) from None
             if isinstance(done, Call):
-                await self._run(turn, [done])
+                await self._call_tools(turn, [done])
             else:
                 turn.answer = done
         return turn
 
-    async def _run(self, turn: Turn, calls: list[Call]) -> None:
+    async def _act(self, command: SlashCommand, words: str) -> str | Call:
+        name, usage = command.name, command.usage
+        if command.is_sensitive and self.is_piped and name not in self.agent.toolbox.allowed:
+            raise TurnFailed(f"A piped line may use {name} only with --allow {name}.")
+        needs_words = usage and not usage.startswith("[")
+        if (needs_words and not words) or (words and not usage):
+            raise TurnFailed(f"Usage: {name} {usage}".strip())
+        done = command.act(self, words)
+        return done if isinstance(done, str | Call) else await done
+
+    async def _call_tools(self, turn: Turn, calls: list[Call]) -> None:
         """Answer by calling tools with no model. The results are context for later questions."""
         turn.rounds.append(Round("direct"))
         names, files = self.agent.conversation.names, self.agent.conversation.attachments
@@ -197,6 +234,6 @@ class Session:
         turn.answer = "\n".join(result.text for result in results if not result.is_error)
         turn.error = "\n".join(result.text for result in results if result.is_error) or None
 
-    def _aside(self, turn: Turn) -> AbstractContextManager[Turn]:
+    def _unsaved_turn(self, turn: Turn) -> AbstractContextManager[Turn]:
         """A line that is shown like a turn, but is neither saved nor part of the conversation."""
         return Conversation().take(turn, self.view.show)
