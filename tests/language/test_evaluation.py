@@ -90,7 +90,7 @@ def test_the_figure_and_its_unit(line, figure, unit):
     assert (float(value.figure), value.unit.name()) == (pytest.approx(figure), unit)
 
 
-@pytest.mark.parametrize("order", permutations(["+ 18 °C", "+ 4 °C", "- 7 °C", "- 2 °C difference"]))
+@pytest.mark.parametrize("order", list(permutations(["+ 18 °C", "+ 4 °C", "- 7 °C", "- 2 °C difference"])))
 def test_a_sum_of_temperatures_is_the_same_in_any_order(order):
     assert equals(worked(f"(0 °C difference {' '.join(order)}) in °F")) == "= 55.4 °F"
 

@@ -42,7 +42,7 @@ def test_every_row_has_an_example():
     assert all(row.example or f"{row.name}(" in used_by_phrases for row in functions().values())
 
 
-@pytest.mark.parametrize("phrase", [p for p in wordings() if p.meaning[0] == "!"], ids=lambda p: p.example)
+@pytest.mark.parametrize("phrase", [p for p in wordings() if p.meaning[:2] == "! "], ids=lambda p: p.example)
 def test_a_wording_with_two_meanings_names_them(phrase):
     with pytest.raises(ToolError, match=phrase.meaning[2:30]):
         ask(phrase.example)

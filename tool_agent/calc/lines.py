@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import islice
 
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
 from tool_agent.calc.functions import CONSTANTS, functions, table_of
@@ -78,12 +79,20 @@ class Line:
         self._steps = [0]
         self._parsers: list[Parser] = []
         self._found: list[list[Node]] = []
-        self._rest = filter(None, map(_in_order, self._ways_to_read()))
 
     @cached_property
     def trees(self) -> list[Node]:
         """The likeliest readings."""
-        return next(self._rest, [])
+        return next(self._groups(), [])
+
+    @cached_property
+    def _rest(self) -> Iterator[list[Node]]:
+        """Made only when it is needed, because a waiting generator keeps the whole line in memory."""
+        self._steps[0] = 0
+        return islice(self._groups(), 1, None)
+
+    def _groups(self) -> Iterator[list[Node]]:
+        return filter(None, map(_in_order, self._ways_to_read()))
 
     def readings(self) -> Iterator[list[Node]]:
         yield self.trees
