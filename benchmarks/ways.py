@@ -28,6 +28,8 @@ FEATURES: dict[str, Callable[[int], str]] = {
     "loan": lambda n: f"/calc payment(${n}0000, 6.25%, 30 years)",
     "equation": lambda n: f"/calc solve 500*(1+x)^8 = 9{n}",
     "sum of 1,000": lambda n: "/calc " + " + ".join(f"{n}.{k}" for k in range(1000)),
+    "list": lambda n: f"/calc sum(k^2 for k in 1..{n}00 if k mod 3 == 0)",
+    "schedule": lambda n: f"/calc schedule(${n}0000, 6.25%, 30 years)",
     "fact": lambda n: "/fact boiling point of water",
     "weather": lambda n: f"/weather Kyoto {n % 3 + 1} days",
     "calendar": lambda n: f"/agenda {n} March 2027",

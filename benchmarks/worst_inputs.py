@@ -18,6 +18,10 @@ def filled(term: str, joint: str = "+") -> str:
     return joint.join([term] * (9_980 // len(term + joint)))
 
 
+def sheet(*lines: str) -> str:
+    return "/call calculator " + json.dumps({"expression": "\n".join(lines)})
+
+
 def units(value: str, source: str, target: str) -> str:
     return "/call convert_units " + json.dumps({"value": value, "from_unit": source, "to_unit": target})
 
@@ -59,8 +63,16 @@ LINES = [
     calc("irr(-1000, " + filled("7", ", ")[:9_900] + ")"),
     calc("business days between 1900-01-01 and 2100-01-01 in Germany"),
     calc(filled("1 m", " * ")),
-    "/call calculator " + json.dumps({"expression": "a = 7\n" + "a = a * a + 1/3\n" * 199}),
-    "/call calculator " + json.dumps({"expression": "solve x^7 + x = 3\n" * 200}),
+    calc(filled("10% more than 3 x 4", " plus ")),
+    calc("twice " * 40 + "7" + " minus 4" * 40),
+    calc("sum(1..1000000000)"),
+    calc("sum(sum(j * k for j in 1..10000) for k in 1..10000)"),
+    calc("schedule($1, 1%, 9999999 years)"),
+    sheet("f(n) = f(n + 1)", "f(1)"),
+    sheet("f(n) = if n < 2 then n else f(n - 1) + f(n - 2)", "f(90)"),
+    sheet("a = 7", *["a = a * a + 1/3"] * 999),
+    sheet(*["solve x^7 + x = 3"] * 1000),
+    sheet("a0 = 2", *(f"a{n + 1} = a{n} + a0" for n in range(900)), "a900 with a0 = 1..10000"),
     "/convert 5 ft 11 in to cm",
     "/convert 1" + " in" * 66,
     "/convert 1 " + "oz*oz*oz in " * 16 + "m",

@@ -32,6 +32,10 @@ TWO_WAYS = {
     "1:30 to 4pm": {"2.5", "14.5"},
     "9:00 to 5:30": {"8.5", "20.5"},
     "12 V^2 / 4 ohm": {"3", "36"},
+    "81 kg / 1.8 m squared": {"45", "25"},
+    "$80 + 15% / 4": {"83", "23"},
+    "£80 less 10% divided by 4": {"78", "18"},
+    "if 3 workers take 12 days, how long do 4 workers take": {"9", "16"},
     "$100 split 4 ways + $50 split 2 ways": {"50", "37.5"},
 }
 
@@ -153,6 +157,14 @@ def test_a_line_with_very_many_readings_is_refused(line):
         ("mortgage $1500 a month at 5% for 30 years", "refused"),
         ("two million and a half", "2500000"),
         ("(20 + 5) °C to °F", "77 °F"),
+        ("10 less than half of 50", "= 15"),
+        ("$1000 + 6% / 12", "= 1005.00 USD"),
+        ("$1000 + 5% for 3 years", "refused"),
+        ("80 increased by 25% then decreased by 25%", "= 75"),
+        ("10 °C rise in °F", "18 °F difference"),
+        ("wage(h) = $20/h * h", "may be the unit or the parameter"),
+        ("due(days) = today + days + 30 days", "may be the unit or the parameter"),
+        ("[h * $20/h for h in [2, 3] hours]", "may be the unit or the parameter"),
     ],
 )
 def test_line(line, gives):
@@ -188,3 +200,33 @@ def test_a_plain_sum_is_told_its_one_mistake():
 )
 def test_each_puts_a_line_in_as_one_value(template, lines, values):
     assert run("--value", "--each", template, stdin="\n".join(lines)).stdout.split() == values
+
+
+def test_a_bare_number_in_a_proportion_counts_the_same_things():
+    assert outcome("if 5 kg cost $20, how much do 8 cost").endswith("= 32.00 USD")
+
+
+@pytest.mark.parametrize("word", ["rent", "bill * 2", "total / 2", "each"])
+def test_a_noun_with_no_value_does_not_stand_for_the_last_result(word):
+    assert outcome("fee = $5", word).startswith("refused")
+
+
+def test_what_is_given_beside_a_result_is_left_out_if_the_readings_differ_on_it():
+    assert "with the tip" in outcome("20% tip on $50")
+    assert "with the tip" not in outcome("20% tip on $50 plus 8% tax")
+
+
+@pytest.mark.parametrize(
+    ("lines", "gives"),
+    [
+        (["Hotel: $300", "10 km in miles", "Taxi: $40", "total"], None),
+        (["Hotel: $300", "total", "total / 4", "total"], "300"),
+        (["Hotel: $300", "total", "total / 4", "Taxi: $40", "taxi", "total"], "40"),
+        (["Shirt: $40", "Discount: 10%", "total"], None),
+        (["Shirt: $40", "Staff discount: -10%", "total"], "36"),
+        (["a = 5", "b = a * 2", "a = 7", "b with a = 10"], "20"),
+        (["f(t) = 5 t^2 + 3 t + 1/t", "f(1)"], "9"),
+    ],
+)
+def test_a_sheet_adds_and_changes_only_what_was_meant(lines, gives):
+    assert value(*lines) == gives

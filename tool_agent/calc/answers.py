@@ -90,6 +90,9 @@ def _only(outcomes: list[tuple[Node, Work, Answer | Mistake]]) -> Answer:
     for each in outcomes[1:]:
         distinct += [] if any(_agree(each[2], other) for _, _, other in distinct) else [each]
     if not distinct[1:] and isinstance(first, Answer):
+        # Readings with the same result may still differ in what they give beside it.
+        beside = [[each.value for each in work.also] for _, work, _ in outcomes]
+        first.work.also = first.work.also if beside.count(beside[0]) == len(beside) else []
         return first
     mistakes = [(isinstance(tree, Refused), each) for tree, _, each in distinct if isinstance(each, Mistake)]
     if mistakes and (mistakes[0][0] or not distinct[1:]):
@@ -141,7 +144,9 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
         inputs = tuple(value for x in added if x.names[0] == LAST for value in x.inputs)
     elif role == "item" and uses and only_adds(tree):
         role = "subtotal"
-    if role in ("item", "subtotal") and not (name or isinstance(values[-1], Amount)):
+    # An unnamed line is no item if it only shows a name, or asks about the total, as `total / 3` does.
+    is_question = isinstance(tree, Name) or "total" in uses or not isinstance(values[-1], Amount)
+    if role in ("item", "subtotal") and is_question and not name:
         role = "aside"
     steps = tuple(step for step in work.steps if isinstance(step, Value))
     about = {"line": str(number)} if number else {}
@@ -158,8 +163,7 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
 def _role_of(tree: Node) -> Role:
     if is_applied(tree, "define", "set"):
         return "input"
-    is_aside = is_applied(tree, "with", "solve") or (isinstance(tree, Name) and tree.name == "total")
-    return "total" if is_applied(tree, "add up") else "aside" if is_aside else "item"
+    return "total" if is_applied(tree, "add up") else "aside" if is_applied(tree, "with", "solve") else "item"
 
 
 def _defined(signature: Node, body: Node, work: Work) -> Answer:

@@ -147,6 +147,8 @@ def _applied(node: Apply, operands: list[_Echo]) -> _Echo:
             return _Echo(f"{a.within(_ATOM)} {b.text.removeprefix('1 ')}", _SIGN)
         case "in", [a, *targets]:
             return _Echo(f"{a.text} in {' and '.join(target.text for target in targets)}", _IN)
+        case "times_as_many", [a, b]:
+            return _Echo(f"({a.within(_SIGN)} / {b.within(_SIGN)})")
         case "holidays" | "solve" | "is", [a, *_]:
             return a
         case name, _ if name in _FORMS:

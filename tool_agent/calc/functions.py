@@ -68,6 +68,14 @@ def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
     return replace(work.arithmetic.scale(one, factor.number, factor.is_rough), factors=())
 
 
+def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
+    """In "if 5 kg cost $20, how much do 8 cost", the bare number counts the same as the other."""
+    a, b = work.amount(one), work.amount(other)
+    if bool(a.unit) != bool(b.unit):
+        return operators.multiply(work, Amount(a.number), Amount(b.number), divide=True)
+    return operators.multiply(work, one, other, divide=True)
+
+
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
     """A slot's check of a value whose kind could not be told from the line."""
     amounts = value.meanings if isinstance(value, Undecided) else []
@@ -97,6 +105,7 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
     "at": operators.at,
     "percent": _in_unit("percent"),
     "unit": _with_unit,
+    "times_as_many": _times_as_many,
     **{
         name: lambda work, a, b, name=name: operators.bits(work, name, a, b)
         for name in ("&", "|", "xor", "<<", ">>")

@@ -119,6 +119,8 @@ class Line:
                 return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
             return Unread("a number is missing here", place)
         word, following = tokens[place]
+        if tokens.word_before(place) == "total" and "total" not in self._around.names:
+            return Unread("total has no value yet. Put it on a line of its own first", place)
         if word in (",", TIGHT_COMMA):
             cause = "a comma cannot stand here. Write decimals with a point (3.14), and a list like [1, 2]"
             return Unread(cause, place)

@@ -176,16 +176,11 @@ def _range(source: Source, place: int, first: Node, last: Node, *step: Node) -> 
 
 
 def _total(source: Source, place: int) -> list[Node]:
-    """The word is just a name once it has been given a value, or if there is nothing new to add.
-
-    A passing question about the last total, such as `total / 3`, is nothing new.
-    """
+    """With nothing to add, or once it has been given a value, the word is just a name."""
     lines = source.around.lines
     earlier = defining(lines, "total", len(lines))
     is_name = earlier is not None and lines[earlier].role != "total"
-    added = (lines[at] for at in addends(lines, len(lines)))
-    is_new = any(line.name or not line.quantity or "total" not in line.quantity.uses for line in added)
-    return [apply("add up", [], place)] if is_new and not is_name else []
+    return [apply("add up", [], place)] if not is_name and addends(lines, len(lines)) else []
 
 
 def _on(source: Source, place: int, time: Node, day: Node) -> list[Node]:

@@ -131,6 +131,9 @@ def _amounts(source: Source, place: int) -> list[Candidate]:
     found = scan_amount(text, place, source.home, source)
     if not found:
         return []
+    if name_or_unit := _parameter_as_unit(source, place, found):
+        cause = f"{name_or_unit!r} may be the unit or the parameter here. Give the parameter another name"
+        return [(Refused(cause, place), found.end)]
     if (slash := _slash_before_name(source, place, found.end)) and (
         shorter := list(_up_to(source, place, slash))
     ):
@@ -147,6 +150,20 @@ def _amounts(source: Source, place: int) -> list[Candidate]:
     if is_name_too or _may_divide(source, place, found):
         return [whole, bare]
     return [whole, *_shorter(source, place, found), *_before_power(source, place, found)]
+
+
+def _parameter_as_unit(source: Source, place: int, found: Found[Amount]) -> str:
+    """A parameter that is used elsewhere, and is here written as a unit is: in $20/h or in 30 days."""
+    for word in WORD.finditer(source.text, place + 1, found.end) if source.own or source.has_items else ():
+        name, before = source.name_at(word.start()), source.text[place : word.start()]
+        if not (name and name[0].is_own) or name[0].name == source.unknown:
+            continue
+        is_rate = re.search(r"[^\d./]", before) and re.search(r"\S/$| (?:per|an?) $", before)
+        is_counted = len(word[0]) > 2 and re.fullmatch(r"[\d.,]+ ", before)
+        # One use gives the parameter its name, and one is this.
+        if (is_rate or is_counted) and WORD.findall(source.text.lower()).count(name[0].name) > 2:
+            return word[0]
+    return ""
 
 
 def _slash_before_name(source: Source, place: int, end: int) -> int:
@@ -174,7 +191,13 @@ def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candi
 
 
 def _before_power(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
-    if has_doubtful_power(found.value) and (
+    """In "pi * 5 cm squared" the word may be for the number too. Alone, "5 cm squared" is an area."""
+    is_in_words = source.text[: found.end].lower().endswith((" squared", " cubed"))
+    is_factor = is_in_words and not {"*", "/", "times", "divided"}.isdisjoint(
+        token.word for at, token in source.tokens.at.items() if not place <= at < found.end
+    )
+    is_length = isinstance(found.value, Amount) and len(found.value.unit.terms) == 1 and is_factor
+    if (is_length or has_doubtful_power(found.value)) and (
         power := re.search(r"\^|\*\*|[²³⁴]| (?i:squared|cubed)", source.text[place : found.end])
     ):
         yield from _up_to(source, place, place + power.start())

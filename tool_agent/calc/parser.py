@@ -102,11 +102,13 @@ class Parser:
         self._atoms: dict[int, list[Part]] = {}
         self._read: dict[tuple[str, int], list[Part]] = {}
         self._depth = 0
+        self._before: Node | None = None
         self.reached = self.wanted = -1  # The furthest end of a sound start, and of a missing operand.
 
     def trees(self, before: Node | None = None) -> list[Node]:
         """`before` is a value that the line goes on from."""
         parts: list[Part] = []
+        self._before = before
         for start in sorted(self._starts):
             parts += self._grow([Part(before, start)], start, 0)[1:] if before else self.parts(start, 0)
         self.reached = max([self.reached, *(part.end for part in parts)])
@@ -153,6 +155,8 @@ class Parser:
                 wording, precedence = move.wording, move.wording.precedence
                 if part.then < move.before and not (part.then == AFTER_STEP and precedence.may_follow_step):
                     continue
+                if part.node is self._before and wording.meaning == move.step.slot:
+                    continue  # Words that change nothing, such as "rent", do not stand for the last result.
                 if wording.is_operator or (
                     self._opens_line(start)
                     if precedence.opens_line

@@ -10,8 +10,10 @@ from typing import NamedTuple
 from tool_agent.calc.source import Source
 from tool_agent.calc.tree import (
     CLOCK,
+    COUNT,
     DAY,
     NUMBER,
+    PERCENTAGE,
     TIME,
     Apply,
     Literal,
@@ -118,10 +120,27 @@ def _edge(node: Node, side: int) -> Node:
     return node
 
 
+def _addition(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
+    """In "$80 + 15% / 4" the whole bill may be shared. In "+ 6% / 12" or "+ 6%/4" a yearly rate is."""
+    if not (is_applied(right, "/") and right.operands[0].gives == PERCENTAGE and right.place > 0):
+        return [node]
+    share, ways = right.operands
+    count, whole = written_amount(ways), source.amount_in(left)
+    is_rate = count and not count.unit and source.text.startswith("/", right.place)
+    if is_rate and count and (count.figure >= 12 or source.text[right.place - 1] != " "):
+        return [node]
+    if ways.gives not in (NUMBER, COUNT) or left.gives == PERCENTAGE or (whole and whole.figure == 1):
+        return [node]
+    return [
+        apply(node.name, [left, apply("()", [right], right.place)], node.place),
+        apply("/", [apply(node.name, [left, share], node.place), ways], right.place),
+    ]
+
+
 def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
     """The dash may mean "to", as in 22:00 - 06:00 and $2-3 million."""
     if not source.text.startswith("-", node.place):
-        return [node]
+        return _addition(source, node, left, right)
     if left.gives in (DAY, TIME, CLOCK) and may_be_span(left, right, source.today):
         return [Refused(SPAN_OR_DIFFERENCE, node.place, node.gives)]
     ends = _edge(left, -1), _edge(right, 0)
@@ -131,7 +150,7 @@ def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[N
         if high.scale > low.scale or (is_tight and bool(low.amount.unit) != bool(high.amount.unit)):
             cause = "this could be a subtraction or a range. Write both numbers in full, with spaces"
             return [Refused(cause, node.place, node.gives)]
-    return [node]
+    return _addition(source, node, left, right)
 
 
 def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
@@ -221,6 +240,7 @@ def _factorial(source: Source, node: Apply, value: Node) -> list[Node]:
 
 
 _RIVALS: dict[str, Callable[..., list[Node]]] = {
+    "+": _addition,
     "-": _subtraction,
     "/": _division,
     "^": _power,

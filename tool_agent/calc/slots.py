@@ -117,7 +117,9 @@ def _change(source: Source, node: Node, start: int, end: int) -> list[Node]:
 
 
 def _share(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """3 of 4 is no sum, and nor is 24 ÷ 4 of 3."""
+    """3 of 4 is no sum, and nor is 24 ÷ 4 of 3. In "10 less than half of 50" the share is the half."""
+    if is_applied(node, "+", "-") and node.gives != PERCENTAGE:
+        return []
     if is_applied(node, "/", "//", "mod") and not source.tokens.splits_fraction(node.place):
         return [node] if any(each.gives == PERCENTAGE for each in walk(node)) else []
     amount = source.amount_in(node)

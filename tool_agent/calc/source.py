@@ -41,6 +41,11 @@ class Source:
     def __contains__(self, name: object) -> bool:
         return name in self.own or name in self.around.names or any(name == x[0] for x in self._scopes)
 
+    @property
+    def has_items(self) -> bool:
+        """Whether a comprehension gives a name to each item."""
+        return bool(self._scopes)
+
     @cached_property
     def today(self) -> date:
         return self.around.today

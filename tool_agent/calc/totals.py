@@ -11,6 +11,7 @@ from tool_agent.quantities.sheet import SheetLine, addends, sources
 from tool_agent.quantities.values import Amount
 
 MAX_LISTED = 30
+_TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon"}
 
 
 def add_up(work: Work) -> Operand:
@@ -23,6 +24,11 @@ def add_up(work: Work) -> Operand:
             raise Ambiguous(
                 f"{_title(line)} is made of lines above it, which would be counted twice. "
                 "Give it its name with =, or start a new block with a # comment"
+            )
+        if _may_be_taken_off(line):
+            raise Ambiguous(
+                f"{line.name} would be added, but may be meant to come off. "
+                "Write it with a minus sign, or give it another label"
             )
     values: list[Operand] = [quantity.value for at in positions if (quantity := lines[at].quantity)]
     amounts = [value for value in values if isinstance(value, Amount)]
@@ -44,6 +50,11 @@ def only_adds(tree: Node) -> bool:
         or not (isinstance(node, Apply) or (isinstance(node, Literal) and not isinstance(node.value, Target)))
         for node in walk(tree)
     )
+
+
+def _may_be_taken_off(line: SheetLine) -> bool:
+    value = line.quantity.value if line.quantity else None
+    return isinstance(value, Amount) and value.figure > 0 and line.name.rpartition(" ")[2] in _TAKEN_OFF
 
 
 def _title(line: SheetLine) -> str:

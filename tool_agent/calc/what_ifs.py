@@ -58,6 +58,10 @@ class _WhatIf:
         used = names_in(tree)
         self._used = {name: at for name in used if (at := _line_of(work, name)) is not None}
         self._inputs = {name: at for name in inputs if (at := _line_of(work, name)) is not None}
+        # A name may have been given again further down than the line that the result rests on.
+        for at in sources(work.around.lines, self._used.values()):
+            if (name := work.around.lines[at].name) in self._inputs and name not in used:
+                self._inputs[name] = at
         self._replay = Replay(work, self._inputs.values(), self._used.values())
         self.unused = [x for x in inputs if x not in used and self._inputs.get(x) not in self._replay.reached]
         self.is_direct = all(

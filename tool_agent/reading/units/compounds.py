@@ -24,7 +24,7 @@ _POWER_AFTER = {"squared": 2, "cubed": 3}
 # "10 feet square" is 100 square feet, so these are safe only below the line: "per second square".
 _POWER_BELOW = _POWER_AFTER | {"square": 2, "sq": 2, "cube": 3}
 _DIVIDERS = {"/", "per", "an", "a", "every", "each"}
-_DIFFERENCE = r"(?i)^(?:delta[ _]?|[Δ∆] ?)|[ _]\(?(?:difference|change|interval|delta)\)?$"
+_DIFFERENCE = r"(?i)^(?:delta[ _]?|[Δ∆] ?)|[ _]\(?(?:difference|change|interval|delta|rise)\)?$"
 
 _REWRITES = (
     (r"''", '"'),
