@@ -69,7 +69,7 @@ LINES = [
     calc("sum(sum(j * k for j in 1..10000) for k in 1..10000)"),
     calc("schedule($1, 1%, 9999999 years)"),
     sheet("f(n) = f(n + 1)", "f(1)"),
-    sheet("f(n) = if n < 2 then n else f(n - 1) + f(n - 2)", "f(90)"),
+    sheet("f(n, k) = if n < 1 then k else f(n - 1, 2 * k) + f(n - 1, 2 * k + 1)", "f(90, 1)"),
     sheet("a = 7", *["a = a * a + 1/3"] * 999),
     sheet(*["solve x^7 + x = 3"] * 1000),
     sheet("a0 = 2", *(f"a{n + 1} = a{n} + a0" for n in range(900)), "a900 with a0 = 1..10000"),

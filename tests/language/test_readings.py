@@ -161,6 +161,7 @@ def test_a_line_with_very_many_readings_is_refused(line):
         ("$1000 + 6% / 12", "= 1005.00 USD"),
         ("$1000 + 5% for 3 years", "refused"),
         ("80 increased by 25% then decreased by 25%", "= 75"),
+        ("Planck constant * speed of light / 500 nm in eV", "2.4796"),
         ("10 °C rise in °F", "18 °F difference"),
         ("wage(h) = $20/h * h", "may be the unit or the parameter"),
         ("due(days) = today + days + 30 days", "may be the unit or the parameter"),
@@ -225,6 +226,8 @@ def test_what_is_given_beside_a_result_is_left_out_if_the_readings_differ_on_it(
         (["Shirt: $40", "Discount: 10%", "total"], None),
         (["Shirt: $40", "Staff discount: -10%", "total"], "36"),
         (["a = 5", "b = a * 2", "a = 7", "b with a = 10"], "20"),
+        (["fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2)", "fib(90)"], "2880067194370816120"),
+        (["k = 1", "f(x) = x * k", "g(x) = f(x) + f(x + 1) + f(x)", "g(2) + (g(2) with k = 10)"], "77"),
         (["f(t) = 5 t^2 + 3 t + 1/t", "f(1)"], "9"),
     ],
 )

@@ -10,7 +10,7 @@ from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.plurals import count
 from tool_agent.quantities.quantity import Quantity
-from tool_agent.quantities.values import Formula, Items, Value
+from tool_agent.quantities.values import Amount, Formula, Items, Value
 
 MAX_DEPTH = 250
 WORK_A_CALL, WORK_A_READING = 40, 400
@@ -25,7 +25,7 @@ def call(work: Work, function: Node, *arguments: Node) -> Operand:
         raise ToolError(f"{formula.name} takes {wanted}, not {len(arguments)}")
     values = [work.evaluate(argument, work) for argument in arguments]
     try:
-        return _called(work, formula, values)
+        return _called_once(work, formula, values)
     except Mistake as mistake:
         if mistake.cause == logic.LIST_AS_CONDITION and Items in map(type, values):
             return itemwise.each(work, partial(_called, work, formula), values)
@@ -33,6 +33,19 @@ def call(work: Work, function: Node, *arguments: Node) -> Operand:
         raise (Mismatch if mistake.is_mismatch else ToolError)(lead + mistake.cause) from None
     except RecursionError:
         raise ToolError("its calls are nested too deeply") from None
+
+
+def _called_once(work: Work, formula: Formula, values: list[Operand]) -> Operand:
+    """Within one outermost call, the same plain numbers are worked out once, so that fib(90) is quick."""
+    if not work.around.depth:
+        work.recalled = {}
+    numbers = [x.number for x in values if type(x) is Amount and x.is_exact and not (x.unit or x.marks)]
+    if len(numbers) < len(values):
+        return _called(work, formula, values)
+    key = (id(formula), *numbers)
+    if key not in work.recalled:
+        work.recalled[key] = _called(work, formula, values)
+    return work.recalled[key]
 
 
 def _called(work: Work, formula: Formula, values: list[Operand]) -> Operand:

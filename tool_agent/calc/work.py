@@ -102,9 +102,8 @@ class Work:
         self.steps: list[Operand] = []  # The values of the first few parts of the sum.
         self.holidays: str | None = None  # A region's code, if the line names one.
         self.is_plotted = False
-        self.revised: list[
-            tuple[Quantity, Value]
-        ] = []  # The lines that `set` changed, with their old values.
+        self.revised: list[tuple[Quantity, Value]] = []  # What `set` changed, with the old values.
+        self.recalled: dict[tuple[object, ...], Operand] = {}  # What a recursive function has given so far.
         self.bodies: dict[tuple[Formula, tuple[str, ...]], Line] = {}  # Of the user's functions, once read.
         self.finish: Callable[[Work, Operand], Value]  # Makes a value ready to be shown.
         self.evaluate: Callable[[Node, Work], Operand]

@@ -35,6 +35,10 @@ def _named(pattern: str) -> Callable[[Unit], bool]:
     return lambda other: any(re.fullmatch(pattern, term.unit.name) for term in other.terms)
 
 
+def _is_long_distance(other: Unit) -> bool:
+    return other.above.kind == "length" and _at_least("kilometre")(other)
+
+
 def _is_force(other: Unit) -> bool:
     return other.kind == "force"
 
@@ -57,7 +61,7 @@ _CAPITAL_RATE = "[KMGTP]BPS"
 _OUNCE = "(?i)ozs?|ounces?"
 _KILOGRAM = "(?i)kgs?|kilo(gram(me)?)?s?"
 _DOUBTS = (
-    _Doubt("nms?", "nanometre", "nautical miles", _at_least("kilometre")),
+    _Doubt("nms?", "nanometre", "nautical miles", _is_long_distance),
     _Doubt("nms?", "nanometre", "nautical miles", _named("knot")),
     _Doubt("NM[Ss]?", "nautical mile", "nanometres", _under("inch")),
     _Doubt("(?i)mils?", "thou", "miles", _at_least("kilometre")),
