@@ -1,5 +1,8 @@
 """Scores the figure check on its corpus, and times it.
 
+The corpus has its results as plain text, so it tries the path that your own and MCP tools take. The
+built-in tools give quantities, and the tests in tests/check/ cover those.
+
 Name corpus files to score only those. Every miss and false alarm is listed.
 
 Each line of one has a `question`, its `calls` with their results as text, any `earlier` turns, `right`

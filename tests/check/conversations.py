@@ -1,11 +1,26 @@
 """Conversations put together by hand and given to the check, with no model."""
 
+import re
+
 from tool_agent.check.audit import Audit
 from tool_agent.core.tool import Call, Result
 from tool_agent.core.turn import Outcome, Round, Turn
 from tool_agent.reading.regions import Region
 
 TOLD = "Today is Thursday 2027-01-14."
+
+
+_TWINS = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
+
+
+def check_twins(talk, table):
+    """In each line of the table, {right|wrong} makes a right answer and a wrong one."""
+    for answer in table.strip().replace("⏎", "\r").split("\n"):
+        answer = answer.strip().replace("\r", "\n")
+        right, wrong = _TWINS.sub(r"\1", answer), _TWINS.sub(r"\2", answer)
+        assert (right, talk.marked(right), talk.sent_back) == (right, {}, [])
+        if wrong != right:
+            assert "contradicted" in talk.marked(wrong).values() and talk.sent_back, wrong
 
 
 class Talk:

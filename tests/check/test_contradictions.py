@@ -1,32 +1,20 @@
 """A real figure attached to the wrong thing. In each answer, {right|wrong} gives a pair of twins."""
 
 import json
-import re
 from datetime import date
 
 import pytest
 
-from tests.check.conversations import Talk
+from tests.check.conversations import Talk, check_twins
 from tests.exact import calculator, convert_time, convert_units, date_add, date_diff
 from tests.tools.calendars import event, get_calendar, ics
 from tool_agent import builtin_tools
-from tool_agent.check.quoting import quantities_in
 from tool_agent.core.tool import Result
+from tool_agent.prose.quoting import quantities_in
 from tool_agent.quantities.printing import show
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.reading.amounts import scan_amount
 from tool_agent.tools.weather.quantities import quantities_of
-
-_TWINS = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
-
-
-def check_twins(talk, table):
-    for answer in table.strip().replace("⏎", "\r").split("\n"):
-        answer = answer.strip().replace("\r", "\n")
-        right, wrong = _TWINS.sub(r"\1", answer), _TWINS.sub(r"\2", answer)
-        assert (right, talk.marked(right), talk.sent_back) == (right, {}, [])
-        if wrong != right:
-            assert "contradicted" in talk.marked(wrong).values() and talk.sent_back, wrong
 
 
 def weather(place, degrees, *, hourly=False):

@@ -5,21 +5,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Self
 
-from tool_agent.check.comparison import agreement
-from tool_agent.check.cues import is_about_totals
+from tool_agent.check.comparison import StatedFigures, agreement
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.judge import Judge
 from tool_agent.check.outcomes import hold_to_outcomes, is_slip
 from tool_agent.check.unused import unused_figures
-from tool_agent.check.verdicts import Verdict
 from tool_agent.core.tool import Tool
 from tool_agent.core.turn import Figure, Turn
 from tool_agent.errors import ToolError
+from tool_agent.prose.cues import is_about_totals
 from tool_agent.quantities.quantity import NO_NAMES
 from tool_agent.reading.regions import Region
 
 MAX_RECOGNISED = 300  # characters of a question
 MAX_WORKED_IN_THE_HEAD = 4  # figures. With more, the answer is a plan or an explanation.
+MAX_RESULTS = 10  # of one answer, that a second working is compared with
 _APOLOGY = re.compile(
     r"(?i)\b(?:sorry|apolog\w+|my (?:mistake|error|bad)"
     r"|you(?:'re| are) (?:\w+ )?right|thanks?|noted|understood)\b"
@@ -49,8 +49,8 @@ class Audit:
         earlier, _ = self._figures("\n\n".join(r.text for r in turn.rounds if r.outcomes and r.text))
         unverified = (figure.text for figure in earlier if not figure.is_verified)
         turn.unverified_earlier = [text for text in dict.fromkeys(unverified) if text not in turn.unverified]
-        doubtful = [figure for figure in figures if figure.status in ("assumed", "unchecked")]
-        if doubtful and self._wanted_a_tool(turn, len({figure.text for figure in doubtful})):
+        doubtful = {figure.text for figure in figures if figure.status in ("assumed", "unchecked")}
+        if doubtful and self._wanted_a_tool(turn, len(doubtful)):
             return [figure for figure in figures if not figure.is_verified]
         return [
             figure
@@ -64,23 +64,26 @@ class Audit:
 
     def compared_with(self, other: Self) -> tuple[bool | None, str, str]:
         """Whether the two newest answers agree, and the figure of each that shows it."""
-        (ours, our_bold), (theirs, their_bold) = self._main_figures(), other._main_figures()
-        agrees, *shown = agreement(ours, theirs, our_bold | their_bold)
+        agrees, *shown = agreement(self._stated(), other._stated())
         one, another = (
             v.cues.prose.text[v.cues.mention.start : v.cues.mention.end] if v else "" for v in shown
         )
         return agrees, one, another
 
-    def _main_figures(self) -> tuple[list[Verdict], set[Verdict]]:
-        """The newest answer's figures, with the main one first, and those of them that are in bold."""
+    def _stated(self) -> StatedFigures:
+        """The newest answer's results are its main figure, and those that are in bold or end its working."""
         self._catch_up()
         judge = Judge(self._evidence, self._turns[-1].answer)
-        verdicts = judge.verdicts()
-        main = judge.main_figure(verdicts)
-        if not main or (main.is_passing and not main.facts and not judge.is_bold(main)):
-            return [], set()
-        others = [v for v in verdicts if v is not main and (judge.is_bold(v) or v.facts or not v.is_passing)]
-        return [main, *others], {v for v in (main, *others) if judge.is_bold(v) and v.status != "given"}
+        verdicts = [v for v in judge.verdicts() if v.facts or not v.is_passing or judge.is_bold(v)]
+        final, main = set(self._evidence.final_results), judge.main_figure(verdicts)
+        others = (
+            v for v in verdicts if v.status != "given" and (judge.is_bold(v) or not final.isdisjoint(v.facts))
+        )
+        results = {v.cues.mention.numbers[:1] or v.cues.spelling: v for v in reversed([main, *others]) if v}
+        first = [main] if main else []
+        return StatedFigures(
+            [*first, *(v for v in reversed(results.values()) if v is not main)][:MAX_RESULTS], verdicts
+        )
 
     def _catch_up(self) -> None:
         evidence = self._evidence

@@ -3,12 +3,12 @@
 import re
 from fractions import Fraction
 
-from tool_agent.check.cues import Cues, is_about_totals
 from tool_agent.check.facts import Fact, Facts
 from tool_agent.check.inputs import as_percentage
 from tool_agent.check.label_words import SMALL_WORDS, TOKEN, stem
-from tool_agent.check.measures import PERCENT, TEMPERATURE, TIME, rough
-from tool_agent.check.mentions import Number
+from tool_agent.prose.cues import Cues, is_about_totals
+from tool_agent.prose.measures import PERCENT, TEMPERATURE, TIME, rough
+from tool_agent.prose.mentions import Number
 from tool_agent.reading.prose_times import Date
 
 _FINE = Fraction(1, 100)
@@ -17,23 +17,20 @@ _ALMOST = 0.999
 
 def backing(facts: Facts, cues: Cues) -> list[Fact]:
     mention = cues.mention
-    found = [fact for day in mention.dates for fact in facts.on(day)] if mention.dates else []
+    found = [fact for day in mention.dates for fact in facts.on(day)]
     if mention.offset in facts.offsets:
         found.append(facts.offsets[mention.offset])
     for clock in mention.clocks:
         found += _at(facts, clock, cues)
     for number in mention.numbers:
         found += [fact for fact in _near(facts, number, cues) if _may_back(fact, number, cues)]
-    if (
-        mention.numbers
-        and found[1:]
-        and any(fact.origin.is_user and fact.fits(mention.numbers[0].measures) for fact in found)
-    ):
+    if not mention.numbers:
+        return found
+    units = mention.numbers[0].measures
+    if found[1:] and not mention.parts and any(fact.origin.is_user and fact.fits(units) for fact in found):
         # Repeating the user's 12 km does not state the 7.46 miles that it was converted to.
-        found = [fact for fact in found if fact.fits(mention.numbers[0].measures)]
-    if not found and mention.numbers and not mention.clocks:
-        found = _restated(facts, mention.numbers[0], cues)
-    return found
+        return [fact for fact in found if fact.fits(units)]
+    return found if found or mention.clocks else _restated(facts, mention.numbers[0], cues)
 
 
 def opposites(facts: Facts, cues: Cues) -> list[Fact]:
@@ -58,19 +55,26 @@ def _at(facts: Facts, clock: int, cues: Cues) -> list[Fact]:
 def _near(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
     """Facts that round to this number, in the way that the words around it allow."""
     found = facts.matching(number)
-    if len(found) == 1 and found[0].number == number.value and not found[0].words:
+    if len(found) == 1 and found[0].number == number.value and (found[0].is_outcome or not found[0].words):
         return found
     is_whole = number.step == 1
-    if found and is_whole and not number.measures and _must_be_enough(cues):
-        found = [f for f in found if not (f.is_outcome and f.number and f.number > number.value)]
-        return found + [fact for fact in facts.matching(number, _ALMOST, 0) if fact.is_outcome]
-    if is_whole and cues.after.startswith(" old"):
-        return facts.matching(number, 0, _ALMOST)
-    if cues.spelling.endswith("0s") or (cues.after[:1] == "s" and cues.spelling.endswith("0")):  # the low 20s
-        return found + facts.matching(Number(number.value), 0, 10 * _ALMOST)
+    if is_whole and (worded := _as_worded(facts, number, cues, found)) is not None:
+        return worded
     if any(fact.is_outcome for fact in found) or (found and not (is_whole or any(f.words for f in found))):
         return found
     return list(dict.fromkeys([*found, *_loosely(facts, number, cues, len(found))]))
+
+
+def _as_worded(facts: Facts, number: Number, cues: Cues, found: list[Fact]) -> list[Fact] | None:
+    """For a whole number that is not the nearest: how many are needed, an age, or "the low 20s"."""
+    if found and not number.measures and _must_be_enough(cues):
+        enough = [f for f in found if not (f.is_outcome and f.number and f.number > number.value)]
+        return enough + [fact for fact in facts.matching(number, _ALMOST, 0) if fact.is_outcome]
+    if cues.after.startswith(" old"):
+        return facts.matching(number, 0, _ALMOST)
+    if (cues.spelling + cues.after[:1]).endswith("0s") or cues.spelling.endswith("0s"):
+        return found + facts.matching(Number(number.value), 0, 10 * _ALMOST)
+    return None
 
 
 def _loosely(facts: Facts, number: Number, cues: Cues, exact: int) -> list[Fact]:
@@ -86,15 +90,19 @@ def _loosely(facts: Facts, number: Number, cues: Cues, exact: int) -> list[Fact]
         if is_whole and place >= 10 and size > 100:
             found += [f for f in facts.matching(number, 5, 5) if f.number and f.number.denominator > 1]
         place = 1
+    return found + _rounded(facts, number, cues, place)
+
+
+def _rounded(facts: Facts, number: Number, cues: Cues, place: float) -> list[Fact]:
+    is_whole, hedge = number.step == 1, cues.hedge
+    up = hedge == "below" or (is_whole and cues.may_be_rounded_up)
+    down = hedge == "above" or (is_whole and cues.may_be_rounded_down)
+    found = facts.matching(number, place * (_ALMOST if up else 0.5), place * (_ALMOST if down else 0.5))
     if is_whole and cues.mention.kind == TIME:  # What takes 13.2 months is done in the 14th.
         found += [
             f for f in facts.with_digits(number, _ALMOST, 0) if f.is_outcome and f.fits(number.measures)
         ]
-    up = hedge == "below" or (is_whole and cues.may_be_rounded_up)
-    down = hedge == "above" or (is_whole and cues.may_be_rounded_down)
-    return found + facts.matching(
-        number, place * (_ALMOST if up else 0.5), place * (_ALMOST if down else 0.5)
-    )
+    return found
 
 
 def _must_be_enough(cues: Cues) -> bool:

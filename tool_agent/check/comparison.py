@@ -1,45 +1,49 @@
 """Compares the results of two workings of one question, by value and unit."""
 
 from itertools import product
+from typing import NamedTuple
 
 from tool_agent.check.backing import backing, opposites
 from tool_agent.check.facts import Fact, Facts, Origin, facts_in
-from tool_agent.check.measures import MONEY, PERCENT
 from tool_agent.check.verdicts import Verdict
+from tool_agent.prose.measures import MONEY, PERCENT
 
 MAX_FIGURES = 50
 _NOWHERE = Origin("", 0)
 
 
-def agreement(
-    first: list[Verdict], second: list[Verdict], bold: set[Verdict]
-) -> tuple[bool | None, Verdict | None, Verdict | None]:
-    """Whether two answers agree, or None if they cannot be compared, and the figure of each that shows it.
+class StatedFigures(NamedTuple):
+    """An answer's `results`, with the main one first, and `all` of its figures."""
 
-    Each list has an answer's figures, with the main one first.
-    """
-    if not (first and second):
-        return None, next(iter(first), None), next(iter(second), None)
-    first, second = first[:MAX_FIGURES], second[:MAX_FIGURES]
-    sides = (first, second), (second, first)
-    # An answer in several parts may give them in another order, or may leave one part out.
-    found = [next((each for each in theirs if _agree(ours[0], each)), None) for ours, theirs in sides]
-    if _is_comparable(first[0], second[0]) and not _agree(first[0], second[0]):
-        # A result that the other answer has only as a step on the way is a different result.
-        are_results = (
-            x and (x in bold or bold.isdisjoint(theirs)) for x, (_, theirs) in zip(found, sides, strict=True)
-        )
-        if not all(are_results):
-            return False, first[0], second[0]
-    lone = [
-        [v for v in ours if v in bold and not any(_agree(v, x) for x in theirs)] for ours, theirs in sides
-    ]
-    for one, other in product(*lone):
-        if one.cues.mention.kind == other.cues.mention.kind:
+    results: list[Verdict]
+    all: list[Verdict]
+
+    def not_in(self, other: "StatedFigures") -> list[Verdict]:
+        return [
+            ours for ours in self.results if not any(_agree(ours, each) for each in other.all[:MAX_FIGURES])
+        ]
+
+
+def agreement(
+    first: StatedFigures, second: StatedFigures
+) -> tuple[bool | None, Verdict | None, Verdict | None]:
+    """Whether two answers agree, or None if they cannot be compared, and the figure of each that shows it."""
+    if not (first.results and second.results):
+        return None, None, None
+    ours, theirs = first.not_in(second), second.not_in(first)
+    for one, other in product(ours, theirs):
+        if _is_comparable(one, other):
             return False, one, other
-    if found[0]:
-        return True, first[0], found[0]
-    return (True, found[1], second[0]) if found[1] else (None, first[0], second[0])
+    for one, other in product(first.results, second.results):
+        if _agree(one, other):
+            return True, one, other
+    # An answer may have all of the other's several results and go a step further. But if it has the
+    # other's only result as a step on the way, then the two have answered differently.
+    for side, missing in (first, ours), (second, theirs):
+        if side.results[1:] and not missing:
+            return True, side.results[0], side.results[0]
+    one, other = first.results[0], second.results[0]
+    return False if _is_comparable(one, other) else None, one, other
 
 
 def _is_comparable(one: Verdict, other: Verdict) -> bool:
@@ -55,6 +59,8 @@ def _agree(one: Verdict, other: Verdict) -> bool:
     So $55 agrees with $54.99 if both round one result, but $27 does not agree with $27.40.
     """
     ours, theirs = _as_written(one), _as_written(other)
+    if len(ours) == len(theirs) == 1 and ours[0].date and theirs[0].date:
+        return all(a == b or not (a and b) for a, b in zip(ours[0].date, theirs[0].date, strict=True))
     says_theirs, says_ours = _says(one, theirs), _says(other, ours)
     if says_theirs == says_ours:
         return says_theirs
@@ -65,7 +71,9 @@ def _as_written(verdict: Verdict) -> list[Fact]:
     facts = list(facts_in(verdict.cues.mention, _NOWHERE, verdict.cues.spelling))
     for fact in facts:
         fact.is_outcome = True
-    return facts
+    # 01/02/2027 and 7:30 have two readings each. The result that it matched says which is meant.
+    own = verdict.facts[0] if verdict.facts else None
+    return [own] if own and own.number is None and len(facts) > 1 else facts
 
 
 def _says(verdict: Verdict, facts: list[Fact]) -> bool:

@@ -4,18 +4,20 @@ import re
 from datetime import timedelta
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from tool_agent.check.cues import Cues
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact
 from tool_agent.check.label_words import NAME, PLACE, SMALL_WORDS, TOKEN, place_word
 from tool_agent.check.labels import Labels
-from tool_agent.check.measures import TIME, rough
+from tool_agent.prose.cues import Cues
+from tool_agent.prose.languages import words
+from tool_agent.prose.measures import TIME, rough
+from tool_agent.prose.mentions import Number
 from tool_agent.quantities.printing import counted
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.values import Amount
-from tool_agent.reading.languages import words
 
 MAX_ASKED = 300  # characters. In a longer question, the words near a figure do not show which came first.
 _THEN = re.compile(
@@ -43,14 +45,17 @@ def between_places(cues: Cues, labels: Labels, evidence: Evidence) -> Direction 
         return _of_clocks(cues, subject[-1:], other[:1], bool(way["up"]), evidence)
     if not (before and after and (way := cues.more_or_less)):
         return None
-    ours, theirs = (evidence.facts.labelled(mention.kind, [place]) for place in (before[-1], after[0]))
     named = {word for label in labels.of(mention) if label.aspect == NAME for word in label.words} or {"now"}
-    number = mention.numbers[0]
-    for a, b in ((a, b) for a in ours if a.words.all & named for b in theirs):
+    ours, theirs = (evidence.facts.labelled(mention.kind, [place]) for place in (before[-1], after[0]))
+    return _of_readings(mention.numbers[0], [a for a in ours if a.words.all & named], theirs, bool(way["up"]))
+
+
+def _of_readings(number: Number, ours: list[Fact], theirs: set[Fact], is_more: bool) -> Direction | None:
+    for a, b in product(ours, theirs):
         gap = (a.number or Fraction()) - (b.number or Fraction())
         is_like = a.words.of(NAME) == b.words.of(NAME) and a.fits(b.measures) and a.fits(number.measures)
         if is_like and abs(abs(gap) - number.value) <= number.step / 2:
-            return Direction((gap > 0) == bool(way["up"]), a, f"{a.says}, and {b.says}")
+            return Direction((gap > 0) == is_more, a, f"{a.says}, and {b.says}")
     return None
 
 
@@ -63,18 +68,11 @@ def _places(labels: Labels, cues: Cues, span: tuple[int, int]) -> list[str]:
 def _of_clocks(
     cues: Cues, subject: list[str], other: list[str], is_ahead: bool, evidence: Evidence
 ) -> Direction | None:
-    """Holds the figure against two places' offsets. If the turn has just two, either may go unnamed."""
+    """Holds the figure against two places' offsets."""
     clocks = [fact for fact in evidence.results if fact.clock is not None and fact.words.of(PLACE)][:50]
-    places = list(dict.fromkeys(word for fact in clocks for word in fact.words.of(PLACE)))
     if (subject and subject == other) or (not subject and "you" in cues.before[-16:]):
         return None
-    if len(places) == 2 and not re.match(r" \w+ (?:of |than )?(?:you|utc|gmt|here|us)\b", cues.after):
-        if not (subject or other):
-            subject = _place_in_sentence(cues, places) or [
-                w for f in clocks if f.is_outcome for w in f.words.of(PLACE)
-            ]
-        subject = subject or [place for place in places if place not in other]
-        other = other or [place for place in places if place not in subject]
+    subject, other = _with_unnamed(cues, subject, other, clocks)
     if not (len(subject) == len(other) == 1 and clocks and {*subject, *other} <= evidence.offsets.keys()):
         return None
     minutes, number = evidence.offsets[subject[0]] - evidence.offsets[other[0]], cues.mention.numbers[0]
@@ -84,9 +82,21 @@ def _of_clocks(
     return Direction(abs(stated - minutes) < 1, clocks[0], says)
 
 
-def _place_in_sentence(cues: Cues, places: list[str]) -> list[str]:
-    earlier = cues.prose.lower[max(cues.mention.start - 200, 0) : cues.mention.start]
-    return [place for place in places if place in re.split(r"[.!?] |\n", earlier)[-1]]
+def _with_unnamed(
+    cues: Cues, subject: list[str], other: list[str], clocks: list[Fact]
+) -> tuple[list[str], list[str]]:
+    """If the turn has the clocks of just two places, either may go unnamed."""
+    places = list(dict.fromkeys(word for fact in clocks for word in fact.words.of(PLACE)))
+    if len(places) != 2 or re.match(r" \w+ (?:of |than )?(?:you|utc|gmt|here|us)\b", cues.after):
+        return subject, other
+    if not (subject or other):  # It is said of the place earlier in the sentence, or of the one asked about.
+        earlier = re.split(
+            r"[.!?] |\n", cues.prose.lower[max(cues.mention.start - 200, 0) : cues.mention.start]
+        )
+        subject = [place for place in places if place in earlier[-1]]
+        subject = subject or [word for fact in clocks if fact.is_outcome for word in fact.words.of(PLACE)]
+    subject = subject or [place for place in places if place not in other]
+    return subject, other or [place for place in places if place not in subject]
 
 
 def of_difference(cues: Cues, fact: Fact, evidence: Evidence) -> Direction | None:
@@ -98,16 +108,19 @@ def of_difference(cues: Cues, fact: Fact, evidence: Evidence) -> Direction | Non
         return None
     if len(evidence.question.prose.text) > MAX_ASKED or any(each.origin.is_data for each in pair):
         return None
-    is_over_time = any("from" in _said_near(each) for each in pair) and not _THEN.search(cues.nearby)
-    subject = None if change or is_over_time else _subject(cues, *pair)
-    if not subject and (change or is_over_time or not _PIVOT.search(cues.nearby)):
-        subject = _later(*pair)
-    if subject is None:
+    if (subject := _spoken_of(cues, pair, is_change=bool(change))) is None:
         return None
     other = pair[pair[0] is subject]
     is_more = (subject.number or 0) > (other.number or 0)
     says = f"{subject.says} is {'more' if is_more else 'less'} than {other.says}"
     return Direction(is_more == bool(way["up"]), fact, says)
+
+
+def _spoken_of(cues: Cues, pair: tuple[Fact, Fact], *, is_change: bool) -> Fact | None:
+    """The input that is said to be more or less. In a change over time it is the later one."""
+    if is_change or (any("from" in _said_near(each) for each in pair) and not _THEN.search(cues.nearby)):
+        return _later(*pair)
+    return _subject(cues, *pair) or (None if _PIVOT.search(cues.nearby) else _later(*pair))
 
 
 def _of_days(cues: Cues, fact: Fact, span: Amount, evidence: Evidence) -> Direction | None:

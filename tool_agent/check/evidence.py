@@ -23,13 +23,13 @@ from tool_agent.check.label_words import (
     phrase_of,
     place_word,
 )
-from tool_agent.check.measures import MONEY, Measure, measure_of, measures_of
-from tool_agent.check.mentions import Mention, with_parts
 from tool_agent.check.passages import LONG, Passages, parsed, place_in
 from tool_agent.check.question import Question
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.tool import Json, Tool
 from tool_agent.core.turn import Outcome
+from tool_agent.prose.measures import MONEY, Measure, clock_of, measure_of, measures_of, rough
+from tool_agent.prose.mentions import Mention, with_parts
 from tool_agent.quantities.printing import MONTHS
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period
@@ -57,7 +57,7 @@ class Evidence:
         self.question = Question("", region, self.today)
         self.results: list[Fact] = []  # this turn's
         self.final_results: list[Fact] = []  # those of its outcomes that no later sum used
-        self.sent: list[Sent] = []  # the inputs of this turn's calls
+        self.used: set[float] = set()  # the sizes of the numbers that this turn's calls were given
         self._asked = ""
         self._inputs = Inputs(self.facts)
         self._files: dict[str, tuple[str, FileLayout]] = {}  # by name, each with the tool that queries it
@@ -66,7 +66,7 @@ class Evidence:
     def begin(self, question: str, told: str = "") -> None:
         """Start a turn. What the model was told, such as today's date, is given too."""
         self.turn += 1
-        self.results, self.final_results, self.sent, self.region = [], [], [], self._home
+        self.results, self.final_results, self.used, self.region = [], [], set(), self._home
         dates = (fact.date.whole for fact in self.add_words(told) if fact.date)
         self.today = next(filter(None, dates), self.today)
         self._read_question(question[:LONG])
@@ -91,7 +91,8 @@ class Evidence:
         for outcome in outcomes:
             self._follow_measures(outcome.result.quantities)
             sent = Sent(outcome.call.input, self.region)
-            self.sent += [] if outcome.result.is_error else [sent]
+            if not outcome.result.is_error:
+                self.used.update(abs(rough(n.value)) for m in with_parts(sent.mentions) for n in m.numbers)
             self.look_for(sent.mentions)
             self._calls += 1
             origin = Origin(
@@ -107,6 +108,7 @@ class Evidence:
         self._inputs.named |= names
         self.results += self._add_all(found)
         used = {each for fact in found for each in fact.inputs}
+        self.used.update(abs(rough(each.number)) for each in used if each.number is not None)
         final = [fact for fact in found if fact.is_outcome and not fact.is_input and fact not in used]
         if any(not each.origin.is_user for each in used):
             self.final_results = [fact for fact in self.final_results if fact not in used]
@@ -115,6 +117,11 @@ class Evidence:
     def look_for(self, mentions: list[Mention]) -> None:
         """Read those pieces of the long texts that may hold these figures."""
         self._add_all(self.passages.read_about(mentions))
+
+    def is_fresh(self, fact: Fact) -> bool:
+        """Whether it is a result of this turn, or of an earlier one if this turn has none."""
+        is_recent = fact.origin.turn == self.turn or not self.results
+        return is_recent and not (fact.origin.is_user or fact.is_aside or fact.is_step)
 
     def _read_question(self, text: str) -> None:
         self._asked = text
@@ -200,6 +207,8 @@ class Evidence:
             yield Fact(
                 origin, quantity, value.figure, measures_of(value)[:1], words=words, is_outcome=is_outcome
             )
+            if (seconds := clock_of(value)) is not None:
+                yield Fact(origin, quantity, clock=seconds)
         elif isinstance(value, Clock):
             yield Fact(
                 origin, quantity, clock=value.since_midnight.seconds, words=words, is_outcome=is_outcome

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from tool_agent.check.cells import NO_SCALE, StatedScale
 from tool_agent.check.label_words import DAY, NO_WORDS, LabelWords
-from tool_agent.check.measures import PERCENT, TIME, Measure, rough
-from tool_agent.check.mentions import Mention, Number
+from tool_agent.prose.measures import PERCENT, TIME, Measure, rough
+from tool_agent.prose.mentions import Mention, Number
 from tool_agent.quantities.printing import equals
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.reading.prose_times import Date
@@ -19,6 +19,7 @@ from tool_agent.reading.prose_times import Date
 USER = "your words"
 MAX_SAID = 160
 MAX_REPEATS = 12  # of one figure in one text
+MAX_INSERTED = 200  # With more new facts than this, it is quicker to sort them all.
 _SLACK = 1e-13  # of a float
 
 
@@ -56,7 +57,7 @@ class Fact:
     is_outcome: bool = False  # It is what a call or a line was written to find.
     is_step: bool = False  # It is the value of a part of a sum.
     inputs: tuple["Fact", ...] = ()
-    constants: tuple[Fraction, ...] = ()  # the everyday numbers in its sum, which nothing had to give
+    constants: tuple[Fraction, ...] = ()  # the numbers in its sum that are everyday, or were converted first
     currency: Measure | None = None  # that of the money which a plain number was worked out from
 
     @property
@@ -102,7 +103,13 @@ class Fact:
         """Whether it can be in one of these units. A bare number can be in any."""
         if not (measures and self.measures):
             return True
-        return any(own.is_same(other) for own in self.measures for other in measures)
+        if any(own.is_same(other) for own in self.measures for other in measures):
+            return True
+        own, other = (
+            self.measures[0].unit,
+            measures[0].unit,
+        )  # The user's 20 minutes per kg is 20 minutes too.
+        return self.origin.is_user and bool(own.below) != bool(other.below) and own.above == other.above
 
 
 def facts_in(mention: Mention, origin: Origin, spelling: str) -> Iterator[Fact]:
@@ -116,21 +123,29 @@ def facts_in(mention: Mention, origin: Origin, spelling: str) -> Iterator[Fact]:
 
 
 class _SizeIndex:
-    """Facts by size, sorted when a range is next asked for."""
+    """Facts by size. New ones are put in order when a range is next asked for."""
 
     def __init__(self) -> None:
-        self._entries: list[tuple[float, Fact]] = []
+        self._new: list[tuple[float, Fact]] = []
         self._sizes: list[float] = []
         self._facts: list[Fact] = []
 
     def add(self, size: float, fact: Fact) -> None:
-        self._entries.append((size, fact))
+        self._new.append((size, fact))
+
+    def _take_in_new(self) -> None:
+        if len(self._new) > MAX_INSERTED:
+            entries = sorted([*zip(self._sizes, self._facts, strict=True), *self._new], key=itemgetter(0))
+            self._sizes, self._facts = [size for size, _ in entries], [fact for _, fact in entries]
+        else:
+            for size, fact in self._new:
+                self._facts.insert(index := bisect_right(self._sizes, size), fact)
+                self._sizes.insert(index, size)
+        self._new = []
 
     def between(self, low: float, high: float) -> list[Fact]:
-        if len(self._sizes) < len(self._entries):
-            self._entries.sort(key=itemgetter(0))
-            self._sizes = [size for size, _ in self._entries]
-            self._facts = [fact for _, fact in self._entries]
+        if self._new:
+            self._take_in_new()
         slack = abs(low) * _SLACK
         return self._facts[bisect_left(self._sizes, low - slack) : bisect_right(self._sizes, high + slack)]
 

@@ -6,10 +6,10 @@ from itertools import product
 from math import prod
 
 from tool_agent.check.cells import SCALE_NAMES
-from tool_agent.check.cues import Cues
 from tool_agent.check.facts import Fact
 from tool_agent.check.label_words import NAME, stem
-from tool_agent.check.measures import MONEY, PERCENT, TIME, Measure
+from tool_agent.prose.cues import Cues
+from tool_agent.prose.measures import MONEY, PERCENT, TIME, Measure
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.values import Amount
 
@@ -42,26 +42,30 @@ def lacks_scale(cues: Cues, fact: Fact, is_main: bool) -> bool:
         return False
     if mention.size > 2 * abs(fact.number):  # It is written out in full.
         return False
+    scaled, is_quotient = [bool(each.scale.factors) for each in fact.inputs], "/" in fact.working
+    if is_quotient and sum(scaled) > 1 and not fact.constants:  # In a ratio, the scale cancels out.
+        return False
     # With no currency it could be a count or a ratio, unless it is a cell or a sum of cells.
-    is_sum = bool(fact.inputs) and all(each.scale.factors for each in fact.inputs) and "/" not in fact.working
-    is_of_cells = fact.origin.is_user or fact.kind == MONEY or is_sum
+    is_of_cells = fact.origin.is_user or fact.kind == MONEY or (set(scaled) == {True} and not is_quotient)
     return mention.kind == MONEY or (mention.kind == "" and is_main and is_of_cells)
 
 
 def with_scale(fact: Fact) -> str:
-    return f"{fact.says}, in {' or '.join(SCALE_NAMES[x] + 's' for x in sorted(fact.scale.factors))}"
+    names = (f"{name}s" for factor, name in SCALE_NAMES.items() if factor in fact.scale.factors)
+    return f"{fact.says}, in {' or '.join(names)}"
 
 
 def other_period(cues: Cues, fact: Fact) -> str:
     """The period that the result is for, if the figure is said to be for another."""
     measures = cues.mention.numbers[0].measures
+    if not (own := _period_of(fact)):
+        return ""
     per = measures[0].per.name(plural=False) if measures and measures[0].per else ""
     if not per and (after := _PERIOD_AFTER.match(cues.after)):
         per = after[1] or _PERIOD_OF_WORD[stem(after[2])]
     if not per and (before := _PERIOD_BEFORE.search(cues.before)):
         per = _PERIOD_OF_WORD[stem(before[1])]
-    own = _period_of(fact) if per in _PERIODS else ""
-    return own if own != per else ""
+    return own if per in _PERIODS and own != per else ""
 
 
 def _period_of(fact: Fact) -> str:
@@ -72,15 +76,19 @@ def _period_of(fact: Fact) -> str:
         return ""
     if "paid" in quantity.of:
         return _PERIOD_OF_WORD.get(stem(quantity.of["paid"]), "")
+    if factors := [factor for factor in _IN_A_YEAR if factor in fact.constants]:
+        return _period_by_last_step(fact, quantity, factors)  # `hourly_job = $42 * 35 * 52` is for a year.
+    named = {_PERIOD_OF_WORD[word] for word in fact.words.of(NAME) if word in _PERIOD_OF_WORD}
+    return named.pop() if len(named) == 1 else ""
+
+
+def _period_by_last_step(fact: Fact, quantity: Quantity, factors: list[int]) -> str:
     terms = {x.figure for x in (*quantity.inputs, *quantity.steps) if isinstance(x, Amount)}
     terms |= {each.number for each in fact.inputs if each.number}
-    factors = [factor for factor in _IN_A_YEAR if factor in fact.constants]
-    if divided := [_IN_A_YEAR[factor] for factor in factors if fact.number * factor in terms]:
+    number = fact.number or Fraction(0)
+    if divided := [_IN_A_YEAR[factor] for factor in factors if number * factor in terms]:
         return divided[0]
-    named = {_PERIOD_OF_WORD[word] for word in fact.words.of(NAME) if word in _PERIOD_OF_WORD}
-    if factors:  # `hourly_job = $42 * 35 * 52 + $500` is for a year, whatever it is called.
-        return "year" if any(fact.number / factor in terms for factor in factors) else ""
-    return named.pop() if len(named) == 1 else ""
+    return "year" if any(number / factor in terms for factor in factors) else ""
 
 
 def other_units(cues: Cues, fact: Fact, asked: frozenset[str]) -> str:

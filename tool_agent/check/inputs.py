@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from tool_agent.check.everyday import is_everyday
 from tool_agent.check.facts import Fact, Facts
-from tool_agent.check.measures import MONEY, PERCENT, TIME, measure_of, measures_of
-from tool_agent.check.mentions import Mention, Number, scan
-from tool_agent.check.prose import Prose
 from tool_agent.check.question import Question
 from tool_agent.core.tool import Json
+from tool_agent.prose.everyday import is_everyday
+from tool_agent.prose.measures import MONEY, PERCENT, TEMPERATURE, TIME, clock_of, measure_of, measures_of
+from tool_agent.prose.mentions import Mention, Number, scan
+from tool_agent.prose.text import Prose
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.quantity import Quantity
@@ -88,7 +88,13 @@ class Inputs:
         sources = InputSources()
         sources.given += (fact for name in quantity.uses if (fact := lines.get(name) or self.named.get(name)))
         for value in quantity.inputs:
-            if isinstance(value, Amount):
+            if (
+                isinstance(value, Amount)
+                and (clock := clock_of(value))
+                and clock // 60 in self._facts.minutes
+            ):
+                sources.given += _soundest(self._facts.minutes[clock // 60])
+            elif isinstance(value, Amount):
                 self._trace(_as_number(value), sent, question, sources, value)
             elif isinstance(value, Clock | Day | Moment | Period):
                 times = [mention for mention in sent.mentions if mention.dates or mention.clocks]
@@ -126,7 +132,11 @@ class Inputs:
             sources.assumed.append(written if isinstance(written, str) else show_written(written))
         else:
             sources.given += found
-            sources.constants += [] if found else [size]
+            is_as_given = found and (
+                number.measures
+                or any(abs(f.number or 0) == size or f.kind in ("", MONEY, PERCENT) for f in found)
+            )
+            sources.constants += [] if is_as_given else [size]
 
     def is_given(self, mention: Mention, question: Question) -> bool:
         return (
@@ -140,27 +150,37 @@ class Inputs:
     def _source(self, number: Number, *, may_be_constant: bool = True) -> list[Fact] | None:
         """The fact that gives it, no fact for a constant, or None. The sign is the model's to choose."""
         facts, size = self._facts, abs(number.value)
-        signed = [number._replace(value=size), number._replace(value=-size)]
         is_constant = may_be_constant and is_everyday(size)
-        reach = 0.5 if size.denominator > 1 or size > 100 else 0  # A result may be fed back rounded.
-        if found := [f for each in signed for f in facts.matching(each, reach, reach) if not f.is_aside]:
+        if found := self._with_either_sign(number):
             exact = [fact for fact in found if abs(fact.number or 0) == size and not fact.origin.assumed]
             return [] if is_constant and not exact else _soundest(exact or found)
-        if size != 1 and self._is_in_another_unit(signed[0]):
+        if size != 1 and self._is_in_another_unit(number._replace(value=size)):
             return None
         if is_constant or (size.denominator == 1 and size.numerator in facts.years):
             return []
-        return _soundest(as_percentage(facts, size, as_factor=True) or self._in_times(number)) or None
+        return _soundest(as_percentage(facts, size, as_factor=True) or self._in_other_units(number)) or None
+
+    def _with_either_sign(self, number: Number) -> list[Fact]:
+        size = abs(number.value)
+        reach = 0.5 if size.denominator > 1 or size > 100 else 0  # A result may be fed back rounded.
+        signed = (number._replace(value=value) for value in (size, -size))
+        return [f for each in signed for f in self._facts.matching(each, reach, reach) if not f.is_aside]
 
     def _is_in_another_unit(self, number: Number) -> bool:
         """Whether it is the user's figure with the wrong unit: 90 years for 90 days."""
         same_digits = self._facts.with_digits(number, 0, 0) if number.measures else []
         return any(fact.origin.is_user and fact.kind == number.measures[0].kind for fact in same_digits)
 
-    def _in_times(self, number: Number) -> list[Fact]:
-        """The user's times that give this bare number: 25 years for 300 (months), or 17:20 for 17 or 20."""
-        if number.measures or number.value.denominator > 1:
+    def _in_other_units(self, number: Number) -> list[Fact]:
+        """The user's figures that give this bare number: 30 cm for 0.3, 25 years for 300, or 17:20 for 17."""
+        if number.measures:
             return []
+        shifted = (Number(number.value * Fraction(10) ** power) for power in (-3, -2, 2, 3))
+        found = (f for each in shifted for f in self._facts.with_digits(each, 0, 0) if f.origin.is_user)
+        metric = [f for f in found if f.measures and f.measures[0].size and f.kind not in (TIME, TEMPERATURE)]
+        return metric or (self._in_times(number) if number.value.denominator == 1 else [])
+
+    def _in_times(self, number: Number) -> list[Fact]:
         whole, facts = number.value.numerator, self._facts
         units = (measure_of(named(unit)) for unit in ("month", "day", "hour", "minute", "second"))
         found = [fact for unit in units for fact in facts.matching(number._replace(measures=(unit,)), 0, 0)]

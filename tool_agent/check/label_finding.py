@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from tool_agent.check.clauses import Label
 from tool_agent.check.label_words import (
     DAY,
     HOUR,
@@ -16,16 +15,17 @@ from tool_agent.check.label_words import (
     hour_words,
     stem,
 )
-from tool_agent.check.measures import MONEY
-from tool_agent.check.mentions import Mention
-from tool_agent.check.prose import Prose
+from tool_agent.prose.clauses import Label
+from tool_agent.prose.measures import MONEY
+from tool_agent.prose.mentions import Mention
+from tool_agent.prose.text import Prose
 from tool_agent.quantities.printing import WEEKDAYS
 from tool_agent.reading.periods import position
 from tool_agent.reading.prose_times import NAMED_HOURS, PARTS_OF_DAY, time_words
 
 _WEEK = [name.lower() for name in WEEKDAYS]
 _UNSPECIFIED = re.compile(
-    r"\b(?:(?P<day>week|days|then|later|next|following|previous|rest|midweek)"
+    r"\b(?=[a-z]{3})(?:(?P<day>week|days|then|later|next|following|previous|rest|midweek)"
     r"|your time|local time|here|elsewhere|others?|both|utc|gmt)\b"
 )
 _BOUNDARY = re.compile(

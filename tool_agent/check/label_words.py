@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 
+from tool_agent.prose.languages import words
 from tool_agent.quantities.printing import MONTHS, WEEKDAYS
 from tool_agent.quantities.quantity import LAST, Quantity
-from tool_agent.reading.languages import words
 from tool_agent.reading.prose_times import RELATIVE_DAYS, month_in
 from tool_agent.reading.spelling import unaccented
 

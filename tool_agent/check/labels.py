@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from tool_agent.check.clauses import Clause, Label, clauses_of, headings_of
 from tool_agent.check.label_finding import find_labels
 from tool_agent.check.label_words import (
     ASPECTS,
@@ -18,9 +17,10 @@ from tool_agent.check.label_words import (
     TOKEN,
     LabelVocabulary,
 )
-from tool_agent.check.mentions import Mention
-from tool_agent.check.prose import Prose
-from tool_agent.reading.languages import words
+from tool_agent.prose.clauses import Clause, Label, clauses_of, headings_of
+from tool_agent.prose.languages import words
+from tool_agent.prose.mentions import Mention
+from tool_agent.prose.text import Prose
 
 MAX_IN_CLAUSE = 16
 MAX_CLAUSES_BACK = 6
@@ -32,7 +32,7 @@ _QUALIFIER = re.compile(
     r"\b(?:with|without|including|incl|excluding|plus|minus|less|per|across|over|on|pre|post|net of)"
     r"\W+(?:(?:the|an?|your|all|\S*\d\S*) )*\Z"
 )
-_FOLLOWS_FIGURE = re.compile(r"\W{0,3}(?:(?:in|on|at|for|of|as|is) )?(?:(?:the|your|an?) )?")
+_FOLLOWS_FIGURE = re.compile(r"\W{0,3}(?:(?:in|on|at|by|for|of|as|is|under) )?(?:(?:the|your|an?) )?")
 _CARRIES_ON = re.compile(r" ?(?:when|at|reaching|hitting)\b")
 _PRESENT = re.compile(r" ?(?:(?:and|but|while) )?(?:it)?(?:'s| is) (?:(?:at|about|around|only|just) )?")
 _ENDS_IN_PLACE = re.compile(r" ?(?:and|with) (?:[a-z]+ ){1,4}in ")  # 18 °C and partly cloudy in Kyoto
@@ -55,13 +55,18 @@ class Labels:
         if max(len(clause.labels), len(clause.mentions)) > MAX_IN_CLAUSE:
             return []
         is_alone = len(clauses) == 1 and line not in self._headings
-        for aspect in [a for a in ASPECTS if not is_alone or clause.of(a)]:
-            if aspect == HOUR and mention.clocks:
+        own = {label.aspect for label in clause.labels}
+        for aspect in ASPECTS:
+            if (is_alone and aspect not in own) or (aspect == HOUR and mention.clocks):
                 continue
             labels = self._own(mention, clause.of(aspect), clause)
-            if aspect == NAME or not clause.of(aspect):
+            if not is_alone and (aspect == NAME or aspect not in own):
                 labels = labels + self._inherited(mention.kind, aspect, line, index)
             found += self._in_order(mention, [x for x in labels if not x.is_vague] or labels, clauses, index)
+        return self._with_present(mention, clause, found)
+
+    def _with_present(self, mention: Mention, clause: Clause, found: list[Label]) -> list[Label]:
+        """ "Now" hides a day that was named further off, and "it is" means now if nothing says otherwise."""
         if not clause.of(DAY) and any("now" in label.words for label in found):
             return [label for label in found if label.aspect != DAY]
         if not mention.clocks and all(x.aspect == PLACE for x in found) and self._is_present(mention, clause):
@@ -89,18 +94,24 @@ class Labels:
         if not (labels := [x for x in labels if x.start != mention.start or x.aspect not in (NAME, ROW)]):
             return []
         aspect, rivals = labels[0].aspect, [other for other in clause.mentions if other.kind == mention.kind]
-        if aspect == PLACE:  # "Kyoto (18 °C) is milder than Oslo" gives no figure of Oslo.
-            labels = [label for label in labels if label.words or label.start < mention.start] or labels
-        pairs = [sorted((a.start, b.start)) for a, b in zip(rivals, labels, strict=False)]
-        if aspect != NAME and len(rivals) == len(labels) and all(a[1] < b[0] for a, b in pairwise(pairs)):
-            return [labels[rivals.index(mention)]]
-        own = [label for label in labels if self._owner(label, rivals) is mention]
         if aspect == NAME:
-            shared = [x._replace(is_weak=True) for x in labels if x.end <= rivals[0].start and x not in own]
-            return [
-                x._replace(is_weak=x.is_weak or not self._is_tied(x, mention, clause)) for x in own
-            ] + shared
-        return own if own or aspect == HOUR or mention.clocks else labels
+            return self._own_names(mention, labels, rivals, clause)
+        if aspect == PLACE and labels[1:]:  # "Kyoto (18 °C) is milder than Oslo" gives no figure of Oslo.
+            labels = [label for label in labels if label.words or label.start < mention.start] or labels
+        if len(rivals) == len(labels) and _take_turns(rivals, labels):
+            return [labels[rivals.index(mention)]]
+        return self._owned(mention, labels, rivals) or ([] if aspect == HOUR or mention.clocks else labels)
+
+    def _own_names(
+        self, mention: Mention, names: list[Label], rivals: list[Mention], clause: Clause
+    ) -> list[Label]:
+        """The names before a clause's first figure count weakly for its later ones."""
+        own = self._owned(mention, names, rivals)
+        shared = [x._replace(is_weak=True) for x in names if x.end <= rivals[0].start and x not in own]
+        return [x._replace(is_weak=x.is_weak or not self._is_tied(x, mention, clause)) for x in own] + shared
+
+    def _owned(self, mention: Mention, labels: list[Label], rivals: list[Mention]) -> list[Label]:
+        return [label for label in labels if self._owner(label, rivals) is mention]
 
     def _owner(self, label: Label, figures: list[Mention]) -> Mention:
         """The figure that it directly follows, as in "42 returns" and "148 in 2018", or else the next one."""
@@ -148,27 +159,40 @@ class Labels:
 
     def _inherited(self, kind: object, aspect: str, line: int, index: int) -> list[Label]:
         clauses, headings = self._clauses(line), self._headings.get(line, ())
-        own, sources = clauses[index], []
-        if own.cell and headings and self._clauses(headings[0])[-1].cell:
-            sources.append([c for c in self._clauses(headings[0]) if c.cell == own.cell])
-            headings = headings[1:]
+        own, previous = clauses[index], clauses[index - 1] if index else None
         if own.cell:
-            cells = clauses[: 3 if aspect in _NEARBY_ONLY else MAX_IN_CLAUSE]
-            sources += [[c] for c in cells if c is not own and not c.has(kind) and c.of(aspect)][:1]
+            sources, headings = self._in_table(kind, aspect, own, clauses, headings)
+            direct = list(chain(*sources))
         else:
-            sources += self._in_sentence(kind, aspect, clauses, index), _in_line(kind, aspect, clauses, index)
-        direct = [
-            c for source in sources for c in source if own.cell or (c.is_lead and c is clauses[index - 1])
-        ]
-        for heading in headings:
-            above = self._clauses(heading)[-MAX_CLAUSES_BACK:]
-            sources.append([clause for clause in above if clause.sentence >= above[-1].sentence])
+            sources = [
+                self._in_sentence(kind, aspect, clauses, index),
+                _in_line(kind, aspect, clauses, index),
+            ]
+            direct = [previous] if previous and previous.is_lead else []
+        sources += map(self._last_sentence, headings)
         if aspect == NAME:
-            return [x for source in sources for c in source for x in self._names_from(c, c in direct)]
-        if aspect == HOUR:
-            goes_on = clauses[index - 1] if index and _CARRIES_ON.match(self._lower, own.start) else None
-            sources = [[c for c in source if c is goes_on or self._is_plain(c)] for source in sources]
-        return next(filter(None, ([x for c in source for x in c.of(aspect)] for source in sources)), [])
+            return [x for c in chain(*sources) for x in self._names_from(c, c in direct)]
+        goes_on = previous if _CARRIES_ON.match(self._lower, own.start) else None
+        for source in sources:
+            if found := [
+                x for c in source for x in c.of(aspect) if aspect != HOUR or c is goes_on or self._is_plain(c)
+            ]:
+                return found
+        return []
+
+    def _in_table(
+        self, kind: object, aspect: str, own: Clause, row: list[Clause], headings: tuple[int, ...]
+    ) -> tuple[list[list[Clause]], tuple[int, ...]]:
+        """Its column's heading and its row's, and the lines that the table stands under."""
+        header = self._clauses(headings[0]) if headings else []
+        column = [clause for clause in header if clause.cell == own.cell]
+        cells = row[: 3 if aspect in _NEARBY_ONLY else MAX_IN_CLAUSE]
+        keys = [cell for cell in cells if cell is not own and not cell.has(kind) and cell.of(aspect)]
+        return [column, keys[:1]], headings[1:] if header and header[-1].cell else headings
+
+    def _last_sentence(self, line: int) -> list[Clause]:
+        clauses = self._clauses(line)[-MAX_CLAUSES_BACK:]
+        return [clause for clause in clauses if clause.sentence >= clauses[-1].sentence]
 
     def _names_from(self, clause: Clause, is_direct: bool) -> list[Label]:
         """Another clause's names are weak, unless it is a row's heading, a lead, or nothing but labels."""
@@ -189,6 +213,13 @@ class Labels:
             if clause.of(aspect):
                 found.append(clause)
                 break
+        return self._with_later(found, kind, aspect, clauses, index)
+
+    def _with_later(
+        self, found: list[Clause], kind: object, aspect: str, clauses: list[Clause], index: int
+    ) -> list[Clause]:
+        """A sentence may end with its place or its hour, or name a second place after the first."""
+        own = clauses[index]
         later = [clause for clause in clauses[index + 1 : index + 4] if clause.sentence == own.sentence]
         for clause in later[:2]:
             if clause.has(kind) or clause.is_lead:
@@ -229,6 +260,12 @@ class Labels:
             labels = find_labels(self._prose, start, end, mentions, self._known)
             self._read[line] = clauses_of(self._lower, start, end, mentions, labels)
         return self._read[line]
+
+
+def _take_turns(figures: list[Mention], labels: list[Label]) -> bool:
+    """Whether each figure and its label come before the next pair, as in "Kyoto 18 °C Oslo 4 °C"."""
+    pairs = [sorted((a.start, b.start)) for a, b in zip(figures, labels, strict=True)]
+    return all(first[1] < second[0] for first, second in pairwise(pairs))
 
 
 def _in_line(kind: object, aspect: str, clauses: list[Clause], index: int) -> list[Clause]:

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 
-from tool_agent.check import everyday
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact
 from tool_agent.check.judge import Judge
 from tool_agent.check.label_words import DAY, NAME, TOKEN, stem, words_of
-from tool_agent.check.measures import rough
 from tool_agent.check.rivals import matched
 from tool_agent.check.verdicts import Verdict
-from tool_agent.check.working import verify
+from tool_agent.prose import everyday
+from tool_agent.prose.cues import Cues
+from tool_agent.prose.measures import rough
+from tool_agent.prose.working import verify
 from tool_agent.quantities.digits import round_to_string
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.reading.prose_times import PARTS_OF_DAY
@@ -33,16 +34,22 @@ def hold_to_outcomes(verdicts: list[Verdict], judge: Judge, evidence: Evidence) 
     final = [fact for fact in evidence.final_results if not _counted_things(fact)]
     if not (missing := [fact for fact in final if id(fact.said) not in said][-MAX_COMPARED:]):
         return []
-    is_unanswered = not any(
-        f in stated and (f.is_outcome or f.words) and not f.is_input for f in evidence.results
-    )
+    stand_ins = _hold_suspects(verdicts, missing, stated, evidence)
+    if len(missing) == len(final) and all(v.is_verified or v.is_passing for v in verdicts):
+        _hold_to_headline(verdicts, missing[-1], judge, evidence)
+    return stand_ins
+
+
+def _hold_suspects(
+    verdicts: list[Verdict], missing: list[Fact], stated: set[Fact], evidence: Evidence
+) -> list[Verdict]:
+    results = (fact for fact in evidence.results if fact in stated and not fact.is_input)
+    is_unanswered = not any(fact.is_outcome or fact.words for fact in results)
     suspects = _suspects(verdicts, missing, evidence, is_unanswered)
     kinds = Counter(verdict.cues.mention.kind for verdict in suspects)
     for verdict in suspects[:MAX_COMPARED]:
         if like := [fact for fact in missing if _is_like(verdict, fact)]:
             _hold_to_missing(verdict, like, evidence, is_unanswered, kinds[verdict.cues.mention.kind] == 1)
-    if len(missing) == len(final) and all(v.is_verified or v.is_passing for v in verdicts):
-        _hold_to_headline(verdicts, missing[-1], judge, evidence)
     return [v for v in suspects if v.status == "unchecked" and not v.is_passing and is_unanswered]
 
 
@@ -107,10 +114,10 @@ def _headline(verdicts: list[Verdict], result: Fact, judge: Judge) -> Verdict | 
 
 def _is_called_by_name(main: Verdict, result: Fact, judge: Judge) -> bool:
     """An earlier line or a cell may be the answer, if the answer or the question names it over the result."""
-    own = judge.labels.of(main.cues.mention)
+    own = judge.by_label.labels.of(main.cues.mention)
     if any(f.origin.is_data and matched(f, own) and not result.rests_on(f) for f in main.facts):
         return True
-    names = [label for label in (*own, *judge.asked_labels) if label.aspect == NAME]
+    names = [label for label in (*own, *judge.by_label.asked_labels) if label.aspect == NAME]
     lines = (fact for fact in main.facts if not (fact.is_input or fact.origin.is_user))
     return any(len(matched(line, names)) > len(matched(result, names)) for line in lines)
 
@@ -214,18 +221,18 @@ def _hold_to_counts(verdicts: list[Verdict], judge: Judge, evidence: Evidence) -
     for verdict in counting[:MAX_COMPARED]:
         cues = verdict.cues
         named, is_of_a_day = _counts_named(verdict, counts, judge, evidence)
-        is_part = cues.is_supposed or _SOME_OF_THEM.search(cues.nearby)
         is_total = verdict is counting[0] and cues.previous_word not in ("first", "last", "next", "top")
         if right := [fact for fact in named if fact.number == cues.mention.numbers[0].value]:
             verdict.back(right)
             verdict.is_passing = False
-        elif (
-            named
-            and not is_part
-            and (is_total or is_of_a_day)
-            and not (cues.spelling == "one" and counting[1:])
-        ):
+        elif named and (is_total or is_of_a_day) and not _counts_only_some(cues, len(counting)):
             verdict.contradict(named[0])
+
+
+def _counts_only_some(cues: Cues, counts: int) -> bool:
+    return bool(
+        cues.is_supposed or _SOME_OF_THEM.search(cues.nearby) or (cues.spelling == "one" and counts > 1)
+    )
 
 
 def _is_count_of(verdict: Verdict, nouns: set[str], may_be_bare: bool) -> bool:
@@ -240,7 +247,7 @@ def _counts_named(
 ) -> tuple[list[Fact], bool]:
     """The counts that a figure may mean, and whether those are of one day."""
     cues = verdict.cues
-    days = [label for label in judge.labels.of(cues.mention) if label.aspect == DAY]
+    days = [label for label in judge.by_label.labels.of(cues.mention) if label.aspect == DAY]
     is_one_day = len(days) == len(days[0].words if days else "") == 1
     named = [fact for fact in counts if is_one_day and matched(fact, days)]
     if named and not re.search(r"\b(?:from|week|starting)\b", cues.nearby):

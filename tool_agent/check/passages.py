@@ -12,10 +12,10 @@ from tool_agent.check.cells import FileLayout
 from tool_agent.check.facts import Fact, Origin, facts_in
 from tool_agent.check.inputs import leaves
 from tool_agent.check.label_words import NO_WORDS, LabelVocabulary, LabelWords
-from tool_agent.check.measures import Measure, measures_of
-from tool_agent.check.mentions import Mention, scan, with_parts
-from tool_agent.check.prose import Prose
 from tool_agent.core.tool import Json
+from tool_agent.prose.measures import Measure, measures_of
+from tool_agent.prose.mentions import Mention, scan, with_parts
+from tool_agent.prose.text import Prose
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import scan_amount

@@ -6,12 +6,12 @@ from datetime import date, timedelta
 from fractions import Fraction
 from functools import cached_property
 
-from tool_agent.check.cells import NO_SCALE, StatedScale, scale_in
+from tool_agent.check.cells import NO_SCALE, SCALE_NAMES, StatedScale, scale_in
 from tool_agent.check.facts import Fact, Origin, facts_in
 from tool_agent.check.label_words import TOKEN
-from tool_agent.check.measures import measure_of, measures_of
-from tool_agent.check.mentions import scan, with_parts
-from tool_agent.check.prose import Prose
+from tool_agent.prose.measures import measure_of, measures_of
+from tool_agent.prose.mentions import scan, with_parts
+from tool_agent.prose.text import Prose
 from tool_agent.quantities.printing import WEEKDAYS
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import scan_amount
@@ -97,7 +97,7 @@ class Question:
                 yield fact
             if mention.scale > 1 and mention.numbers:  # The model may work in the user's millions.
                 short, _, measures = mention.numbers[0]
-                scale = StatedScale(frozenset([mention.scale]))
+                scale = StatedScale(frozenset([mention.scale]), is_sure=mention.scale in SCALE_NAMES)
                 yield Fact(origin, spelling, short / mention.scale, measures, context=context, scale=scale)
         yield from self._implied(origin)
         yield from self._named_days(origin)

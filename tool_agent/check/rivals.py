@@ -3,9 +3,9 @@
 A figure is contradicted when another quantity of its kind matches every label that its own does, and more.
 """
 
-from tool_agent.check.clauses import Label
 from tool_agent.check.facts import Fact, Facts
 from tool_agent.check.label_words import DAY, HOUR, NAME, PLACE, ROW, words_of
+from tool_agent.prose.clauses import Label
 
 MAX_COMPARED = 300
 # An answer may leave these out of a name: "interest" still means `total_interest`.
@@ -64,11 +64,7 @@ def _is_named(own: Fact, rival: Fact, labels: list[Label], extra: list[Label], i
     """Whether the answer names the rival, and does not merely share a word with it."""
     if any(label.aspect in (PLACE, DAY, HOUR) for label in extra):
         return True
-    said = {word for label in labels for word in label.words}
-    firm = {word for label in extra for word in label.words}
-    distinct = [name - own.words.all for name in rival.words.names if name & firm]
-    needed = [name - _OPTIONAL or name for name in distinct]
-    if not any(2 * len(name & said) > len(name) for name in needed):
+    if not _says_most_of_a_name(own, rival, labels, extra):
         return False
     if any(label.aspect == ROW for label in extra):
         return True
@@ -79,6 +75,14 @@ def _is_named(own: Fact, rival: Fact, labels: list[Label], extra: list[Label], i
         names = [label for label in labels if label.aspect == NAME]
         return is_plain and bool(own.words) and not rival.is_input and matched(rival, names) == names
     return True
+
+
+def _says_most_of_a_name(own: Fact, rival: Fact, labels: list[Label], extra: list[Label]) -> bool:
+    """Only the words that tell the rival from the figure's own quantity count."""
+    said = {word for label in labels for word in label.words}
+    firm = {word for label in extra for word in label.words}
+    distinct = (name - own.words.all for name in rival.words.names if name & firm)
+    return any(2 * len(name & said) > len(name) for name in (name - _OPTIONAL or name for name in distinct))
 
 
 def is_of_another_day(own: Fact, labels: list[Label], facts: Facts) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from tool_agent.check.cues import Cues
+from tool_agent.prose.cues import Cues
 
 MAX_TERMS = 10  # the nearest figures
 _DIFFERENCE = re.compile(

@@ -1,30 +1,29 @@
 """The question's figures that no call used. A reader can then see that the working left something out."""
 
-from tool_agent.check import everyday
-from tool_agent.check.cues import Cues
 from tool_agent.check.evidence import Evidence
-from tool_agent.check.measures import PERCENT
-from tool_agent.check.mentions import Mention, with_parts
+from tool_agent.prose import everyday
+from tool_agent.prose.cues import Cues
+from tool_agent.prose.measures import MONEY, PERCENT, rough
+from tool_agent.prose.mentions import Mention
 
 MAX_ASKED = 200  # figures
 
 
 def unused_figures(evidence: Evidence) -> list[str]:
-    """Dates, times and years are left out, since they often only set the scene."""
+    """Dates, times and years are left out, since they often only set the scene. So is a plain 1."""
     question = evidence.question
-    sizes = {abs(n.value) for sent in evidence.sent for m in with_parts(sent.mentions) for n in m.numbers}
-    sizes |= {
-        abs(each.number) for fact in evidence.results for each in fact.inputs if each.number is not None
-    }
+    used = evidence.used
 
     def is_used(mention: Mention) -> bool:
         for number in mention.numbers:
+            if abs(rough(number.value)) in used:
+                return True
             size = abs(number.value)
-            forms = {size, size / mention.scale}
+            forms = {size / mention.scale}
             forms |= (
                 {100 - size, *(abs(x + size / 100) for x in (-1, 0, 1))} if mention.kind == PERCENT else set()
             )
-            if not sizes.isdisjoint(forms):
+            if not used.isdisjoint(map(rough, forms)) or (size == 1 and mention.kind not in (MONEY, PERCENT)):
                 return True
         return bool(mention.parts) and all(map(is_used, mention.parts))
 
@@ -34,9 +33,8 @@ def unused_figures(evidence: Evidence) -> list[str]:
 
 
 def _is_incidental(cues: Cues) -> bool:
-    """A year, a label such as "plan 2", or a 1, which changes no product."""
+    """Whether it is a year, a label such as "step 2", or the two of "these two"."""
     size = cues.mention.size
     is_year = cues.spelling.isdecimal() and 1800 <= size <= 2200
-    is_one = size == 1 and cues.mention.kind not in ("money", PERCENT)
     is_picked_out = size <= everyday.SMALL and cues.spelling.isalpha() and everyday.is_picked_out(cues)
-    return is_year or is_one or is_picked_out or everyday.is_label(cues)
+    return is_year or is_picked_out or everyday.is_label(cues)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from tool_agent.check.clauses import Label
-from tool_agent.check.cues import Cues
 from tool_agent.check.facts import Fact
 from tool_agent.core.turn import Status
+from tool_agent.prose.clauses import Label
+from tool_agent.prose.cues import Cues
 
 WORKING = "working it out"
 
@@ -32,7 +32,10 @@ class Verdict:
 
     def back(self, facts: list[Fact], best: Fact | None = None) -> None:
         best = best or (facts[0] if len(facts) == 1 else max(facts, key=soundness))
-        origin, self.facts = best.origin, [best, *(fact for fact in facts if fact is not best)]
+        origin, self.facts = (
+            best.origin,
+            facts if best is facts[0] else [best, *(f for f in facts if f is not best)],
+        )
         self.status = "given" if origin.is_user else "assumed" if origin.assumed else "checked"
         self.source, self.says = origin.source, "; ".join(origin.assumed)
         self.label = "" if origin.is_user else best.label
@@ -52,7 +55,6 @@ class Verdict:
 def soundness(fact: Fact) -> tuple[bool, bool, bool, int, int]:
     """Ranks an outcome first, then the user's words or a labelled result, and an assumed one last."""
     origin = fact.origin
-    is_direct = (origin.is_user and not origin.is_data) or (
-        bool(fact.words) and not (fact.is_input or origin.is_data)
-    )
-    return not origin.assumed, fact.is_outcome and not fact.is_input, is_direct, origin.turn, origin.call
+    is_result = not (fact.is_outcome and fact.is_input)
+    is_direct = not origin.is_data and (origin.is_user or (is_result and bool(fact.words.all)))
+    return not origin.assumed, fact.is_outcome and is_result, is_direct, origin.turn, origin.call

@@ -1,5 +1,7 @@
 """What the program says beside an answer: retries, corrections and doubts."""
 
+import re
+
 from tool_agent.core.events import Correcting, Notice, Retrying
 from tool_agent.core.turn import Figure, SecondWorking, Turn
 from tool_agent.plurals import count
@@ -48,14 +50,14 @@ def assurances(turn: Turn) -> list[str]:
     lines = []
     checked = {figure.text for figure in turn.figures if figure.status == "checked"}
     main = next((f for f in turn.figures if f.is_main and f.status == "checked" and f.label), None)
-    match = f"{one_line(main.text, 60)} is {one_line(main.label, 100)}" if main else ""
+    match = f"{_unboxed(main.text)} is {one_line(main.label, 100)}" if main else ""
     second = turn.second_working if turn.kind == "model" else None
     if checked and not turn.unverified and not (second and second.agrees is False):
         lines.append(
             f"✓ {count(len(checked), 'figure')} checked against the working{': ' * bool(main)}{match}"
         )
     elif main:
-        lines.append(f"In the working, {match}")
+        lines.append(f"In the {'first ' * bool(second)}working, {match}")
     if turn.unused:
         lines.append(f"Not used: {_some(turn.unused, 6)}")
     return lines + (verification(turn, second) if second and second.agrees else [])
@@ -69,6 +71,10 @@ def verification(first: Turn, second: SecondWorking) -> list[str]:
         return [f"✓ A second working also gives {one_line(second.figures[1], 60)}"]
     lines = ["First working:", *_working(first), "Second working:", *_working(second.turn)]
     return lines + ["The two answers have no result that can be compared."] * (second.agrees is None)
+
+
+def _unboxed(figure: str) -> str:
+    return one_line(re.sub(r"\\boxed\{(.*)\}|\*\*", r"\1", figure), 60)
 
 
 def _disagreement(second: SecondWorking) -> str:

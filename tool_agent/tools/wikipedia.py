@@ -82,7 +82,7 @@ def _answer(service: _Wikipedia, query: str) -> Result:
     if rivals := [other for other in others if other != page.title][:RIVALS]:
         lines.append(f"Other articles: {_listed(rivals)}")
     footnote = f"Source: {page.link} (Wikipedia, CC BY-SA 4.0{_edited(page)})\n{stale}".strip()
-    from tool_agent.check.quoting import quantities_in
+    from tool_agent.prose.quoting import quantities_in
 
     text, quantities = "\n".join([*lines, footnote]), quantities_in(page.extract, page.title)
     return Result(

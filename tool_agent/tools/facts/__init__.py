@@ -43,7 +43,7 @@ class Facts:
         return [text for file in self._files()[0][:-1] for text in file.texts.values()]
 
     def look_up(self, topic: str) -> Result:
-        from tool_agent.check.quoting import quantities_in
+        from tool_agent.prose.quoting import quantities_in
         from tool_agent.tools.facts.matching import nearby
 
         files, faults = self._files()

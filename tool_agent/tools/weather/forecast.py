@@ -8,10 +8,10 @@ from datetime import date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import Any
 
-from tool_agent.check.measures import Measure, measure_of
 from tool_agent.core.tool import Json
 from tool_agent.errors import ToolError
 from tool_agent.frozen import frozen
+from tool_agent.prose.measures import Measure, measure_of
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.zones import load_zone
 from tool_agent.tools.weather.limits import MAX_DAYS, MAX_PAST_HOURLY

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from tool_agent.check.mentions import Mention
+from tool_agent.prose.mentions import Mention
 
 _PLAIN, _TABLE = 1, 1000  # the depths of lines
 _BULLET = re.compile(r"( *)[-*+] ")
@@ -103,8 +103,7 @@ def headings_of(text: str, lines: list[int], has_figure: Callable[[int], bool]) 
         if not (words := text[start:end].rstrip()):
             was_blank = True
             continue
-        is_title = len(words) < 80 and words[-1] not in ".!?" and not has_figure(line)
-        depth = _depth(words, is_title)
+        depth = _depth(words, has_figure(line))
         if depth is None and was_blank and stack and stack[-1][1] < line - 2:
             stack.clear()
         is_row = depth == _TABLE and bool(stack) and stack[-1][0] == _TABLE and not was_blank
@@ -118,7 +117,7 @@ def headings_of(text: str, lines: list[int], has_figure: Callable[[int], bool]) 
     return headings
 
 
-def _depth(line: str, is_title: bool) -> int | None:
+def _depth(line: str, has_figure: bool) -> int | None:
     """How deeply a line is nested, or None if no other line can stand under it."""
     if line.lstrip().startswith("|"):
         return _TABLE
@@ -126,4 +125,5 @@ def _depth(line: str, is_title: bool) -> int | None:
         return _PLAIN + len(line) - len(line.lstrip())
     if line[0] == "#":
         return len(line) - len(line.lstrip("#")) - 10
+    is_title = len(line) < 80 and line[-1] not in ".!?" and not has_figure
     return 0 if is_title or line.endswith(":") else None

@@ -78,6 +78,12 @@ def converted(number: Fraction, source: Unit, target: Unit) -> Fraction | None:
         return None
 
 
+def clock_of(amount: Amount) -> int | None:
+    """In seconds since midnight, for a length of time such as 14:30 that may be meant as a time of day."""
+    seconds = rough(amount.figure) * measure_of(amount.unit).size if amount.style == "clock" else -1
+    return round(seconds) if 0 <= seconds < 86400 else None
+
+
 def rough(number: Fraction) -> float:
     """The nearest float, for searching. The exact number decides where a float has too few digits."""
     try:

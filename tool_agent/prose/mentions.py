@@ -9,9 +9,9 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from tool_agent.check.measures import Measure, measure_of, measures_of, rough
-from tool_agent.check.prose import Prose
 from tool_agent.errors import ToolError
+from tool_agent.prose.measures import Measure, measure_of, measures_of, rough
+from tool_agent.prose.text import Prose
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.numbers import (
@@ -114,7 +114,10 @@ def scan(prose: Prose, region: Region) -> list[Mention]:
         joint = prose.lower[first.end : second.start] if second.start - first.end < 6 else ""
         is_list = joint in (" and ", " or ") or (is_list and joint == ", ")
         # The year in "in 2018 to $900" takes nothing from the sum after it.
-        if (is_list or joint in _RANGE) and (prose.text[second.start] not in CURRENCY_SIGNS or first.kind):
+        is_size = joint == " x " and not prose.is_markdown  # tiles of 30 x 60 cm
+        if (is_list or is_size or joint in _RANGE) and (
+            prose.text[second.start] not in CURRENCY_SIGNS or first.kind
+        ):
             _share_unit(first, second)
     return found
 
@@ -205,14 +208,20 @@ class _Scanner:
         mention.numbers = _in_unit(numbers, scale, measures)
         if not measures and "/" in digits and re.fullmatch(r"\d+/\d+", digits):
             mention.dates = tuple(Date(0, d.month, d.day) for d in dates_in_digits(f"{digits}/2000"))
-        if not (
+        goes_on = (
             length
             and measures
             and (_GOES_ON.match(text, mention.end) or " and a" in text[end : mention.end + 6])
-        ):
-            return [self._signed(mention, floor)]
+        )
+        return (
+            self._with_more_units(mention, at, floor, bool(is_glued))
+            if goes_on
+            else [self._signed(mention, floor)]
+        )
+
+    def _with_more_units(self, mention: Mention, at: int, floor: int, is_glued: bool) -> list[Mention]:
         compound = self._compound(mention, at)
-        if not compound and is_glued and text[mention.end].isdigit():
+        if not compound and is_glued and self._text[mention.end].isdigit():
             return self._name(at)  # 3d4f
         return [self._signed(compound or mention, floor)]
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tool_agent.calc.sheet import value_of
 from tool_agent.calc.work import Surroundings
-from tool_agent.check.measures import PERCENT, TEMPERATURE, TIME, converted, measures_of, rough
-from tool_agent.check.mentions import Mention, Number
-from tool_agent.check.prose import Prose
 from tool_agent.errors import ToolError
+from tool_agent.prose.measures import PERCENT, TEMPERATURE, TIME, Measure, converted, measures_of, rough
+from tool_agent.prose.mentions import Mention, Number
+from tool_agent.prose.text import Prose
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import equals
 from tool_agent.quantities.values import Amount
@@ -209,18 +209,27 @@ def _conversion(prose: Prose, source: Mention, result: Mention, is_sure: bool) -
     is_restated = bool(source.parts) != bool(result.parts) or not any(a.is_same(b) for a, b in pairs)
     if not (pairs and is_restated) or source.clocks or result.clocks:
         return None
-    (a, b), given, stated = pairs[0], rough(first.value), rough(second.value)
+    a, b = pairs[0]
     if (value := converted(first.value, a.unit, b.unit)) is None:
         return None
-    ratio, gap, step = a.size / b.size, abs(rough(value) - stated), rough(second.step)
-    says = prose.text[source.start : source.end], Amount(value, b.unit)
     is_change = a.kind == TEMPERATURE and _CHANGE.match(prose.lower, max(source.end, result.end))
+    is_right = _is_converted(first, second, rough(value), pairs[0], is_change=bool(is_change))
+    written = prose.text[source.start : source.end]
+    return Worked([source], is_right if is_sure else is_right or None, written, Amount(value, b.unit))
+
+
+def _is_converted(
+    first: Number, second: Number, value: float, units: tuple[Measure, Measure], *, is_change: bool
+) -> bool | None:
+    """`value` is the first in the second's unit. None if rounding or another meaning may explain the gap."""
+    (a, b), given, stated = units, rough(first.value), rough(second.value)
+    ratio, gap, step = a.size / b.size, abs(value - stated), rough(second.step)
     is_round = second.value % 5 == 0 and step == 1
     place = min(second.roundness, abs(stated) / 25) if is_round else 0
     gap = min(gap, abs(given * ratio - stated)) if is_change else gap
     if gap <= max(step, place, 5 * (is_round and abs(stated) > 100)) * 0.500001:
-        return Worked([source], True, *says)
+        return True
     back = rough(first.step) * ratio / 2 if abs(given) >= 10 or first.step < 1 else 0
-    is_unrelated = a.kind == TIME and not 0.8 < stated / (rough(value) or 1) < 1.25  # 2 days (16 hours)
+    is_unrelated = a.kind == TIME and not 0.8 < stated / (value or 1) < 1.25  # 2 days (16 hours)
     is_near = gap <= max(back, abs(stated) * 0.07 * is_round)
-    return Worked([source], None if is_near or is_unrelated or not is_sure else False, *says)
+    return None if is_near or is_unrelated else False

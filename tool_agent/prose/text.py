@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cached_property
 
-from tool_agent.reading import languages
+from tool_agent.prose import languages
 from tool_agent.reading.spelling import plain_marks
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
 
@@ -107,7 +107,7 @@ class Prose:
             self._edits.append((starts, edits))
 
     def _without_latex(self) -> None:
-        self._rewrite(_FORMULA, lambda match: f" {match[1]} " if match[1] else "  ")
+        self._rewrite(_FORMULA, _formula)
         self._rewrite(_LATEX, _latex)
         self._rewrite(_INDEX, lambda _: "")
 
@@ -129,6 +129,11 @@ def _code(match: re.Match[str]) -> str:
     is_figure = _SUM.fullmatch(code) and len(re.findall(r"[^\W\d]{4,}|[;_\[]", code)) < 2
     fence = " " * (3 if match[1] else 1)
     return f"{fence}{code}{fence}" if is_figure and match[0].endswith(("`", "~")) else " … "
+
+
+def _formula(match: re.Match[str]) -> str:
+    """In a formula, the g of 9g is an unknown and no unit, so it becomes an n."""
+    return f" {re.sub(r'(?<=[0-9])[a-z](?![a-z0-9])', 'n', match[1])} " if match[1] else "  "
 
 
 def _latex(match: re.Match[str]) -> str:

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from tool_agent.check.mentions import scan
-from tool_agent.check.prose import Prose
+from tool_agent.prose.mentions import scan
+from tool_agent.prose.text import Prose
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.units import PLAIN
 from tool_agent.quantities.values import Amount, Clock, Day, Value

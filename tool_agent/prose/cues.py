@@ -2,9 +2,9 @@
 
 import re
 
-from tool_agent.check.measures import TEMPERATURE
-from tool_agent.check.mentions import Mention
-from tool_agent.check.prose import Prose
+from tool_agent.prose.measures import TEMPERATURE
+from tool_agent.prose.mentions import Mention
+from tool_agent.prose.text import Prose
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
 
 _REACH = 48

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tool_agent.check.cues import Cues
-from tool_agent.check.measures import TEMPERATURE
-from tool_agent.reading.languages import words
+from tool_agent.prose.cues import Cues
+from tool_agent.prose.languages import words
+from tool_agent.prose.measures import TEMPERATURE
 
 SMALL = 10
 CONSTANTS = frozenset(
@@ -47,7 +47,11 @@ _TERM = r"\(*(?:\d*[bcnqrt-z]\b|\d+a\b|\d+(?:\.\d+)?(?![\w.%]\w))\)*"
 _SIDE = rf"{_TERM}(?:(?: ?[-+*/^] ?|(?=\()){_TERM}){{0,12}}"
 _EXPRESSION = re.compile(rf"(?<![\w$£€.'/])(?P<left>{_SIDE})(?: ?[=<>≤≥] ?-?(?P<right>{_SIDE}))?")
 _UNKNOWN = re.compile(r"(?<![a-z])[a-cnqrt-z]\b")
-_HAS_UNKNOWN = re.compile(r"\d[a-cnqrt-z]\b|(?<![\w'])[bcnqrt-z] ?[-+*/^] ?[\d(]|[\d)] ?[-+*/] ?[bcnqrt-z]\b")
+# An unknown after digits, before an operator or after one. It begins with one set of characters, for speed.
+_HAS_UNKNOWN = re.compile(
+    r"[-+*/^\d](?:(?<=\d)[a-cnqrt-z]\b|(?<!\d)(?:(?:(?<=\b[bcnqrt-z].)|(?<=\b[bcnqrt-z] .)) ?[\d(]"
+    r"|(?:(?<=[\d)].)|(?<=[\d)] .)) ?[bcnqrt-z]\b))"
+)
 _PER_UNIT = re.compile(r"(?: [a-z]{1,12})? (?:in|to) (?:an?|one) [a-z]")
 
 
