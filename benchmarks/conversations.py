@@ -11,7 +11,7 @@ from tests.fake_api import FakeApi, call, reply
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.settings import data_folder
 from tool_agent.storage.secrets import Secrets
-from tool_agent.storage.store import Entry, Store, new_id
+from tool_agent.storage.store import Store, StoreEntry, new_id
 
 WINDOW = 20
 
@@ -71,7 +71,7 @@ def full_store() -> None:
     before = {name: median(measure() for _ in range(5)) for name, measure in measures.items()}
     Store(data_folder() / "conversations.db", Secrets([])).save(
         [
-            Entry(
+            StoreEntry(
                 conversation,
                 Setup("local", "", ""),
                 Turn(f"What is the weather for topic{n}?", "model", "An answer. " * 20),

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tool_agent.errors import ToolError
-from tool_agent.tools.facts import Facts
+from tool_agent.tools.facts import FactFiles
 
 FACTS = 100_000
 PROPERTIES = ["boiling point", "population", "height", "release year", "phone number"]
@@ -34,7 +34,7 @@ def main() -> None:
         for label, query in QUERIES.items():
             started, found = time.perf_counter(), "no"
             with suppress(ToolError):
-                Facts(None, [path]).look_up(query)
+                FactFiles(None, [path]).look_up(query)
                 found = "yes"
             print(f"{label:<30}{found:>6}{time.perf_counter() - started:>9.3f}")
 

@@ -98,7 +98,7 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path(APP, appauthor=False)
 
 
-class _Parser(argparse.ArgumentParser):
+class _FlagParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise SettingsError(f"{message[0].upper()}{message[1:]}. See {APP} --help.")
 
@@ -115,7 +115,7 @@ class _PrintCompletion(argparse.Action):
 
 
 def read_flags(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = _Parser(
+    parser = _FlagParser(
         prog=APP,
         usage=f"{APP} [FLAGS] [QUESTION]",
         description="Ask questions with exact answers. With no question it chats, or answers piped lines.",

@@ -14,7 +14,7 @@ from tool_agent.tools.calculator import calculator_tool
 from tool_agent.tools.calendar import NO_CALENDAR, Calendars, calendar_tool
 from tool_agent.tools.clock import clock_tools
 from tool_agent.tools.currency import currency_tool
-from tool_agent.tools.facts import Facts, fact_tools
+from tool_agent.tools.facts import FactFiles, fact_tools
 from tool_agent.tools.language import Language
 from tool_agent.tools.rate_history import rates_tool
 from tool_agent.tools.tables import tables_tool
@@ -32,7 +32,7 @@ class Toolset:
         region = Region(settings.region)
         region.check()
         language = Language(region, web, settings.rates_url)
-        facts = Facts(config_folder() / "facts.json" if own_facts else None, settings.facts)
+        facts = FactFiles(config_folder() / "facts.json" if own_facts else None, settings.facts)
         facts.check()
         calendars = Calendars(settings.calendar, web, settings.calendar_owner)
         calendars.check()

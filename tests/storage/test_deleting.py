@@ -9,7 +9,7 @@ import pytest
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.storage import store as storing
 from tool_agent.storage.secrets import Secrets
-from tool_agent.storage.store import Entry, Store
+from tool_agent.storage.store import Store, StoreEntry
 
 NAMES = ("aardvark", "zorblat", "quokka", "mongoose", "narwhal")
 
@@ -19,7 +19,7 @@ def seeded(folder, seed):
     chance, store = random.Random(seed), Store(folder / "conversations.db", Secrets([]))
     names = chance.choices(NAMES, k=300)
     turns = [Turn(f"{name}{n} " * chance.randint(1, 12), "direct") for n, name in enumerate(names)]
-    store.save([Entry(name, Setup("", "", ""), turn) for name, turn in zip(names, turns, strict=True)])
+    store.save([StoreEntry(name, Setup("", "", ""), turn) for name, turn in zip(names, turns, strict=True)])
     return store, names
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.program import run
 from tool_agent import ToolError
-from tool_agent.tools.facts import Facts, fact_tools
+from tool_agent.tools.facts import FactFiles, fact_tools
 
 SHIPPED = json.loads((Path(__file__).parents[2] / "facts.json").read_bytes())
 OWN = {
@@ -42,11 +42,11 @@ def own(tmp_path):
 
 
 def look_up(topic, own=None, *extra):
-    return fact_tools(Facts(own, extra))[0](topic)
+    return fact_tools(FactFiles(own, extra))[0](topic)
 
 
 def remember(own, topic, text, *extra):
-    return fact_tools(Facts(own, extra))[1](topic, text)
+    return fact_tools(FactFiles(own, extra))[1](topic, text)
 
 
 def test_the_result_names_its_topic_and_source():
@@ -56,7 +56,7 @@ def test_the_result_names_its_topic_and_source():
 
 
 def test_every_shipped_topic_finds_itself_in_any_case():
-    facts = Facts(None)
+    facts = FactFiles(None)
     assert {topic: facts.look_up(topic.upper()).value for topic in SHIPPED} == SHIPPED
 
 
@@ -118,7 +118,7 @@ def test_shipped_constants_agree_with_pint(topic, unit):
 )
 def test_a_rewording_matches(own, query, topic):
     assert look_up(query, own).text.startswith(f"{topic}: ")
-    assert Facts(own).knows(query)
+    assert FactFiles(own).knows(query)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_near_miss_is_an_error_that_lists_nearby_topics(own, query, near):
     with pytest.raises(ToolError, match="No fact is stored") as error:
         look_up(query, own)
     assert f'"{near}"' in str(error.value).partition("Nearby")[2]
-    assert not Facts(own).knows(query)
+    assert not FactFiles(own).knows(query)
 
 
 @pytest.mark.parametrize("query", ["", "the", "of", "?", "what is", "दल", "x" * 201])
@@ -177,7 +177,7 @@ def test_later_files_go_on_top_however_they_word_it(tmp_path):
     first, second = (write(tmp_path / f"{name}.json", {"Speed of Light": name}) for name in "ab")
     assert look_up("speed of light", own).value == "own"
     assert look_up("speed of light", own, first, second).text == "Speed of Light: b\nSource: b.json"
-    assert not Facts(own).knows("speed of light in a vacuum")
+    assert not FactFiles(own).knows("speed of light in a vacuum")
 
 
 def test_topics_that_differ_only_in_case_need_the_exact_one(tmp_path):
@@ -188,7 +188,7 @@ def test_topics_that_differ_only_in_case_need_the_exact_one(tmp_path):
 
 
 def test_an_edit_shows_at_once(own):
-    facts = Facts(own)
+    facts = FactFiles(own)
     assert not facts.knows("door code")
     write(own, {"door code": "1234"})
     assert facts.look_up("door code").value == "1234"
@@ -219,18 +219,18 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, content, cause):
     if content is not None:
         path.write_bytes(content)
     with pytest.raises(ToolError, match=rf"bad\.json: .*{cause}"):
-        Facts(None, [path]).check()
+        FactFiles(None, [path]).check()
 
 
 def test_remember_fact_is_sensitive_and_needs_an_own_file(own):
-    tools = fact_tools(Facts(own))
+    tools = fact_tools(FactFiles(own))
     assert [(t.name, t.sensitive) for t in tools] == [("lookup_fact", False), ("remember_fact", True)]
-    assert [t.name for t in fact_tools(Facts(None))] == ["lookup_fact"]
+    assert [t.name for t in fact_tools(FactFiles(None))] == ["lookup_fact"]
 
 
 def test_remembering_makes_the_file(tmp_path):
     own = tmp_path / "new" / "facts.json"
-    Facts(own).check()
+    FactFiles(own).check()
     assert remember(own, "my  café", " Zoë's ").value == "Zoë's"
     assert own.read_text("utf-8") == '{\n  "my café": "Zoë\'s"\n}\n'
 
@@ -270,8 +270,8 @@ def test_remembering_keeps_a_link(own, tmp_path):
 def test_processes_that_write_at_once_lose_nothing(tmp_path):
     own = tmp_path / "facts.json"
     script = (
-        "import sys, pathlib; from tool_agent.tools.facts import Facts, fact_tools\n"
-        "remember = fact_tools(Facts(pathlib.Path(sys.argv[1])))[1]\n"
+        "import sys, pathlib; from tool_agent.tools.facts import FactFiles, fact_tools\n"
+        "remember = fact_tools(FactFiles(pathlib.Path(sys.argv[1])))[1]\n"
         "for n in range(25): remember(f'{sys.argv[2]} {n}', 'text')"
     )
     writers = [subprocess.Popen([sys.executable, "-c", script, own, name]) for name in "xyz"]

@@ -15,7 +15,7 @@ from tool_agent.core.conversation import Conversation
 from tool_agent.core.definitions import definitions
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.events import Correcting, Discarded, Emit, Event, Notice, Retrying, Waiting, ignore
-from tool_agent.core.failures import SchemasRejected, StaleThinking, TooLong, WrittenCall
+from tool_agent.core.failures import PromptTooLong, SchemasRejected, StaleThinking, WrittenCall
 from tool_agent.core.model import Model
 from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 from tool_agent.core.reply import Reply
@@ -41,7 +41,7 @@ class Check(Protocol):
         """Whether the two newest answers agree, and the figure of each that shows it."""
 
 
-class Options(TypedDict, total=False):
+class AgentOptions(TypedDict, total=False):
     """The settings of an Agent."""
 
     model: str
@@ -57,7 +57,7 @@ class Options(TypedDict, total=False):
     approve: Approve | None
 
 
-class Agent:
+class AgentLoop:
     """One conversation with a model that can call tools. It takes one question at a time."""
 
     def __init__(
@@ -240,7 +240,7 @@ class Agent:
                 has_dropped_thinking = True
                 self.conversation.drop_thinking()
                 emit(Retrying("The API rejected the model's earlier thinking, which is now left out", 0))
-            except TooLong:
+            except PromptTooLong:
                 if not await summarise(self.conversation, self.model, emit):
                     raise
                 self._tell()

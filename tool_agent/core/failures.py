@@ -42,7 +42,7 @@ class Rejected(TurnFailed):
     """What was sent would fail again, so the turn is kept out of the model's history."""
 
 
-class TooLong(Rejected):
+class PromptTooLong(Rejected):
     def __init__(self, detail: str = "") -> None:
         # Some servers, such as vLLM, count the room for the reply against the window.
         has_reply = re.search("max_tokens|completion|output tokens", detail)
@@ -97,7 +97,7 @@ def from_error(complaint: Complaint, endpoint: Endpoint, *, is_billed: bool) -> 
     if fault := _setup_fault(complaint, endpoint, is_billed):
         return SetupFailed(fault)
     if status == 413 or kind == "exceed_context_size_error" or re.search(_TOO_LONG, words):
-        return TooLong(detail)
+        return PromptTooLong(detail)
     if status == 429 or kind == "rate_limit_error":
         return TooFast(f"The API's rate limit was reached{detail}")
     if status == 529 or kind == "overloaded_error":

@@ -16,9 +16,9 @@ from tool_agent.core.events import Emit, Replied, Retrying, Text
 from tool_agent.core.failures import (
     Complaint,
     NoCredentials,
+    PromptTooLong,
     Stalled,
     TooFast,
-    TooLong,
     Transient,
     Unreachable,
     from_error,
@@ -140,7 +140,7 @@ class Model:
                 reply = builder.finish()
             round.stop_reason = reply.stop_reason
             if reply.stop_reason == "model_context_window_exceeded":
-                raise TooLong
+                raise PromptTooLong
             if reply.stop_reason == "schema_enforcement_failed":
                 raise Transient("The reply did not fit the tools' schemas (schema_enforcement_failed)")
             may_cut = not (self._is_billed or self.endpoint.serves_claude)

@@ -4,7 +4,7 @@ from tool_agent.core import prompts
 from tool_agent.core.attachments import with_attached
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.events import Emit, Text, Waiting
-from tool_agent.core.failures import TooLong
+from tool_agent.core.failures import PromptTooLong
 from tool_agent.core.model import Model
 from tool_agent.core.turn import Turn, TurnFailed
 
@@ -47,7 +47,7 @@ async def _condense(text: str, turn: Turn, model: Model, emit: Emit) -> str:
         reply = await model.request(
             "summary", body, turn, lambda event: None if isinstance(event, Text) else emit(event)
         )
-    except TooLong:
+    except PromptTooLong:
         if len(text) < MIN_PART_CHARACTERS:
             raise
         middle = text.rfind("\n", len(text) // 4, len(text) // 2) + 1 or len(text) // 2

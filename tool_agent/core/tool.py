@@ -109,7 +109,7 @@ class Command(NamedTuple):
     quote: Callable[[str, str], str] | None = None
 
 
-class Options(TypedDict, total=False):
+class ToolOptions(TypedDict, total=False):
     """What `@tool` takes."""
 
     timeout: float  # in seconds
@@ -136,8 +136,10 @@ class Options(TypedDict, total=False):
 class Tool:
     """A function that a model may call. Calling the tool itself calls the plain function."""
 
-    def __init__(self, function: Callable[..., Any], **options: Unpack[Options]) -> None:
-        if unknown := options.keys() - Options.__optional_keys__:  # A mistyped one would drop a safeguard.
+    def __init__(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> None:
+        if (
+            unknown := options.keys() - ToolOptions.__optional_keys__
+        ):  # A mistyped one would drop a safeguard.
             raise TypeError(f"@tool has no option named {min(unknown)}")
         self.function = function
         self.name = function.__name__
@@ -183,9 +185,9 @@ class Tool:
 @overload
 def tool(function: Callable[..., Any], /) -> Tool: ...
 @overload
-def tool(**options: Unpack[Options]) -> Callable[[Callable[..., Any]], Tool]: ...
+def tool(**options: Unpack[ToolOptions]) -> Callable[[Callable[..., Any]], Tool]: ...
 def tool(
-    function: Callable[..., Any] | None = None, /, **options: Unpack[Options]
+    function: Callable[..., Any] | None = None, /, **options: Unpack[ToolOptions]
 ) -> Tool | Callable[[Callable[..., Any]], Tool]:
     """Make a tool from a typed function, sync or async.
 

@@ -80,7 +80,7 @@ def read_servers(path: Path, *, offline: bool = False) -> list[Server]:
         try:
             _require(isinstance(entry, dict), "its entry must be an object")
             if entry.get("disabled") is not True:
-                servers.append(_Entry(entry).server(name, path.absolute().parent))
+                servers.append(_ServerEntry(entry).server(name, path.absolute().parent))
         except ValueError as error:
             raise ToolError(f"{path}, server {name!r}: {error}.") from None
     if servers:
@@ -91,7 +91,7 @@ def read_servers(path: Path, *, offline: bool = False) -> list[Server]:
     return [replace(s, problem="--offline is set") if offline and s.is_remote else s for s in servers]
 
 
-class _Entry:
+class _ServerEntry:
     """One server's settings, with ${VARIABLES} filled in. Its errors never quote a value."""
 
     def __init__(self, entry: Json) -> None:

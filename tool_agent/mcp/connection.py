@@ -16,7 +16,7 @@ from tool_agent.core.tool import Json, Result
 from tool_agent.errors import ToolError
 from tool_agent.mcp.config import Server
 from tool_agent.mcp.remote import RemoteTool, first_problem, listing_fault, read_result
-from tool_agent.mcp.transports import Child, Web
+from tool_agent.mcp.transports import Child, Http
 
 CLOSE_TIMEOUT = 2.0
 MAX_LINE_CHARACTERS = 400
@@ -35,7 +35,7 @@ class Connection:
         self.settled = asyncio.Event()
         self.tools: list[RemoteTool] = []
         self.complaint = ""
-        self._transport = Web(server) if server.url else Child(server)
+        self._transport = Http(server) if server.url else Child(server)
         self._client: Client | None = None
         self._left_out: list[str] = []
         # The SDK's shutdown survives the cancelling of a scope, but not that of its task.

@@ -63,7 +63,7 @@ class Child:
                 self._stderr.append(line)
 
 
-class Web:
+class Http:
     """A server that is reached by streamable HTTP."""
 
     modes = ("auto",)

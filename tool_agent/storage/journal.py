@@ -10,7 +10,7 @@ from tool_agent.core.turn import Setup, Turn
 from tool_agent.plurals import count
 from tool_agent.storage.record import to_record
 from tool_agent.storage.secrets import Secrets
-from tool_agent.storage.store import LOCK_WAIT_SECONDS, Entry, Locked, Saved, Store, StoreError, new_id
+from tool_agent.storage.store import LOCK_WAIT_SECONDS, Locked, Saved, Store, StoreEntry, StoreError, new_id
 from tool_agent.storage.trace_file import TraceFile
 
 # How long an answer waits for another process's write. After that it is shown first and saved later.
@@ -35,7 +35,7 @@ class Journal:
         self.is_lone_line = self.is_batching = False
         self._saves = saves
         self._trace = trace
-        self._unsaved: deque[Entry] = deque()
+        self._unsaved: deque[StoreEntry] = deque()
         self._added = 0  # since the last `save`
         self._fault: StoreError | None = None
         self._failing_since = 0.0
@@ -72,7 +72,7 @@ class Journal:
         """Record a turn, or only a change of setup. Returns what went wrong."""
         if self._saves and saves:
             is_passed_over = self.is_lone_line and not (turn and turn.kind == "model")
-            self._unsaved.append(Entry(self.id, setup, turn, is_passed_over))
+            self._unsaved.append(StoreEntry(self.id, setup, turn, is_passed_over))
             self._added += 1
         problems = [] if self.is_batching else self.save()
         if self._trace and turn:

@@ -11,7 +11,7 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _MARK = "\x1f"
 
 
-class Match(NamedTuple):
+class FoundLine(NamedTuple):
     """A line of a saved turn, and where in it a word was found."""
 
     line: str
@@ -42,7 +42,7 @@ def first_turns(database: sqlite3.Connection, word: str) -> dict[str, int]:
     return dict(database.execute(query, terms))
 
 
-def first_match(database: sqlite3.Connection, turn: int, word: str) -> Match:
+def first_match(database: sqlite3.Connection, turn: int, word: str) -> FoundLine:
     """Where a turn that has the word first has it."""
     query = "SELECT highlight(words, 0, ?, '') FROM words WHERE words MATCH ? AND rowid = ?"
     if row := database.execute(query, (_MARK, _term(word), turn)).fetchone():
@@ -52,7 +52,7 @@ def first_match(database: sqlite3.Connection, turn: int, word: str) -> Match:
         text = re.sub(rf"(?i)(?<![a-z0-9])(?={re.escape(word)})", _MARK, text, count=1)
     before, _, after = text.partition(_MARK)
     before, after = before.rpartition("\n")[2], after.partition("\n")[0].replace(_MARK, "")
-    return Match(_unspaced(before + after), len(_unspaced(before)))
+    return FoundLine(_unspaced(before + after), len(_unspaced(before)))
 
 
 def _is_stemmed(word: str) -> bool:

@@ -19,7 +19,7 @@ from tool_agent.core.turn import Setup, Turn
 from tool_agent.errors import ToolError
 from tool_agent.storage import schema
 from tool_agent.storage.record import from_record, to_saved_record
-from tool_agent.storage.search import Match, first_match, first_turns, spaced, words_in
+from tool_agent.storage.search import FoundLine, first_match, first_turns, spaced, words_in
 from tool_agent.storage.secrets import Secrets
 
 LOCK_WAIT_SECONDS = 10
@@ -37,7 +37,7 @@ class Locked(StoreError):
     """Another process is in the way, for now."""
 
 
-class Entry(NamedTuple):
+class StoreEntry(NamedTuple):
     """A turn to add to a conversation, or with no turn, a change to its setup."""
 
     conversation: str
@@ -59,7 +59,7 @@ class Listing(NamedTuple):
     saved: float
     turns: int
     title: str
-    matches: list[Match]  # one for each word that was searched for
+    matches: list[FoundLine]  # one for each word that was searched for
 
 
 def new_id() -> str:
@@ -72,7 +72,7 @@ def _searchable(turn: Turn) -> str:
     return "\n".join(dict.fromkeys(texts))
 
 
-def _change_setups(database: sqlite3.Connection, entries: list[Entry], setups: dict[Setup, str]) -> None:
+def _change_setups(database: sqlite3.Connection, entries: list[StoreEntry], setups: dict[Setup, str]) -> None:
     update = "UPDATE turns SET setup = ? WHERE id = (SELECT max(id) FROM turns WHERE conversation = ?)"
     database.executemany(update, [(setups[entry.setup], entry.conversation) for entry in entries])
 
@@ -113,7 +113,9 @@ class Store:
         plain = setup._asdict() | {"base_url": setup.base_url and without_credentials(setup.base_url)}
         return {name: self._secrets.hide(text) for name, text in plain.items()}
 
-    def save(self, entries: Sequence[Entry], *, wait: float = LOCK_WAIT_SECONDS, keep: bool = False) -> None:
+    def save(
+        self, entries: Sequence[StoreEntry], *, wait: float = LOCK_WAIT_SECONDS, keep: bool = False
+    ) -> None:
         """With `keep`, the file stays open for more until `rest`. A kill loses nothing either way."""
         if any(entry.turn for entry in entries) or self.path.exists():
             with self._open(write=True, wait=wait, keep=keep) as database:
@@ -195,7 +197,7 @@ class Store:
             return not is_held_up
 
     def _add_turns(
-        self, database: sqlite3.Connection, entries: list[Entry], setups: dict[Setup, str]
+        self, database: sqlite3.Connection, entries: list[StoreEntry], setups: dict[Setup, str]
     ) -> None:
         """Each step is done for all before the next, which is quicker than taking the steps by turns."""
         hide, dump = self._secrets.hide, self._secrets.dump

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from tool_agent.core.agent import Agent
+from tool_agent.core.agent import AgentLoop
 from tool_agent.core.attachments import NO_HINTS, Attachment, Hints, Offer, latest
 from tool_agent.core.decoding import decode, encoding_note, find_encoding
 from tool_agent.core.events import Emit, Notice, waiting
@@ -33,7 +33,7 @@ MAX_PDF_BYTES = 10**8
 class Attacher:
     """Reads files into an agent's conversation. `hints` and `region` say how to read ambiguous ones."""
 
-    def __init__(self, agent: Agent, emit: Emit, warn: Callable[[str], None]) -> None:
+    def __init__(self, agent: AgentLoop, emit: Emit, warn: Callable[[str], None]) -> None:
         self._agent, self._emit, self._warn = agent, emit, warn
         self.hints, self.region = NO_HINTS, NOWHERE
 

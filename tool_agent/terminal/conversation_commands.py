@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from pathlib import Path
 
 from tool_agent.core import defaults
-from tool_agent.core.agent import Agent
+from tool_agent.core.agent import AgentLoop
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.providers import CLOUDS
@@ -17,7 +17,7 @@ from tool_agent.quantities.sheet import Sheet
 from tool_agent.storage.export import as_json, as_markdown, write_new
 from tool_agent.storage.journal import Journal
 from tool_agent.storage.record import to_record
-from tool_agent.storage.search import Match
+from tool_agent.storage.search import FoundLine
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LISTED, Listing, Saved, Store
 from tool_agent.terminal.fitting import one_line, safe
@@ -28,7 +28,7 @@ EXCERPT_WIDTH = 76
 MAX_MATCHES = 3
 
 
-def clear(agent: Agent, journal: Journal) -> str:
+def clear(agent: AgentLoop, journal: Journal) -> str:
     agent.start_over()
     journal.begin()
     return "This is a new conversation."
@@ -51,7 +51,7 @@ def _listing_lines(listing: Listing) -> list[str]:
     return [f"{listing.id}  {when}  {count(listing.turns, 'turn'):>9}  {title}", *lines]
 
 
-def _excerpt(match: Match) -> str:
+def _excerpt(match: FoundLine) -> str:
     """The matching line. A long one is cut so that it starts a few words before the match."""
     line, start = match
     if len(line) > EXCERPT_WIDTH and start > EXCERPT_WIDTH // 2:
@@ -144,7 +144,7 @@ def _sheet_file(names: Sheet, kind: str) -> tuple[bytes, str]:
     return data, f"{what}, {count(len(rows) - 1, 'row')},"
 
 
-def delete(agent: Agent, journal: Journal, conversation_id: str, warn: Callable[[str], None]) -> str:
+def delete(agent: AgentLoop, journal: Journal, conversation_id: str, warn: Callable[[str], None]) -> str:
     found = journal.store.find(conversation_id)
     if found != conversation_id.lower():
         raise TurnFailed(f"Deleting cannot be undone, so give the whole id: /delete {found}")

@@ -12,7 +12,7 @@ from typing import NamedTuple, TextIO
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.turn import Turn, TurnFailed
 from tool_agent.errors import ToolError
-from tool_agent.terminal.lines import Line, read_lines
+from tool_agent.terminal.lines import PipedLine, read_lines
 from tool_agent.terminal.plain import PlainView
 from tool_agent.terminal.session import Session, find_command, is_command
 
@@ -39,7 +39,7 @@ async def answer_each(session: Session, template: str, stdin: BufferedReader, vi
     running, stopping = asyncio.Semaphore(AT_ONCE), asyncio.Event()
     begun: asyncio.Queue[asyncio.Task[_Answered] | None] = asyncio.Queue(MAX_HELD)
 
-    async def answer(number: int, line: Line) -> _Answered:
+    async def answer(number: int, line: PipedLine) -> _Answered:
         out: list[str] = []
         held: list[str] = []
 
@@ -89,7 +89,9 @@ async def answer_each(session: Session, template: str, stdin: BufferedReader, vi
     return int(printer.failed > 0)
 
 
-async def _answer(session: Session, line: Line, template: str, fill: Callable[[str], str]) -> Turn | None:
+async def _answer(
+    session: Session, line: PipedLine, template: str, fill: Callable[[str], str]
+) -> Turn | None:
     text = line.text.strip()
     if line.fault:
         return session.refuse(text, line.fault)

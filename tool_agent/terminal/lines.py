@@ -13,17 +13,17 @@ from tool_agent.terminal.attaching import MAX_INPUT_CHARACTERS, TOO_LONG
 READ_AHEAD = 256
 
 
-class Line(NamedTuple):
+class PipedLine(NamedTuple):
     """`fault` says why it cannot be answered, if that is plain already."""
 
     text: str
     fault: str
 
 
-async def read_lines(stdin: BufferedReader) -> AsyncIterator[list[Line]]:
+async def read_lines(stdin: BufferedReader) -> AsyncIterator[list[PipedLine]]:
     """Whatever lines have come since the last time, with only a few read ahead."""
     text = await in_thread(lambda: decode_stream(stdin))
-    loop, arrived, ready = asyncio.get_running_loop(), asyncio.Event(), deque[Line]()
+    loop, arrived, ready = asyncio.get_running_loop(), asyncio.Event(), deque[PipedLine]()
 
     def read_some() -> bool:
         for _ in range(READ_AHEAD):
@@ -47,7 +47,7 @@ async def read_lines(stdin: BufferedReader) -> AsyncIterator[list[Line]]:
         has_more = reading.result()
 
 
-def _read_line(text: TextIO) -> Line | None:
+def _read_line(text: TextIO) -> PipedLine | None:
     line = rest = text.readline(MAX_INPUT_CHARACTERS + 1)
     while len(rest) > MAX_INPUT_CHARACTERS and not rest.endswith("\n"):
         rest = text.readline(MAX_INPUT_CHARACTERS + 1)
@@ -56,5 +56,5 @@ def _read_line(text: TextIO) -> Line | None:
     line = line.removesuffix("\n")
     if is_damaged(line):
         cause = f"This line is not {text.encoding.removesuffix('-sig')} text, which is how the input began."
-        return Line(line, f"{cause} Convert the input to UTF-8.")
-    return Line(line, TOO_LONG * (len(line) > MAX_INPUT_CHARACTERS))
+        return PipedLine(line, f"{cause} Convert the input to UTF-8.")
+    return PipedLine(line, TOO_LONG * (len(line) > MAX_INPUT_CHARACTERS))

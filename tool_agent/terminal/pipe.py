@@ -11,7 +11,7 @@ from tool_agent.core.events import waiting
 from tool_agent.core.threads import in_thread
 from tool_agent.errors import ToolError
 from tool_agent.terminal.attaching import MAX_TEXT_BYTES, PIPED
-from tool_agent.terminal.lines import Line, read_lines
+from tool_agent.terminal.lines import PipedLine, read_lines
 from tool_agent.terminal.plain import PlainView
 from tool_agent.terminal.session import Session, is_command
 
@@ -61,7 +61,7 @@ def _changes_nothing(session: Session, line: str) -> bool:
     return session.is_calculation(line) if is_command(line) else session.is_direct or not line
 
 
-async def _fails(session: Session, line: Line) -> bool:
+async def _fails(session: Session, line: PipedLine) -> bool:
     turn = session.refuse(line.text.strip(), line.fault) if line.fault else await session.handle(line.text)
     return bool(turn.error)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from tool_agent.core import prompts
-from tool_agent.core.agent import Agent
+from tool_agent.core.agent import AgentLoop
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.endpoint import Endpoint
 from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded, waiting
@@ -73,7 +73,7 @@ class Session:
 
     def __init__(
         self,
-        agent: Agent,
+        agent: AgentLoop,
         journal: Journal,
         commands: dict[str, SlashCommand],
         make_view: Callable[[], View],

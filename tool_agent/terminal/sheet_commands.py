@@ -6,7 +6,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from tool_agent.core.agent import Agent
+from tool_agent.core.agent import AgentLoop
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.tool import Row
 from tool_agent.core.turn import TurnFailed
@@ -57,7 +57,7 @@ def plot(names: Sheet) -> str:
 class SheetEditor:
     """The /edit command. An edit with a mistake changes nothing, and the next /edit opens it again."""
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: AgentLoop) -> None:
         self._agent = agent
         self._draft = ""
 

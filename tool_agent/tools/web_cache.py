@@ -10,7 +10,7 @@ CACHE_BYTES = 100_000_000
 CACHE_FILES = 500
 
 
-class Entry(NamedTuple):
+class Cached(NamedTuple):
     body: bytes
     age: float
 
@@ -21,10 +21,10 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def read(self, key: str) -> Entry | None:
+    def read(self, key: str) -> Cached | None:
         try:
             with self._path(key).open("rb") as file:
-                return Entry(file.read(), time.time() - os.fstat(file.fileno()).st_mtime)
+                return Cached(file.read(), time.time() - os.fstat(file.fileno()).st_mtime)
         except OSError:
             return None
 

@@ -5,7 +5,7 @@ All is worked out from the turns and the tools at each call, so a resumed conver
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from tool_agent.core.privacy.words import Wording, texts_in
+from tool_agent.core.privacy.words import Words, texts_in
 from tool_agent.core.tool import Call, Tool
 from tool_agent.core.turn import Outcome, Turn
 
@@ -23,11 +23,11 @@ def private_words(
     guarded = _stems(attachment.text for turn in turns for attachment in turn.attachments)
     for outcome in private:  # A result may repeat what it was asked, which it did not give.
         guarded |= _stems([outcome.result.text]) - _stems(texts_in(outcome.call.input))
-    seen = [Wording(o.result.value) for o in private if isinstance(o.result.value, str)]
-    stored = [Wording(text) for tool in tools.values() for text in tool.secrets()]
+    seen = [Words(o.result.value) for o in private if isinstance(o.result.value, str)]
+    stored = [Words(text) for tool in tools.values() for text in tool.secrets()]
 
     found: list[str] = []
-    for sent in map(Wording, texts_in(call.input)):
+    for sent in map(Words, texts_in(call.input)):
         suspects = sent.telling & guarded
         for quoted in _quoted(sent, seen, stored):
             suspects |= quoted.telling or quoted.stems
@@ -48,10 +48,10 @@ def _is_private(outcome: Outcome, tools: Mapping[str, Tool]) -> bool:
 
 
 def _stems(texts: Iterable[str]) -> set[str]:
-    return Wording("\n".join(texts)).stems
+    return Words("\n".join(texts)).stems
 
 
-def _quoted(sent: Wording, seen: list[Wording], stored: list[Wording]) -> Iterator[Wording]:
+def _quoted(sent: Words, seen: list[Words], stored: list[Words]) -> Iterator[Words]:
     """The parts of what is sent that are a whole private text."""
     yield from filter(None, map(sent.find, seen))
     for part in filter(None, map(sent.find, stored)):
@@ -60,6 +60,6 @@ def _quoted(sent: Wording, seen: list[Wording], stored: list[Wording]) -> Iterat
             yield part
 
 
-def _public(sent: Wording, suspects: set[str], is_public: Callable[[str], bool]) -> set[str]:
+def _public(sent: Words, suspects: set[str], is_public: Callable[[str], bool]) -> set[str]:
     names = (name for name in sent.names() if name.stems & suspects and is_public(name.text))
     return {stem for name in names for stem in name.stems}

@@ -16,7 +16,7 @@ _TELLING = re.compile(rf"\w{{3,}}|[{UNSPACED}]")
 _ENDING = re.compile(r"(?<=[^\W\d]{3})(?:ies|es|[esy])$")
 
 
-class Wording:
+class Words:
     """Case, accents, punctuation and the plural do not count. 48,217 is two words, and also 48217."""
 
     def __init__(self, text: str) -> None:
@@ -39,21 +39,21 @@ class Wording:
         letters = "".join(self.words)
         return len(self.telling) > 1 or (len(letters) > 3 and any(map(str.isdigit, letters)))
 
-    def find(self, other: "Wording") -> "Wording | None":
+    def find(self, other: "Words") -> "Words | None":
         """The run of words that spells the other text, however it is spaced: 12-34-56 in "code 123456"."""
         wanted, (letters, edges) = "".join(other.words), self._run_together
         if wanted and wanted in letters:
             for edge, first in edges.items():
                 if letters.startswith(wanted, edge) and edge + len(wanted) in edges:
-                    return Wording(" ".join(self.words[first : edges[edge + len(wanted)]]))
+                    return Words(" ".join(self.words[first : edges[edge + len(wanted)]]))
         return None
 
-    def names(self) -> "Iterator[Wording]":
+    def names(self) -> "Iterator[Words]":
         """The parts that might be one name, beginning with the whole."""
         yield self
         for size in range(1, _LONGEST_NAME + 1):
             for first in range(len(self.words) - size + 1):
-                yield Wording(" ".join(self.words[first : first + size]))
+                yield Words(" ".join(self.words[first : first + size]))
 
     def spelled(self, stems: set[str]) -> list[str]:
         return [word for word in self._spellings if _stem(word) in stems]

@@ -41,7 +41,7 @@ class Event:
 
 
 @dataclass
-class Findings:
+class FoundEvents:
     events: list[Event] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # each one's title and cause
 
@@ -63,11 +63,11 @@ class Index:
         revised = sorted((group.revision, group.uid) for group in self._groups if group.revision)
         self.revisions = {uid: revision for revision, uid in revised}  # the highest of each
 
-    def find(self, first: date, stop: date, zone: tzinfo) -> Findings:
+    def find(self, first: date, stop: date, zone: tzinfo) -> FoundEvents:
         """The events of the days from `first` up to `stop`, as they run in that zone."""
         window = _Window(first, stop, zone)
         low, high = first.toordinal() - 2, stop.toordinal() + 2  # written dates are in any zone
-        findings = Findings()
+        findings = FoundEvents()
         with self._lock:
             for group in self._groups:
                 if group.first <= high and group.last >= low:
@@ -103,7 +103,7 @@ class _Group:
         firsts, lasts = zip(*map(_reach, members), strict=True)
         self.first, self.last = min(firsts), max(lasts)
 
-    def search(self, window: _Window, findings: Findings) -> None:
+    def search(self, window: _Window, findings: FoundEvents) -> None:
         parsed = self._parsed
         findings.skipped += parsed.skipped
         try:

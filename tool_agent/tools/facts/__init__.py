@@ -11,14 +11,14 @@ from tool_agent.quantities.quantity import Names
 
 if TYPE_CHECKING:
     from tool_agent.tools.facts.files import FactsFile
-    from tool_agent.tools.facts.matching import Fact
+    from tool_agent.tools.facts.matching import StoredFact
 
 MAX_TOPIC = 200
 MAX_TEXT = 10_000
 BUILT_IN = "built-in facts"
 
 
-class Facts:
+class FactFiles:
     """The shipped facts, the user's own file on top of them, and each extra file on top of that."""
 
     def __init__(self, own: Path | None, extra: Sequence[Path] = ()) -> None:
@@ -97,7 +97,7 @@ class Facts:
         return file
 
 
-def fact_tools(facts: Facts) -> list[Tool]:
+def fact_tools(facts: FactFiles) -> list[Tool]:
     """lookup_fact and, when the user has a file of their own, remember_fact."""
 
     def read(words: str, names: Names) -> Call:
@@ -131,7 +131,7 @@ def _is_own(result: Result) -> bool:
     return not result.is_error and f"Source: {BUILT_IN}" not in result.text.splitlines()
 
 
-def _find(topic: str, files: "list[FactsFile]") -> "Fact | None":
+def _find(topic: str, files: "list[FactsFile]") -> "StoredFact | None":
     from tool_agent.tools.facts.matching import find
     from tool_agent.tools.facts.topic_keys import singular
 

@@ -15,13 +15,13 @@ NEARBY = 5
 SHORTLIST = 100
 
 
-class Fact(NamedTuple):
+class StoredFact(NamedTuple):
     topic: str
     text: str
     path: Path
 
 
-def find(query: str, files: Sequence[FactsFile]) -> Fact | None:
+def find(query: str, files: Sequence[FactsFile]) -> StoredFact | None:
     """The fact that the query names, from the first file that has it."""
     query = query.strip()
     for key, condition in dict.fromkeys(topic_keys.readings(query)):
@@ -31,7 +31,7 @@ def find(query: str, files: Sequence[FactsFile]) -> Fact | None:
                 names = " and ".join(f'"{topic}"' for topic in topics[:NEARBY])
                 raise ToolError(f'"{query}" fits {names} in {file.path.name}. Send one exactly as written.')
             if topics:
-                fact = Fact(topics[0], file.texts[topics[0]], file.path)
+                fact = StoredFact(topics[0], file.texts[topics[0]], file.path)
                 if topic_keys.mentions(fact.text, condition):
                     return fact
                 break  # the same topic further down is overridden

@@ -8,7 +8,7 @@ from tool_agent.errors import ToolError
 from tool_agent.quantities.printing import show_date
 from tool_agent.reading.units.currencies import REPLACED
 from tool_agent.tools.rates.quotes import SERVICE, Quote, anchored, from_pegs, from_table
-from tool_agent.tools.rates.tables import Table, bundled_ecb_days, parse_frankfurter_days
+from tool_agent.tools.rates.tables import RateTable, bundled_ecb_days, parse_frankfurter_days
 from tool_agent.tools.web import DAY, HOUR, Web, WebError
 
 MAX_BYTES = 10_000_000
@@ -31,7 +31,7 @@ def find_history(web: Web, host: str, pair: tuple[str, str], first: date, last: 
             )
     last = min([last, *(REPLACED[code][0] - timedelta(1) for code in pair if code in REPLACED)])
 
-    def quotes_in(tables: Mapping[date, Table]) -> dict[date, Quote]:
+    def quotes_in(tables: Mapping[date, RateTable]) -> dict[date, Quote]:
         # If the first day has no rate, the service leads with one from before it.
         days = sorted(day for day in tables if first <= day <= last)
         return {day: quote for day in days if (quote := from_table(tables[day], pair, day, False))}

@@ -7,7 +7,7 @@ from fractions import Fraction
 from tool_agent.errors import ToolError
 from tool_agent.frozen import frozen
 from tool_agent.quantities.printing import show_date
-from tool_agent.tools.rates.tables import Table, bundled_ecb, parse_frankfurter
+from tool_agent.tools.rates.tables import RateTable, bundled_ecb, parse_frankfurter
 from tool_agent.tools.web import DAY, HOUR, Web, WebError
 
 SERVICE = "Frankfurter"
@@ -80,7 +80,7 @@ def find_quote(web: Web, host: str, pair: tuple[str, str], day: date, *, is_toda
     return replace(newest, notes=(*newest.notes, cause))
 
 
-def from_table(table: Table, pair: tuple[str, str], day: date, is_today: bool) -> Quote | None:
+def from_table(table: RateTable, pair: tuple[str, str], day: date, is_today: bool) -> Quote | None:
     rates = _usable(table, day, is_today)
     (source, per_source), (target, per_target) = legs = [
         (code, Fraction(1)) if code in rates else anchored(code, day) for code in pair
@@ -96,7 +96,7 @@ def from_table(table: Table, pair: tuple[str, str], day: date, is_today: bool) -
     return Quote(rate, days, (table.source, *pegs), tuple(notes))
 
 
-def _usable(table: Table, day: date, is_today: bool) -> dict[str, Fraction]:
+def _usable(table: RateTable, day: date, is_today: bool) -> dict[str, Fraction]:
     """The rates that held on a day. For today, an old table serves, but not a rate that had stopped in it."""
     # Some banks publish the next day's rate, and other time zones are a day ahead.
     last = day + timedelta(days=1) if is_today else day

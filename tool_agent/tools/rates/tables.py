@@ -19,7 +19,7 @@ ECB_GAP = timedelta(days=7)
 
 
 @frozen
-class Rate:
+class DatedRate:
     """Units of a currency to one of the table's base. Each rate has a date of its own."""
 
     value: Fraction
@@ -27,62 +27,64 @@ class Rate:
 
 
 @frozen
-class Table:
+class RateTable:
     source: str
     base: str
-    rates: dict[str, Rate]
+    rates: dict[str, DatedRate]
 
 
-def parse_frankfurter(body: bytes) -> Table:
+def parse_frankfurter(body: bytes) -> RateTable:
     """A /v2/rates reply for one day."""
     base, rates = _frankfurter_rates(body)
     if not rates:
         raise ToolError("Frankfurter has no rates for that day.")
-    return Table(FRANKFURTER_SOURCE, base, dict(rates))
+    return RateTable(FRANKFURTER_SOURCE, base, dict(rates))
 
 
-def parse_frankfurter_days(body: bytes) -> dict[date, Table]:
+def parse_frankfurter_days(body: bytes) -> dict[date, RateTable]:
     """A /v2/rates reply for a range, as a table for each of its days."""
     base, rates = _frankfurter_rates(body)
-    tables: dict[date, Table] = {}
+    tables: dict[date, RateTable] = {}
     for code, rate in rates:
-        tables.setdefault(rate.day, Table(FRANKFURTER_SOURCE, base, {})).rates[code] = rate
+        tables.setdefault(rate.day, RateTable(FRANKFURTER_SOURCE, base, {})).rates[code] = rate
     return tables
 
 
-def _frankfurter_rates(body: bytes) -> tuple[str, list[tuple[str, Rate]]]:
+def _frankfurter_rates(body: bytes) -> tuple[str, list[tuple[str, DatedRate]]]:
     """The base that a reply states, and each currency's rates. A damaged row is left out."""
     reply = json.loads(body, parse_float=Decimal, parse_int=Decimal)
     if reply == []:
         return "", []
-    by_base: dict[str, list[tuple[str, Rate]]] = {}
+    by_base: dict[str, list[tuple[str, DatedRate]]] = {}
     for row in reply if isinstance(reply, list) else [reply]:
         with suppress(KeyError, TypeError, ValueError):
             is_sound = isinstance(row["quote"], str) and isinstance(row["rate"], Decimal)
             if is_sound and 1e-15 < float(row["rate"]) < 1e15:
-                rate = Rate(Fraction(row["rate"]), date.fromisoformat(row["date"]))
+                rate = DatedRate(Fraction(row["rate"]), date.fromisoformat(row["date"]))
                 by_base.setdefault(row["base"], []).append((row["quote"], rate))
     [(base, rates)] = by_base.items()
     return base, rates
 
 
 @once
-def bundled_ecb(day: date) -> Table:
+def bundled_ecb(day: date) -> RateTable:
     """The last reference rates on or before a day. A currency that had stopped by then is absent."""
-    rates: dict[str, Rate] = {}
+    rates: dict[str, DatedRate] = {}
     newest = None
     for published, row in _ecb_rows(day):
         newest = newest or published
         if newest - published > ECB_GAP:
             break
-        rates = {code: Rate(Fraction(value), published) for code, value in row.items()} | rates
-    return Table(ECB_SOURCE, "EUR", rates)
+        rates = {code: DatedRate(Fraction(value), published) for code, value in row.items()} | rates
+    return RateTable(ECB_SOURCE, "EUR", rates)
 
 
-def bundled_ecb_days(first: date, last: date, codes: Collection[str]) -> dict[date, Table]:
+def bundled_ecb_days(first: date, last: date, codes: Collection[str]) -> dict[date, RateTable]:
     """The reference rates of those currencies, as a table for each day that has them."""
     return {
-        day: Table(ECB_SOURCE, "EUR", {code: Rate(Fraction(row[code]), day) for code in codes if code in row})
+        day: RateTable(
+            ECB_SOURCE, "EUR", {code: DatedRate(Fraction(row[code]), day) for code in codes if code in row}
+        )
         for day, row in takewhile(lambda each: each[0] >= first, _ecb_rows(last))
     }
 

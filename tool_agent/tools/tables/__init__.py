@@ -9,7 +9,7 @@ from tool_agent.core.tool import Call, Command, Result, Tool, tool
 from tool_agent.quantities.quantity import Names
 
 if TYPE_CHECKING:
-    from tool_agent.tools.tables.table import Table
+    from tool_agent.tools.tables.table import FileTable
 
 NO_TABLE = "There is no table. Add a file with --attach FILE or /attach FILE."
 
@@ -39,7 +39,7 @@ def tables_tool() -> Tool:
     return query_table
 
 
-def _tables(attachments: Sequence[Attachment]) -> "list[Table]":
+def _tables(attachments: Sequence[Attachment]) -> "list[FileTable]":
     found = [each.opened.data for each in attachments if each.opened]
     return [table for tables in found if isinstance(tables, list) for table in tables]
 

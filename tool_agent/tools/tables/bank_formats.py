@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from tool_agent.errors import ToolError
-from tool_agent.tools.tables.source import Source, from_records, with_certain_point
+from tool_agent.tools.tables.source import TableSource, from_records, with_certain_point
 
 Record = dict[str, str]
 
@@ -20,7 +20,7 @@ _QIF_FIELDS = {"D": "date", "P": "payee", "T": "amount", "M": "memo", "L": "cate
 _QIF_ACCOUNTS = ("bank", "cash", "ccard", "oth a", "oth l")
 
 
-def read_ofx(text: str) -> Source:
+def read_ofx(text: str) -> TableSource:
     """Version 1 leaves its tags open, so both versions are read as a run of tags and values."""
     records: list[Record] = []
     around: Record = {}
@@ -54,7 +54,7 @@ def _ofx_record(entry: Record, around: Record) -> Record:
     }
 
 
-def read_qif(text: str) -> Source:
+def read_qif(text: str) -> TableSource:
     """An entry that is split among categories is one row, with its whole amount."""
     records: list[Record] = []
     fields: Record = {}
@@ -92,7 +92,7 @@ def _qif_record(fields: Record) -> Record:
     }
 
 
-def read_camt(text: str) -> Source:
+def read_camt(text: str) -> TableSource:
     """A batch is one row, as it is on the account."""
     if "<!DOCTYPE" in text:
         raise ToolError("it has a DOCTYPE, which a CAMT statement does not.")
@@ -159,7 +159,7 @@ def _find(element: Element, *paths: str) -> str:
     return next(filter(None, (element.findtext(path, "").strip() for path in paths)), "")
 
 
-def _source(records: list[Record]) -> Source:
+def _source(records: list[Record]) -> TableSource:
     source = from_records([{name: text for name, text in each.items() if text} for each in records], _ALWAYS)
     source.may_have_totals = False
     return source

@@ -47,7 +47,7 @@ _PARTS = re.compile(rf"(?P<before>[^0-9]*?(?:[^\W\d]\.)?)(?P<digits>{DIGITS})(?P
 _NO_VALUE = re.compile(r"(?i)n/?a|n\.a\.|nan|null|none|nil|\\N|\W{0,2}[-−–—?.]+\W{0,2}|#[a-z/9]+[!?]?")
 
 
-class Number(NamedTuple):
+class NumberForm(NamedTuple):
     """`places` has the count of decimals under each mark that can read it: point, comma or both."""
 
     places: dict[str, int]
@@ -63,7 +63,7 @@ def shape_of(cell: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def read_shape(shape: str) -> Number | None:
+def read_shape(shape: str) -> NumberForm | None:
     if len(shape) > MAX_FIGURE_LENGTH or not (parts := _PARTS.fullmatch(shape)):
         return None
     before, after = plain_marks(parts["before"]), plain_marks(parts["after"])
@@ -86,7 +86,7 @@ def read_shape(shape: str) -> Number | None:
     is_code = digits.isdecimal() and sign.isalpha() and sign.isascii() and " " not in before + after
     if not places or is_code or (unit := _unit(first, last)) is None:
         return None
-    return Number(places, digits.count("9"), bool(exponent), sign, unit, side)
+    return NumberForm(places, digits.count("9"), bool(exponent), sign, unit, side)
 
 
 def find_money(sign: str) -> Unit | None:

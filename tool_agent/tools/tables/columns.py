@@ -9,12 +9,12 @@ from tool_agent.reading.spelling import unaccented
 from tool_agent.tools.tables.cells import DURATION, is_date, is_duration, read_shape, shape_of
 from tool_agent.tools.tables.date_columns import Dates
 from tool_agent.tools.tables.days import looks_like_day, readings
-from tool_agent.tools.tables.header import Layout
+from tool_agent.tools.tables.header import HeaderLayout
 from tool_agent.tools.tables.money import CODE_HEADING, with_headed_unit
 from tool_agent.tools.tables.number_columns import Numbers, shape_sql, unsaved
 from tool_agent.tools.tables.saved_rows import Cells, Sample, SavedRows
 from tool_agent.tools.tables.source import UNSAVED
-from tool_agent.tools.tables.table import Caveat, Column, excerpt
+from tool_agent.tools.tables.table import Caveat, FileColumn, excerpt
 
 MAX_CELLS_JUDGED = 100
 
@@ -22,7 +22,9 @@ _DOTTED = re.compile(r"(?i)(\b|_)(ip|version)(\b|_)")
 _DAYS = re.compile(r"(?i)date|datum|fecha|\bdat[ao]\b|дата|日|(\b|_)day\b|tag\b")
 
 
-def find_columns(sample: Sample, layout: Layout, hints: Hints, usual_mark: str | None) -> list[Column]:
+def find_columns(
+    sample: Sample, layout: HeaderLayout, hints: Hints, usual_mark: str | None
+) -> list[FileColumn]:
     """What one column leaves in doubt is settled by the user, the other columns, or the `usual_mark`.
 
     With None, the columns are not taken to be written alike.
@@ -43,7 +45,7 @@ def find_columns(sample: Sample, layout: Layout, hints: Hints, usual_mark: str |
     return columns
 
 
-def with_remarks(saved: SavedRows, column: Column) -> Column:
+def with_remarks(saved: SavedRows, column: FileColumn) -> FileColumn:
     """With what only the whole column can show."""
     if column.is_number and _DAYS.search(column.name):
         if not saved.has(f"{column.sql} NOT BETWEEN 20000 AND 60000"):
@@ -60,12 +62,12 @@ def with_remarks(saved: SavedRows, column: Column) -> Column:
     return column
 
 
-def _look_at(cells: Cells) -> Column | Dates | Numbers:
+def _look_at(cells: Cells) -> FileColumn | Dates | Numbers:
     """Its typical cells say what the column is meant to be. Then every cell is held against that."""
     name, cell, values = cells.name, cells.sql, cells.typical
     if not values:
         caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
-        return Column(name, "VARCHAR", cell, cell, shape_sql(cell), "false", caveats=caveats)
+        return FileColumn(name, "VARCHAR", cell, cell, shape_sql(cell), "false", caveats=caveats)
     is_code = bool(CODE_HEADING.search(name)) and not _DAYS.search(name)
     numbers = sum(n for text, n in values.items() if read_shape(shape_of(text)))
     if not is_code and _are_compact_dates(cells) and not (dates := Dates(cells)).odd and dates.orders:
@@ -81,7 +83,7 @@ def _look_at(cells: Cells) -> Column | Dates | Numbers:
         return _durations(cells)
     is_tidy = f"{cell} >= '#' AND NOT suffix({cell}, ' ')"  # It has no space or quote to be taken off.
     caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
-    return Column(
+    return FileColumn(
         name, "VARCHAR", cell, cell, check=is_tidy, caveats=caveats or _unread(cells) * (not is_code)
     )
 
@@ -116,11 +118,11 @@ def _are_compact_dates(cells: Cells) -> bool:
     return all(wanted & readings(text, {}).keys() for text in cells.typical)
 
 
-def _durations(cells: Cells) -> Column:
+def _durations(cells: Cells) -> FileColumn:
     name, cell, blanks = cells.name, cells.sql, set(cells.blanks)
     fits = f"regexp_full_match({cell}, '{DURATION}')"
     sql = f"TRY_CAST(CASE WHEN {fits} THEN {cell} END AS INTERVAL)"
-    column = Column(name, "VARCHAR", cell, cell, f"{fits}, {shape_sql(cell)}", figures=f"epoch({sql})")
+    column = FileColumn(name, "VARCHAR", cell, cell, f"{fits}, {shape_sql(cell)}", figures=f"epoch({sql})")
     if odd := [text for text in cells.counts if text not in blanks and not is_duration(text)]:
         cause = f"{name} is left as text: {cells.example(odd)} is not a time such as 7:30."
         return replace(

@@ -10,7 +10,7 @@ from tool_agent.reading.dates import ORDERS
 from tool_agent.tools.tables.cells import MAX_FIGURE_LENGTH, TIME
 from tool_agent.tools.tables.days import is_month, month_numbers, month_word, readings
 from tool_agent.tools.tables.saved_rows import Cells
-from tool_agent.tools.tables.table import Caveat, Column, literal
+from tool_agent.tools.tables.table import Caveat, FileColumn, literal
 
 YEARS_AHEAD = 10  # A two-digit year up to so far ahead is of this century.
 FIRST_OLD_YEAR = 1969  # From here to 1999, it is of the last.
@@ -42,7 +42,7 @@ class Dates:
         """The order that this column proves, if it proves one."""
         return self.orders[0] if len(self.orders) == 1 else ""
 
-    def column(self, hint: str) -> Column:
+    def column(self, hint: str) -> FileColumn:
         cells, name = self._cells, self._cells.name
         if self.odd:
             cause = f"{name} is left as text: {cells.example(self.odd)} is not a date."
@@ -62,7 +62,7 @@ class Dates:
                 return self._doubtful(f"{cause} Attach the file with {flags}, or {_STRPTIME}")
         return self._with_years({written: days[orders[0]] for written, days in self._read.items()}, orders[0])
 
-    def _with_years(self, days: dict[str, date], order: str) -> Column:
+    def _with_years(self, days: dict[str, date], order: str) -> FileColumn:
         """Settles the years that have two digits."""
         short = {written: day for written, day in days.items() if not re.search(r"\d{4}", written)}
         name, years = self._cells.name, {day.year for day in short.values()}
@@ -92,7 +92,7 @@ class Dates:
         notes += [f"months in {name} as their first days"] * any(map(is_month, days))
         return self._typed(days, tuple(notes))
 
-    def _typed(self, days: dict[str, date], notes: tuple[str, ...]) -> Column:
+    def _typed(self, days: dict[str, date], notes: tuple[str, ...]) -> FileColumn:
         cells, cell = self._cells, self._cells.sql
         blank = f"{cells.name} has no date for {cells.example(cells.blanks)}." if cells.blanks else ""
         caveats = (Caveat(blank),) * bool(blank)
@@ -115,7 +115,7 @@ class Dates:
         column = replace(column, sql=f"list_extract(string_split('{meant}', ' ')::DATE[], {position})")
         return self._with_times(column, days) if self._times else column
 
-    def _with_times(self, column: Column, days: dict[str, date]) -> Column:
+    def _with_times(self, column: FileColumn, days: dict[str, date]) -> FileColumn:
         clock, half, zone = (f"lower(regexp_extract({column.cell}, {literal(TIME)}, {n}))" for n in (1, 2, 3))
         time = f"coalesce(TRY_CAST({clock} AS TIME), TIME '00:00')"
         if any(match[2] for match in self._times.values()):
@@ -136,13 +136,13 @@ class Dates:
         cell = self._cells.sql
         return f"regexp_replace({cell}, {literal(TIME)}, '')" if self._times else cell
 
-    def _text(self, *caveats: Caveat) -> Column:
+    def _text(self, *caveats: Caveat) -> FileColumn:
         cell = self._cells.sql
         key = self._day + f", regexp_extract({cell}, {literal(TIME)}, 3)" * bool(self._times)
         key += f", regexp_extract({cell}, {literal(TIME)}, 2)" * bool(self._times)
-        return Column(self._cells.name, "VARCHAR", cell, cell, key, has_dates=True, caveats=caveats)
+        return FileColumn(self._cells.name, "VARCHAR", cell, cell, key, has_dates=True, caveats=caveats)
 
-    def _doubtful(self, text: str) -> Column:
+    def _doubtful(self, text: str) -> FileColumn:
         return self._text(Caveat(text, "all", "strptime"))
 
     def _at(self, written: str) -> str:

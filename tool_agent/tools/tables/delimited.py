@@ -12,8 +12,8 @@ from typing import BinaryIO
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.cells import is_number
 from tool_agent.tools.tables.even_rows import Body
-from tool_agent.tools.tables.header import HEAD_ROWS, Row
-from tool_agent.tools.tables.source import Source, as_text
+from tool_agent.tools.tables.header import HEAD_ROWS, FileRow
+from tool_agent.tools.tables.source import TableSource, as_text
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 MAX_CELL_CHARACTERS = 1_000_000
@@ -22,12 +22,12 @@ BLOCK_CHARACTERS = 1 << 17
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
 
 
-def read_delimited(file: BinaryIO, header_row: int | None) -> Source:
+def read_delimited(file: BinaryIO, header_row: int | None) -> TableSource:
     with as_text(file) as text:
         first = max((header_row or 0) - 1, 0)
         separator = find_separator(list(islice(text, first, first + HEAD_ROWS)))
     # Where 12,50 is a number, programs do not put commas between the cells.
-    return Source(file, separator, "line", "point" if separator == "," else "", header_row)
+    return TableSource(file, separator, "line", "point" if separator == "," else "", header_row)
 
 
 def find_separator(lines: list[str]) -> str:
@@ -50,14 +50,14 @@ def find_separator(lines: list[str]) -> str:
     return max(SEPARATORS, key=lines_alike)  # Commas are also found inside cells, so they lose a tie.
 
 
-def head_rows(lines: list[str], separator: str) -> list[Row]:
-    rows: list[Row] = []
+def head_rows(lines: list[str], separator: str) -> list[FileRow]:
+    rows: list[FileRow] = []
     with suppress(ToolError):  # The last may be cut short. Any other fault comes up again with the rest.
         rows.extend(_rows(lines, separator, 1))
     return rows
 
 
-def read_rows(source: Source, lines: int | None = None) -> Iterator[Row]:
+def read_rows(source: TableSource, lines: int | None = None) -> Iterator[FileRow]:
     """Those that begin within so many lines, or all of them."""
     with as_text(source.file) as text:
         for row in _rows(text, source.separator, 1, source.place):
@@ -66,7 +66,7 @@ def read_rows(source: Source, lines: int | None = None) -> Iterator[Row]:
                 return
 
 
-def copy_rows(source: Source, body: Body) -> None:
+def copy_rows(source: TableSource, body: Body) -> None:
     """A block of lines that are all whole, tidy rows is passed on unparsed, which is many times faster."""
     with as_text(source.file) as text:
         line = body.layout.start
@@ -87,7 +87,7 @@ def copy_rows(source: Source, body: Body) -> None:
                     break
 
 
-def _rows(lines: Iterable[str], separator: str, first: int, place: str = "line") -> Iterator[Row]:
+def _rows(lines: Iterable[str], separator: str, first: int, place: str = "line") -> Iterator[FileRow]:
     """Where the `place` is not a line, a cell with several lines does not move the count on."""
     tidied = (_unpadded(line, separator) if '"' in line and place == "line" else line for line in lines)
     reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True)
@@ -95,7 +95,7 @@ def _rows(lines: Iterable[str], separator: str, first: int, place: str = "line")
     try:
         for cells in reader:
             height = reader.line_num + first - line if place == "line" else 1
-            yield Row(line, [_unwrapped(cell) if "=" in cell else cell.strip() for cell in cells], height)
+            yield FileRow(line, [_unwrapped(cell) if "=" in cell else cell.strip() for cell in cells], height)
             line += height
     except csv.Error as error:
         if "limit" in str(error):

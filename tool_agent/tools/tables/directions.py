@@ -10,7 +10,7 @@ from tool_agent.reading.spelling import unaccented
 from tool_agent.tools.tables.labels import mentions_balance
 from tool_agent.tools.tables.money import amounts_among
 from tool_agent.tools.tables.saved_rows import SavedRows
-from tool_agent.tools.tables.table import Caveat, Column, Split, excerpt, literal
+from tool_agent.tools.tables.table import Caveat, FileColumn, Split, excerpt, literal
 
 MAX_MARKS = 12
 MAX_AMOUNTS = 8
@@ -38,7 +38,7 @@ _INITIALS = {"cd", "dk"}  # of debit and credit, in most languages
 _OTHER_LETTERS = {"ny", "jn", "ns", "no", "ft", "fm", "mw", "hm", "mv", "ms", "lm", "ls", "ab", "lr", "xy"}
 
 
-def with_directions(saved: SavedRows, columns: list[Column]) -> list[Column]:
+def with_directions(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
     """Such amounts keep their form, but cannot be added up across the two directions."""
     amounts = [column for column in amounts_among(columns) if column.type != "DOUBLE"][:MAX_AMOUNTS]
     if not (unsigned := [amount for amount in amounts if not saved.has(f"{amount.sql} < 0")]):
@@ -70,7 +70,7 @@ def with_directions(saved: SavedRows, columns: list[Column]) -> list[Column]:
     return [changed.get(column, column) for column in columns]
 
 
-def _follows(saved: SavedRows, signed: Column, marker: Column, marks: list[str]) -> bool:
+def _follows(saved: SavedRows, signed: FileColumn, marker: FileColumn, marks: list[str]) -> bool:
     """Whether this column has the marker's signs already. Those beside it are then prices or fees."""
     return not saved.all(
         f"""SELECT 1 FROM {saved.name} WHERE {_is_marked(marker, marks)}
@@ -78,14 +78,14 @@ def _follows(saved: SavedRows, signed: Column, marker: Column, marks: list[str])
     )
 
 
-def _goes_both_ways(saved: SavedRows, amount: Column, marker: Column, marks: list[str]) -> bool:
+def _goes_both_ways(saved: SavedRows, amount: FileColumn, marker: FileColumn, marks: list[str]) -> bool:
     where = f"{amount.sql} <> 0 AND {_is_marked(marker, marks)}"
     return (
         not marks[1:] or len(saved.all(f"SELECT DISTINCT {marker.cell} FROM {saved.name} WHERE {where}")) > 1
     )
 
 
-def _is_marked(marker: Column, marks: list[str]) -> str:
+def _is_marked(marker: FileColumn, marks: list[str]) -> str:
     """The SQL for the rows that went out or came in, where a column has other kinds too."""
     known = [mark for mark in marks if _word(mark) in _OUT | _IN]
     return f"{marker.cell} IN ({', '.join(map(literal, known if known[1:] else marks))})"
@@ -118,14 +118,14 @@ def _are_directions(heading: str, marks: list[str], is_ledger: bool) -> bool:
 
 
 def _shown_by_balance(
-    saved: SavedRows, amounts: list[Column], unsigned: list[Column], texts: list[Column]
-) -> dict[Column, Column | None]:
+    saved: SavedRows, amounts: list[FileColumn], unsigned: list[FileColumn], texts: list[FileColumn]
+) -> dict[FileColumn, FileColumn | None]:
     """Amounts by which another column goes now up and now down, each with the column that tells which."""
     if len(amounts) < 2:
         return {}
     columns = [*amounts, *texts]
     rows = saved.all(f"SELECT {', '.join(c.sql for c in columns)} FROM {saved.name} LIMIT {ROWS_FOLLOWED}")
-    found: dict[Column, Column | None] = {}
+    found: dict[FileColumn, FileColumn | None] = {}
     for amount, balance in permutations(range(len(amounts)), 2):
         for ordered in (rows, rows[::-1]) if columns[amount] in unsigned else ():
             steps = _steps(ordered, amount, balance)

@@ -8,7 +8,7 @@ import duckdb
 
 from tool_agent.once import once
 from tool_agent.tools.tables.scratch import folders
-from tool_agent.tools.tables.table import Table, literal, quoted
+from tool_agent.tools.tables.table import FileTable, literal, quoted
 
 Cursor = duckdb.DuckDBPyConnection
 
@@ -62,7 +62,7 @@ class Engine:
         finally:
             self._loading.pop()
 
-    def keep(self, table: Table) -> Table:
+    def keep(self, table: FileTable) -> FileTable:
         """Its rows stay for as long as a conversation holds it."""
         weakref.finalize(table, self._unwanted.extend, [table.stored, f"{table.stored}_raw"])
         weakref.finalize(table, table.source.file.close)

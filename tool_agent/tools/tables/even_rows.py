@@ -9,7 +9,7 @@ from typing import TextIO
 from tool_agent.errors import ToolError
 from tool_agent.plurals import count
 from tool_agent.tools.tables.cells import is_figure
-from tool_agent.tools.tables.header import Layout, Row
+from tool_agent.tools.tables.header import FileRow, HeaderLayout
 from tool_agent.tools.tables.labels import is_balance, is_summary, is_total
 from tool_agent.tools.tables.table import excerpt
 
@@ -17,17 +17,17 @@ from tool_agent.tools.tables.table import excerpt
 class Body:
     """`left_out` has the short rows that are no data, each with what it is."""
 
-    def __init__(self, out: TextIO, layout: Layout, separator: str) -> None:
+    def __init__(self, out: TextIO, layout: HeaderLayout, separator: str) -> None:
         self.layout, self.separator = layout, separator
         self.lines = array("I")
-        self.left_out: list[tuple[Row, str]] = []
+        self.left_out: list[tuple[FileRow, str]] = []
         self.empty = 0
         self._out = out
         self._writer = csv.writer(out, delimiter=separator, lineterminator="\n")
         self._width = len(layout.names)
-        self._note: Row | None = None
+        self._note: FileRow | None = None
 
-    def add(self, row: Row) -> None:
+    def add(self, row: FileRow) -> None:
         cells, width = row.cells, self._width
         if not any(cells):
             self.empty += 1
@@ -51,12 +51,12 @@ class Body:
         self._out.write(text)
         self.lines.extend(range(first, first + lines))
 
-    def _write(self, row: Row) -> None:
+    def _write(self, row: FileRow) -> None:
         self._require_no_note()
         self._writer.writerow((row.cells + [""] * self._width)[: self._width])
         self.lines.append(row.line)
 
-    def _is_summary(self, row: Row) -> bool:
+    def _is_summary(self, row: FileRow) -> bool:
         """Total Wine may be a payee, but not where the other rows have a date."""
         label = row.filled[0]
         is_misplaced = row.cells[0] == label and self._shares_of_figures[0] != 0
@@ -85,7 +85,7 @@ class Body:
             shares.append(None if share == 1 and not is_usual else share)
         return shares
 
-    def _is_apart(self, row: Row) -> bool:
+    def _is_apart(self, row: FileRow) -> bool:
         """A lone word straight after the rows may be a row that was cut short."""
         is_next = bool(self.lines) and row.line == self.lines[-1] + 1
         return not is_next or bool(re.match(r"[#*`=-]|\S+ \S+ \S", row.filled[0]))
@@ -95,7 +95,7 @@ class Body:
         if self._note:
             raise self._ragged(self._note)
 
-    def _ragged(self, row: Row) -> ToolError:
+    def _ragged(self, row: FileRow) -> ToolError:
         cells, shown = len(row.cells), excerpt(self.separator.join(row.cells))
         advice = (
             f"Put quotes around a cell that has {self.separator!r} in it"

@@ -13,8 +13,8 @@ from tool_agent.core.threads import in_thread
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.header import HEAD_ROWS
 from tool_agent.tools.tables.scratch import scratch
-from tool_agent.tools.tables.source import BLOCK, MAX_BYTES, TOO_BIG, Source, as_text, decoded
-from tool_agent.tools.tables.table import Table, sql_name
+from tool_agent.tools.tables.source import BLOCK, MAX_BYTES, TOO_BIG, TableSource, as_text, decoded
+from tool_agent.tools.tables.table import FileTable, sql_name
 
 Format = Literal["", "delimited", "workbook", "parquet", "json", "ofx", "qif", "camt"]
 
@@ -123,7 +123,7 @@ def _open(name: str, file: BinaryIO, offer: Offer) -> Opened | None:
         ) from None
 
 
-def _sources(kind: Format, file: BinaryIO, offer: Offer) -> list[Source]:
+def _sources(kind: Format, file: BinaryIO, offer: Offer) -> list[TableSource]:
     if kind == "workbook":
         from tool_agent.tools.tables.workbooks import read_sheets
 
@@ -147,14 +147,14 @@ def _sources(kind: Format, file: BinaryIO, offer: Offer) -> list[Source]:
     return sources
 
 
-def _parsed(kind: Format, file: BinaryIO, offer: Offer) -> list[Source]:
+def _parsed(kind: Format, file: BinaryIO, offer: Offer) -> list[TableSource]:
     from tool_agent.tools.tables import bank_formats, records
 
     if file.seek(0, io.SEEK_END) > MAX_PARSED_BYTES:
         raise ToolError(f"in this format, it is over the limit of {MAX_PARSED_BYTES // 10**6} MB.")
     with as_text(file) as text:
         content = text.read()
-    readers: dict[Format, Callable[[str], Source]] = {
+    readers: dict[Format, Callable[[str], TableSource]] = {
         "ofx": bank_formats.read_ofx,
         "qif": bank_formats.read_qif,
         "camt": bank_formats.read_camt,
@@ -170,16 +170,16 @@ def _parsed(kind: Format, file: BinaryIO, offer: Offer) -> list[Source]:
         raise
 
 
-def _with_header_row(source: Source, offer: Offer) -> Source:
+def _with_header_row(source: TableSource, offer: Offer) -> TableSource:
     source.header_row = offer.hints.header_row
     return source
 
 
-def _tables(stem: str, sources: list[Source], offer: Offer) -> list[Table]:
+def _tables(stem: str, sources: list[TableSource], offer: Offer) -> list[FileTable]:
     """Each is named after the file and its sheet, but the only real table after the file alone."""
     from tool_agent.tools.tables.loading import load
 
-    tables: list[Table] = []
+    tables: list[FileTable] = []
     if offer.hints.header_row:  # It is meant for the sheets that reach so far.
         sources = [each for each in sources if each.measure()[0] >= (each.header_row or 0)] or sources
     for number, source in enumerate(sources, 1):

@@ -12,9 +12,9 @@ from tool_agent.tools.tables.expressions import COMPARING, COUNTING, PICKING
 from tool_agent.tools.tables.grid import plain
 from tool_agent.tools.tables.lineage import Lineage
 from tool_agent.tools.tables.statement import Statement, arguments, function_name, walk, with_function
-from tool_agent.tools.tables.table import Table, quoted
+from tool_agent.tools.tables.table import FileTable, quoted
 from tool_agent.tools.tables.traces import Mix
-from tool_agent.tools.tables.views import RAW, WITH_DOUBTS, WITHOUT_DOUBTS, View
+from tool_agent.tools.tables.views import RAW, WITH_DOUBTS, WITHOUT_DOUBTS, TableView
 
 MAX_DOUBTS_NAMED = 3
 
@@ -23,7 +23,7 @@ _SETTLED = {WITH_DOUBTS: "counts", WITHOUT_DOUBTS: "leaves out"}
 Rows = list[tuple[Any, ...]]
 
 
-def doubts_of(table: Table) -> str:
+def doubts_of(table: FileTable) -> str:
     """Its rows in doubt, and how to settle them."""
     reasons = list(dict(sorted(table.doubts.items())).values())
     more = len(reasons) - MAX_DOUBTS_NAMED
@@ -33,7 +33,7 @@ def doubts_of(table: Table) -> str:
     return f"{listed}. Query {without} to leave {them} out, or {within} to count {them}."
 
 
-def check_columns(statement: Statement, lineage: Lineage, views: Sequence[View]) -> list[str]:
+def check_columns(statement: Statement, lineage: Lineage, views: Sequence[TableView]) -> list[str]:
     """Raises ToolError, or returns the caveats for the result."""
     caveats = [text for view in views if view.ending != RAW for text in view.table.caveats]
     caveats += sorted(caveat.text for caveat in lineage.caveats)
@@ -52,7 +52,7 @@ def check_columns(statement: Statement, lineage: Lineage, views: Sequence[View])
 
 
 def check_rows(
-    statement: Statement, lineage: Lineage, views: Sequence[View], rows: Rows, run: Callable[[], Rows]
+    statement: Statement, lineage: Lineage, views: Sequence[TableView], rows: Rows, run: Callable[[], Rows]
 ) -> list[str]:
     """Runs the query again without the rows in doubt. If only a list of rows changes, that is a caveat."""
     settled = [
@@ -72,7 +72,7 @@ def check_rows(
     raise ToolError(f"The result depends on a row that may not be data: {doubts}")
 
 
-def _is_apart_in_the_rows(statement: Statement, mix: Mix, views: Sequence[View]) -> bool:
+def _is_apart_in_the_rows(statement: Statement, mix: Mix, views: Sequence[TableView]) -> bool:
     """Whether each group of rows happens to be of one kind, as one shop's payments may be.
 
     Each aggregate is made to fail if it meets two. That cannot be done if the column is out of its reach.

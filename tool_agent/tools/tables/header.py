@@ -14,7 +14,7 @@ MAX_DETAILS = 12  # rows
 _THOUSANDS = r"\(?(?:[^\d.,]+000|000s)s?\)?"  # as in £000
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: list[str]
     height: int = 1  # in lines
@@ -24,23 +24,23 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-class Layout(NamedTuple):
+class HeaderLayout(NamedTuple):
     """The data begins at the line `start`. Rows have `length` cells, or as many as there are `names`.
 
     `may_be_header` says that the first row of data might be the header after all.
     """
 
     names: list[str]
-    header: Row | None
-    units: Row | None
-    above: list[Row]
+    header: FileRow | None
+    units: FileRow | None
+    above: list[FileRow]
     start: int
     length: int
-    first_rows: list[Row]
+    first_rows: list[FileRow]
     may_be_header: bool
 
 
-def find_layout(head: list[Row], header_row: int | None = None) -> Layout:
+def find_layout(head: list[FileRow], header_row: int | None = None) -> HeaderLayout:
     """From a table's first rows, of which one at least is not empty. A `header_row` of 0 means none."""
     rows = [row for row in head if row.filled]
     if header_row:
@@ -60,14 +60,14 @@ def find_layout(head: list[Row], header_row: int | None = None) -> Layout:
     start = (units or first).line + (units or first).height if header else first.line
     may_be_header = header_row is None and not header and all(map(is_year, filter(is_figure, first.cells)))
     data = below if header else [first, *below]
-    return Layout(names, header, units, rows[:index], start, length, data, may_be_header)
+    return HeaderLayout(names, header, units, rows[:index], start, length, data, may_be_header)
 
 
 def is_year(cell: str) -> bool:
     return bool(re.fullmatch(r"(19|20)\d\d", cell))
 
 
-def _first_of_table(rows: list[Row], usual: int) -> int:
+def _first_of_table(rows: list[FileRow], usual: int) -> int:
     """The first row that is about as full as most, and is neither a caption nor above a better header."""
     for i, row in enumerate(rows):
         has_corner = not row.cells[0] and _heads_figures(rows, i)  # The first column may have no heading.
@@ -84,11 +84,11 @@ def _first_of_table(rows: list[Row], usual: int) -> int:
     return 0
 
 
-def _heads_figures(rows: list[Row], index: int) -> bool:
+def _heads_figures(rows: list[FileRow], index: int) -> bool:
     return index + 1 < len(rows) and _are_labels(rows[index]) and not _are_labels(rows[index + 1])
 
 
-def _are_details(rows: list[Row], header: Row, below: Row, usual: int) -> bool:
+def _are_details(rows: list[FileRow], header: FileRow, below: FileRow, usual: int) -> bool:
     """Whether these are such as "Account, 1234" above the header, and not the table's own first rows."""
     if len(header.filled) < usual:
         return False
@@ -99,21 +99,21 @@ def _are_details(rows: list[Row], header: Row, below: Row, usual: int) -> bool:
     return is_apart and not are_alike and (usual <= 2 or sum(len(row.filled) >= usual for row in rows) <= 2)
 
 
-def _kinds(row: Row) -> list[tuple[bool, bool]]:
+def _kinds(row: FileRow) -> list[tuple[bool, bool]]:
     return [(is_figure(cell), is_date(cell)) for cell in row.cells]
 
 
-def _is_caption(row: Row) -> bool:
+def _is_caption(row: FileRow) -> bool:
     first, *rest = row.filled
     is_detail = bool(rest) and first.endswith(":") and not rest[0].endswith(":")
     return is_detail or bool(re.match(r"# .*:|sep=|```", first))
 
 
-def _are_labels(row: Row) -> bool:
+def _are_labels(row: FileRow) -> bool:
     return not any(map(is_figure, row.filled))
 
 
-def _is_header(row: Row, below: list[Row]) -> bool:
+def _is_header(row: FileRow, below: list[FileRow]) -> bool:
     """Years and dates can head columns too, unless more of the same stand under them."""
     if _counts_years(row) and not any(map(_counts_years, below[:10])):
         return True
@@ -127,7 +127,7 @@ def _is_header(row: Row, below: list[Row]) -> bool:
     return True
 
 
-def _counts_years(row: Row) -> bool:
+def _counts_years(row: FileRow) -> bool:
     """Whether its figures are three or more years, one after another."""
     figures = list(filter(is_figure, row.cells))
     if len(figures) < 3 or not all(map(is_year, figures)):
@@ -139,7 +139,7 @@ def _is_period(cell: str) -> bool:
     return is_year(cell) or is_date(cell)
 
 
-def _stands_out(row: Row, below: list[Row]) -> bool:
+def _stands_out(row: FileRow, below: list[FileRow]) -> bool:
     """Whether it has words where every row below has a figure."""
     for index, cell in enumerate(row.cells):
         under = [each.cells[index] for each in below[:10] if index < len(each.cells)]
@@ -148,7 +148,7 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
     return False
 
 
-def _is_units(row: Row, following: Row) -> bool:
+def _is_units(row: FileRow, following: FileRow) -> bool:
     """Whether it goes on with the header: it has units or more headings where the next row has figures."""
     over = [cell for cell, under in zip(row.cells, following.cells, strict=False) if is_figure(under)]
     signs = [cell.strip("()[]") for cell in over if cell]

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from tool_agent.core.tool import Json
 from tool_agent.tools.tables.expressions import Row, Tracer, at, pins_of
-from tool_agent.tools.tables.table import Caveat, Table
+from tool_agent.tools.tables.table import Caveat, FileTable
 from tool_agent.tools.tables.traces import Mix, Trace, of_column, one_of
 
 _LEFT_ONLY, _RIGHT_ONLY = ("SEMI", "ANTI"), ("RIGHT_SEMI", "RIGHT_ANTI")
@@ -22,7 +22,7 @@ class Lineage:
     It `is_listing` if it only picks rows out, so that a row too many changes no other.
     """
 
-    def __init__(self, plan: Json, tables: Sequence[Table]) -> None:
+    def __init__(self, plan: Json, tables: Sequence[FileTable]) -> None:
         self._tables = {table.stored.partition(".")[2]: table for table in tables}
         self._defined: dict[int, Row] = {}
         self._tracer = Tracer()

@@ -20,21 +20,21 @@ from tool_agent.tools.tables.columns import find_columns, with_remarks
 from tool_agent.tools.tables.directions import with_directions
 from tool_agent.tools.tables.engine import Cursor, engine
 from tool_agent.tools.tables.even_rows import Body
-from tool_agent.tools.tables.header import HEAD_ROWS, Layout, Row, find_layout
+from tool_agent.tools.tables.header import HEAD_ROWS, FileRow, HeaderLayout, find_layout
 from tool_agent.tools.tables.money import with_currencies
 from tool_agent.tools.tables.saved_rows import SAMPLE_ROWS, Sample, SavedRows, read_csv
 from tool_agent.tools.tables.scratch import path_of, scratch
-from tool_agent.tools.tables.source import MAX_COLUMNS, TOO_WIDE, Source, as_text
-from tool_agent.tools.tables.table import Column, Table, excerpt
-from tool_agent.tools.tables.totals import Findings, find_non_data
+from tool_agent.tools.tables.source import MAX_COLUMNS, TOO_WIDE, TableSource, as_text
+from tool_agent.tools.tables.table import FileColumn, FileTable, excerpt
+from tool_agent.tools.tables.totals import RowFindings, find_non_data
 
 MAX_ROWS_NAMED = 4
 MAX_KINDS = 200_000  # of cells in a column, which is more days than any file has
 
 
-def load(name: str, source: Source, hints: Hints) -> Table | None:
+def load(name: str, source: TableSource, hints: Hints) -> FileTable | None:
     """None if it has no cells."""
-    head: list[Row] = []
+    head: list[FileRow] = []
     for row in delimited.read_rows(source):
         if len(row.cells) > MAX_COLUMNS:
             raise ToolError(TOO_WIDE)
@@ -48,16 +48,16 @@ def load(name: str, source: Source, hints: Hints) -> Table | None:
 
 
 class _Loader:
-    def __init__(self, cursor: Cursor, source: Source, layout: Layout, hints: Hints) -> None:
+    def __init__(self, cursor: Cursor, source: TableSource, layout: HeaderLayout, hints: Hints) -> None:
         self._cursor, self._source, self._layout, self._hints = cursor, source, layout, hints
         self._stored, self._width = f"files.t{os.urandom(8).hex()}", len(layout.names)
-        self._left_out: list[tuple[Row, str]] = []
+        self._left_out: list[tuple[FileRow, str]] = []
         self._empty = 0
 
-    def table(self, name: str) -> Table:
+    def table(self, name: str) -> FileTable:
         source, layout = self._source, self._layout
         saved, columns = self._in_one_pass() or self._as_text()
-        findings = find_non_data(saved, layout, columns) if source.may_have_totals else Findings()
+        findings = find_non_data(saved, layout, columns) if source.may_have_totals else RowFindings()
         saved.delete(findings.left_out)
         if findings.left_out and saved.is_text:
             columns = self._typed(saved)
@@ -80,10 +80,10 @@ class _Loader:
         caveats = [*source.caveats, *findings.caveats]
         caveats += ["There are no rows below the header."] * (not saved.count and len(columns) > 1)
         above = [*source.above, *(" ".join(row.filled) for row in (*layout.above, layout.units) if row)]
-        table = Table(name, self._stored, source, columns, saved.count, notes, caveats, doubts, above)
+        table = FileTable(name, self._stored, source, columns, saved.count, notes, caveats, doubts, above)
         return engine().keep(table)
 
-    def _in_one_pass(self) -> tuple[SavedRows, list[Column]] | None:
+    def _in_one_pass(self) -> tuple[SavedRows, list[FileColumn]] | None:
         """None unless every line is a whole row, and every cell is as plain as those of the first rows."""
         source, layout, start = self._source, self._layout, self._layout.start
         last, is_padded = source.measure()
@@ -117,7 +117,7 @@ class _Loader:
             return None
         return self._saved(self._stored, lines, is_text=False), columns
 
-    def _as_text(self) -> tuple[SavedRows, list[Column]]:
+    def _as_text(self) -> tuple[SavedRows, list[FileColumn]]:
         source, cells = self._source, ", ".join(f"c{index} VARCHAR" for index in range(self._width))
         with scratch() as file:
             with as_text(file) as out:
@@ -141,7 +141,7 @@ class _Loader:
         self._empty += len(empty)
         return saved
 
-    def _typed(self, saved: SavedRows) -> list[Column]:
+    def _typed(self, saved: SavedRows) -> list[FileColumn]:
         """Adds a row to the sample for each kind of cell in each column, until no type changes."""
         sample, surveyed = Sample(list(saved.typical.values()), saved.is_small, saved.place), {""}
         while True:
@@ -154,20 +154,20 @@ class _Loader:
             sample = replace(sample, rare=[*sample.rare, *saved.rows(f"rowid IN ({firsts})").values()])
             surveyed |= keys
 
-    def _is_used(self, saved: SavedRows, column: Column) -> bool:
+    def _is_used(self, saved: SavedRows, column: FileColumn) -> bool:
         """A column with no heading and no cells comes of a separator at the end of each line."""
         header = self._layout.header
         if not (header and column.cell) or header.cells[int(column.cell[1:])] or not column.is_text:
             return True
         return saved.distinct(column.cell, 0) is None
 
-    def _store(self, saved: SavedRows, columns: list[Column], doubts: dict[int, str]) -> dict[int, str]:
+    def _store(self, saved: SavedRows, columns: list[FileColumn], doubts: dict[int, str]) -> dict[int, str]:
         """Returns the doubts under the numbers that their rows now have."""
         typed = ", ".join(f"{column.sql} AS c{index}" for index, column in enumerate(columns))
         self._one(f"CREATE TABLE {self._stored} AS SELECT {typed} FROM raw")
         return {number - bisect(saved.deleted, number): reason for number, reason in doubts.items()}
 
-    def _notes(self, saved: SavedRows, columns: list[Column]) -> list[str]:
+    def _notes(self, saved: SavedRows, columns: list[FileColumn]) -> list[str]:
         numbers = [column for column in columns if column.is_number]
         counts = saved.all(f"SELECT count(COLUMNS(*)) FROM {self._stored}")[0] if numbers else ()
         notes = [note for column in columns for note in column.notes]
@@ -179,7 +179,7 @@ class _Loader:
                 notes.append(f"{empty:,} with no {column.name}")
         return list(dict.fromkeys(notes))
 
-    def _account(self, rows: list[tuple[Row, str]]) -> str:
+    def _account(self, rows: list[tuple[FileRow, str]]) -> str:
         """Of the rows that were left out."""
         layout = self._layout
         rows = [*((row, "above the table") for row in layout.above), *rows]

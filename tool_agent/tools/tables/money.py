@@ -7,7 +7,7 @@ from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.reading.spelling import unaccented
 from tool_agent.tools.tables.cells import find_money, find_unit
 from tool_agent.tools.tables.saved_rows import Sample, SavedRows
-from tool_agent.tools.tables.table import Column, Split
+from tool_agent.tools.tables.table import FileColumn, Split
 
 MAX_CURRENCY_LENGTH = 24
 
@@ -39,7 +39,7 @@ def yen_or_yuan(sample: Sample, *, has_cents: bool) -> Unit:
     return replace(unit, terms=(unit.terms[0]._replace(typed="¥"),)) if unit else PLAIN
 
 
-def with_headed_unit(column: Column, stated: str) -> Column:
+def with_headed_unit(column: FileColumn, stated: str) -> FileColumn:
     """With the currency that its heading gives, as in "Amount (EUR)" or "price_usd", or a row of units."""
     if not column.is_number or column.unit or column.splits:
         return column
@@ -55,7 +55,7 @@ def with_headed_unit(column: Column, stated: str) -> Column:
     return replace(column, unit=unit) if unit and unit.kind == "money" else column
 
 
-def amounts_among(columns: list[Column]) -> list[Column]:
+def amounts_among(columns: list[FileColumn]) -> list[FileColumn]:
     """Those that may hold money. Whole numbers are counts or codes, unless there is nothing else."""
     numbers = [
         c for c in columns if c.is_number and c.unit.kind in ("", "money") and "%" not in "".join(c.notes)
@@ -67,7 +67,7 @@ def amounts_among(columns: list[Column]) -> list[Column]:
     return likely or [column for column in numbers if not CODE_HEADING.search(column.name)]
 
 
-def with_currencies(saved: SavedRows, columns: list[Column]) -> list[Column]:
+def with_currencies(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
     """A column of currencies, whatever its heading, says what the amounts beside it are in."""
     found = {c.name: codes for c in columns if c.is_text and c.cell and (codes := _currencies(saved, c))}
     if not found:
@@ -99,7 +99,7 @@ def with_currencies(saved: SavedRows, columns: list[Column]) -> list[Column]:
     return columns
 
 
-def _currencies(saved: SavedRows, column: Column) -> set[str]:
+def _currencies(saved: SavedRows, column: FileColumn) -> set[str]:
     """Its codes, if it is a column of currencies. A few may be unknown, such as BTC."""
     cells = saved.distinct(column.cell)
     if not cells or max(map(len, cells)) > MAX_CURRENCY_LENGTH:
@@ -117,10 +117,10 @@ def _currencies(saved: SavedRows, column: Column) -> set[str]:
     return set()
 
 
-def _own_amounts(saved: SavedRows, currency: Column, amounts: list[Column]) -> list[Column]:
+def _own_amounts(saved: SavedRows, currency: FileColumn, amounts: list[FileColumn]) -> list[FileColumn]:
     """Those that it alone is for: "Original Amount" for "Original Currency", or those with the same gaps."""
 
-    def words(column: Column) -> set[str]:
+    def words(column: FileColumn) -> set[str]:
         return set(re.findall(r"[^\W\d_]{3,}", re.sub("(?<=[a-z])(?=[A-Z])", " ", column.name).lower()))
 
     headed = [c for c in amounts if words(c) & words(currency) and not RATE_HEADING.search(c.name)]
@@ -129,7 +129,9 @@ def _own_amounts(saved: SavedRows, currency: Column, amounts: list[Column]) -> l
     return [c for c in amounts if not saved.has(f"{currency.cell} IS NULL AND {c.sql} <> 0")]
 
 
-def _in_currencies(saved: SavedRows, amount: Column, by: Column, codes: set[str], *, is_sure: bool) -> Column:
+def _in_currencies(
+    saved: SavedRows, amount: FileColumn, by: FileColumn, codes: set[str], *, is_sure: bool
+) -> FileColumn:
     if len(codes) > 1:
         return replace(
             amount, unit=PLAIN, splits=(*amount.splits, currency_split(amount.name, by.name, list(codes)))

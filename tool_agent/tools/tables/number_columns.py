@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from tool_agent.quantities.units import Unit
 from tool_agent.reading.spelling import unaccented
-from tool_agent.tools.tables.cells import DIGITS, NEGATIVE, Number, has_no_value, read_shape, shape_of
+from tool_agent.tools.tables.cells import DIGITS, NEGATIVE, NumberForm, has_no_value, read_shape, shape_of
 from tool_agent.tools.tables.money import currency_split, yen_or_yuan
 from tool_agent.tools.tables.saved_rows import Cells
 from tool_agent.tools.tables.source import UNSAVED
-from tool_agent.tools.tables.table import Caveat, Column, literal
+from tool_agent.tools.tables.table import Caveat, FileColumn, literal
 
 MARKS = {"point": ".", "comma": ","}
 MAX_WHOLE_DIGITS = 18
@@ -60,7 +60,7 @@ class Numbers:
     def _depends_on_mark(self) -> bool:
         return any(len(set(number.places.values())) > 1 for number in self._numbers.values())
 
-    def columns(self, hint: str) -> list[Column]:
+    def columns(self, hint: str) -> list[FileColumn]:
         """The column, and after it one for the currency if its cells have several."""
         cells, name = self._cells, self._cells.name
         if not self.marks:
@@ -87,7 +87,7 @@ class Numbers:
             return [_as_text(column, Caveat(f"{cause} {advice}", "all", "replace"))]
         return self._with_units(column)
 
-    def _typed(self, mark: str) -> Column:
+    def _typed(self, mark: str) -> FileColumn:
         cells, numbers = self._cells, self._numbers.values()
         places = max(number.places[mark] for number in numbers)
         whole = max(number.digits - number.places[mark] for number in numbers)
@@ -116,7 +116,7 @@ class Numbers:
         fits = f"{{value}} IS NOT NULL AND regexp_full_match({cells.sql}, '{pattern}')"
         return replace(column, check=f"CASE WHEN {{value}}::VARCHAR = {cells.sql} THEN true ELSE {fits} END")
 
-    def _typed_as(self, kind: str, sql: str) -> Column:
+    def _typed_as(self, kind: str, sql: str) -> FileColumn:
         cell = self._cells.sql
         # To match the usual shapes is much faster than to take the shape of every cell.
         usual = sorted(set(map(shape_of, self._cells.typical)))[:MAX_USUAL_SHAPES]
@@ -126,7 +126,7 @@ class Numbers:
         key = f"CASE WHEN NOT regexp_full_match({cell}, {literal(pattern)}) THEN {kind_of_cell} END"
         if any(number.has_exponent for number in self._numbers.values()):
             key += f", regexp_extract({cell}, '[eE].*')"
-        return Column(self._cells.name, kind, cell, sql, key)
+        return FileColumn(self._cells.name, kind, cell, sql, key)
 
     def _digits(self, mark: str) -> str:
         """The SQL that gives a cell as a plain number."""
@@ -160,7 +160,7 @@ class Numbers:
             ),
         )
 
-    def _with_units(self, column: Column) -> list[Column]:
+    def _with_units(self, column: FileColumn) -> list[FileColumn]:
         name = column.name
         shapes: dict[Unit | str, list[str]] = {}
         for shape, number in self._numbers.items():
@@ -175,7 +175,7 @@ class Numbers:
             codes = {unit: unit if isinstance(unit, str) else unit.name() for unit in units}
             cases = (f"WHEN {literal(s)} THEN {literal(codes[unit])}" for unit in units for s in shapes[unit])
             sql = f"CASE {shape_sql(column.cell)} {' '.join(cases)} END"
-            beside = Column(f"{name}_currency", "VARCHAR", "", sql, is_currency=True)
+            beside = FileColumn(f"{name}_currency", "VARCHAR", "", sql, is_currency=True)
             return [
                 replace(column, splits=(currency_split(name, beside.name, list(codes.values())),)),
                 beside,
@@ -189,7 +189,7 @@ class Numbers:
             return [replace(column, type=kind, sql=sql, notes=notes)]
         return [replace(column, unit=unit)]
 
-    def _unit(self, number: Number) -> Unit:
+    def _unit(self, number: NumberForm) -> Unit:
         if unaccented(number.sign) != "¥":
             return number.unit
         yen = (each for each in self._numbers.values() if each.sign == number.sign)
@@ -209,8 +209,8 @@ def unsaved(cells: Cells) -> Caveat:
     return Caveat(f"{cells.name} has a formula with no saved value {place}. {advice}", "all")
 
 
-def _as_text(column: Column, caveat: Caveat) -> Column:
-    return Column(
+def _as_text(column: FileColumn, caveat: Caveat) -> FileColumn:
+    return FileColumn(
         column.name,
         "VARCHAR",
         column.cell,

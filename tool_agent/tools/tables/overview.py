@@ -5,7 +5,7 @@ from tool_agent.plurals import count
 from tool_agent.tools.tables.engine import engine
 from tool_agent.tools.tables.grid import cell_text, grid
 from tool_agent.tools.tables.guards import doubts_of
-from tool_agent.tools.tables.table import Column, Table
+from tool_agent.tools.tables.table import FileColumn, FileTable
 from tool_agent.tools.tables.views import RAW
 
 SMALL_ROWS = 50
@@ -16,7 +16,7 @@ MAX_SAMPLE_CELL = 80
 _AS_TEXT = ("INTERVAL", "TIMESTAMPTZ")
 
 
-def described(name: str, tables: list[Table]) -> Opened:
+def described(name: str, tables: list[FileTable]) -> Opened:
     note = f"Read {name} as {'; and as '.join(map(_how_read, tables))}."
     text = "\n\n".join(_shown(table, MAX_CHARACTERS // len(tables)) for table in tables)
     warnings = tuple(f"{table.name}: {text}" for table in tables for text in _warnings(table))
@@ -25,27 +25,27 @@ def described(name: str, tables: list[Table]) -> Opened:
     return Opened("\n".join([note, *warnings, raw, text]), outline, note, warnings, tables)
 
 
-def outlined(table: Table) -> str:
+def outlined(table: FileTable) -> str:
     return f"{engine().written(table.name)}({', '.join(map(_declared, table.columns))})"
 
 
-def _warnings(table: Table) -> list[str]:
+def _warnings(table: FileTable) -> list[str]:
     texts = [caveat.text for column in table.columns for caveat in column.caveats]
     texts += (split.text for column in table.columns for split in column.splits)
     return [*table.caveats, *([doubts_of(table)] if table.doubts else []), *texts]
 
 
-def _declared(column: Column) -> str:
+def _declared(column: FileColumn) -> str:
     unit = f" in {column.unit.name()}" if column.unit else ""
     return f"{engine().written(column.name)} {column.type.partition('(')[0]}{unit}"
 
 
-def _how_read(table: Table) -> str:
+def _how_read(table: FileTable) -> str:
     size = f"{count(table.rows, 'row')}, {count(len(table.columns), 'column')}"
     return f"the table {engine().written(table.name)}: {'; '.join([size, *table.notes])}"
 
 
-def _shown(table: Table, room: int) -> str:
+def _shown(table: FileTable, room: int) -> str:
     """All of a small table, and of any other as many of its first few rows as there is room for."""
     with engine().cursor() as cursor:
         limit = SMALL_ROWS if table.rows <= SMALL_ROWS else SAMPLE_ROWS

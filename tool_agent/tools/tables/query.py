@@ -19,7 +19,7 @@ from tool_agent.tools.tables.lineage import Lineage
 from tool_agent.tools.tables.overview import outlined
 from tool_agent.tools.tables.results import CARRIED, MAX_ROWS, result_of
 from tool_agent.tools.tables.statement import Statement
-from tool_agent.tools.tables.table import Table
+from tool_agent.tools.tables.table import FileTable
 from tool_agent.tools.tables.views import RAW, create_views
 
 SECONDS = 20
@@ -27,7 +27,7 @@ MAX_SQL_CHARACTERS = 20_000
 MAX_CHARACTERS = 2_000_000
 
 
-async def run_query(sql: str, tables: list[Table], no_table: str) -> Result:
+async def run_query(sql: str, tables: list[FileTable], no_table: str) -> Result:
     """`no_table` is the error for a query that names a table when there are none."""
     cursor, is_over = engine().cursor(), threading.Event()
 
@@ -56,7 +56,7 @@ async def run_query(sql: str, tables: list[Table], no_table: str) -> Result:
             threading.Thread(target=stop, daemon=True).start()
 
 
-def _answer(cursor: Cursor, sql: str, tables: list[Table], no_table: str) -> Result:
+def _answer(cursor: Cursor, sql: str, tables: list[FileTable], no_table: str) -> Result:
     if len(sql) > MAX_SQL_CHARACTERS or "\0" in sql:
         raise ToolError(f"A query may have at most {MAX_SQL_CHARACTERS:,} characters, and no NUL.")
     statement = Statement(cursor, pivots.with_placeholders(sql))
@@ -93,7 +93,7 @@ def _bound(statement: Statement) -> tuple[Statement, list[str], list[str]]:
     return statement, list(relation.columns), list(map(str, relation.types))
 
 
-def _explained(error: duckdb.Error, statement: Statement, tables: list[Table]) -> str:
+def _explained(error: duckdb.Error, statement: Statement, tables: list[FileTable]) -> str:
     """A column that was left as text is the likely cause of a complaint about text."""
     named = {node["column_names"][-1].lower() for node in statement.of("COLUMN_REF")}
     columns = [column for table in tables for column in table.columns]

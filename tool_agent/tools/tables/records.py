@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.scratch import path_of
-from tool_agent.tools.tables.source import Source, from_records, from_rows, with_certain_point
+from tool_agent.tools.tables.source import TableSource, from_records, from_rows, with_certain_point
 from tool_agent.tools.tables.table import literal
 
 MAX_DEPTH = 20
@@ -22,7 +22,7 @@ _FRACTIONS = ("DECIMAL", "DOUBLE", "FLOAT")
 _SPACE = re.compile(r"\s*")
 
 
-def read_json(text: str) -> list[Source]:
+def read_json(text: str) -> list[TableSource]:
     """A table for each list of records. There are none if it is mostly something else, such as settings."""
     values, place = [], 0
     try:
@@ -36,7 +36,7 @@ def read_json(text: str) -> list[Source]:
         raise ToolError("it is nested too deeply.") from None
 
 
-def read_parquet(file: BinaryIO) -> Source:
+def read_parquet(file: BinaryIO) -> TableSource:
     from tool_agent.tools.tables.engine import engine
 
     with engine().loading() as cursor:
@@ -55,7 +55,7 @@ def read_parquet(file: BinaryIO) -> Source:
     return source
 
 
-def _tables(document: Any) -> list[Source]:
+def _tables(document: Any) -> list[TableSource]:
     if isinstance(document, list) and document[1:] and all(isinstance(row, list) for row in document):
         return [from_rows([_text(cell) for cell in row] for row in document)]
     parts = dict(_flattened(document)) if isinstance(document, dict) else {"": document}

@@ -8,7 +8,7 @@ from typing import Any
 
 from tool_agent.tools.tables.cells import has_no_value, shape_of
 from tool_agent.tools.tables.engine import Cursor
-from tool_agent.tools.tables.header import Row
+from tool_agent.tools.tables.header import FileRow
 from tool_agent.tools.tables.table import excerpt, literal
 
 SAMPLE_ROWS = 1000
@@ -19,13 +19,13 @@ MAX_CATEGORIES = 200
 class Sample:
     """`typical` rows say what a column is meant to be. The `rare` ones stand for every other kind of cell."""
 
-    typical: list[Row]
+    typical: list[FileRow]
     is_whole: bool
     place: str
-    rare: Sequence[Row] = ()
+    rare: Sequence[FileRow] = ()
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[FileRow]:
         return sorted({row.line: row for row in (*self.typical, *self.rare)}.values())
 
 
@@ -87,13 +87,13 @@ class SavedRows:
     def all(self, sql: str) -> list[tuple[Any, ...]]:
         return self._cursor.execute(sql).fetchall()
 
-    def rows(self, where: str) -> dict[int, Row]:
+    def rows(self, where: str) -> dict[int, FileRow]:
         """By their numbers."""
         found = self.all(f"SELECT rowid, COLUMNS(*)::VARCHAR FROM {self.name} WHERE {where}")
-        return {n: Row(self.lines[n], [cell or "" for cell in cells]) for n, *cells in found}
+        return {n: FileRow(self.lines[n], [cell or "" for cell in cells]) for n, *cells in found}
 
     @cached_property
-    def typical(self) -> dict[int, Row]:
+    def typical(self) -> dict[int, FileRow]:
         """All the rows if they are few, and else some from all over the table, the same ones each time."""
         step = (len(self.lines) - 1) // SAMPLE_ROWS + 1
         return self.rows(f"hash(rowid) % {step} = 0" if step > 1 else "true")

@@ -23,7 +23,7 @@ UNSAVED = "#UNSAVED!"  # stands for a formula whose value the workbook does not 
 
 
 @dataclass(eq=False)
-class Source:
+class TableSource:
     """`file` is evened UTF-8 text. `place` is what the file's own program calls a row's place.
 
     A number such as 1.234 is read with the `decimal_mark`, unless the file shows another. If that is None,
@@ -62,7 +62,7 @@ def as_text(file: BinaryIO) -> Iterator[TextIO]:
         text.detach()
 
 
-def from_rows(rows: Iterable[Sequence[str]]) -> Source:
+def from_rows(rows: Iterable[Sequence[str]]) -> TableSource:
     file, size = scratch(), 0
     with as_text(file) as out:
         writer = csv.writer(out, lineterminator="\n")
@@ -71,10 +71,10 @@ def from_rows(rows: Iterable[Sequence[str]]) -> Source:
                 raise ToolError(TOO_WIDE)
             if (size := size + writer.writerow(map(_cell, row))) > MAX_BYTES:
                 raise ToolError(TOO_BIG)
-    return Source(file)
+    return TableSource(file)
 
 
-def from_records(records: Sequence[Mapping[str, str]], first: Sequence[str] = ()) -> Source:
+def from_records(records: Sequence[Mapping[str, str]], first: Sequence[str] = ()) -> TableSource:
     """Its columns are the `first`, and every other key that any record has."""
     names = list(dict.fromkeys([*first, *(name for record in records for name in record)]))
     rows = ([record.get(name, "") for name in names] for record in records)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from tool_agent.tools.tables.saved_rows import SavedRows
-from tool_agent.tools.tables.table import Column
+from tool_agent.tools.tables.table import FileColumn
 
 MAX_COLUMNS = 30
 
@@ -26,7 +26,7 @@ class Sum(NamedTuple):
         )
 
 
-class Match(NamedTuple):
+class SumMatch(NamedTuple):
     """How well a row fits a sum of so many `rows`: the figures that are equal to it, and how many are not."""
 
     figures: tuple[Any, ...] = ()
@@ -40,7 +40,7 @@ class Match(NamedTuple):
 class Sums:
     """`own` has the figures of some rows, and `before` the sum of the others since the one before."""
 
-    def __init__(self, saved: SavedRows, columns: list[Column], numbers: Collection[int]) -> None:
+    def __init__(self, saved: SavedRows, columns: list[FileColumn], numbers: Collection[int]) -> None:
         figures = [f"coalesce({column.figures}, 0)" for column in columns if column.figures][:MAX_COLUMNS]
         self.zero = Sum((0,) * len(figures), (0,) * len(figures))
         named = ", ".join(["rowid AS number", *(f"{sql} AS f{i}" for i, sql in enumerate(figures))])
@@ -71,15 +71,15 @@ class Sums:
             total = total.plus(part)
         return total
 
-    def match(self, number: int, sums: Iterable[Sum]) -> Match:
+    def match(self, number: int, sums: Iterable[Sum]) -> SumMatch:
         """The best fit, to the 15 digits that a spreadsheet keeps."""
-        best = Match()
+        best = SumMatch()
         for each in sums:
             columns = [found for found in zip(self.own[number].totals, *each, strict=True) if found[0]]
             equal = [(own, rows) for own, total, rows in columns if math.isclose(own, total, rel_tol=1e-14)]
             rows = max((rows for _, rows in equal), default=0)
             if (len(equal), rows) > (len(best.figures), best.rows):
-                best = Match(tuple(own for own, _ in equal), len(columns) - len(equal), rows)
+                best = SumMatch(tuple(own for own, _ in equal), len(columns) - len(equal), rows)
         return best
 
     def is_near(self, number: int, other: Sum, share: float = 0) -> bool:

@@ -8,7 +8,7 @@ from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.reading.spelling import unaccented
 
 if TYPE_CHECKING:
-    from tool_agent.tools.tables.source import Source
+    from tool_agent.tools.tables.source import TableSource
 
 
 class Caveat(NamedTuple):
@@ -32,7 +32,7 @@ class Split(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Column:
+class FileColumn:
     """`sql` makes its values from the text in `cell`, and `notes` say how that was read.
 
     Cells for which the SQL in `key` gives the same are typed alike, so one can stand for them all.
@@ -69,7 +69,7 @@ class Column:
 
 
 @dataclass(eq=False)
-class Table:
+class FileTable:
     """`stored` is its name in the engine, which no query may use. A query may use one of its `aliases`.
 
     `doubts` has the rows that may be no data, by their number in the stored table, each with the reason.
@@ -77,8 +77,8 @@ class Table:
 
     name: str
     stored: str
-    source: "Source"
-    columns: list[Column]
+    source: "TableSource"
+    columns: list[FileColumn]
     rows: int
     notes: list[str]
     caveats: list[str]

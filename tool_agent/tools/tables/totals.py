@@ -9,11 +9,11 @@ from functools import cached_property
 
 from tool_agent.tools.tables import labels
 from tool_agent.tools.tables.cells import find_unit, is_date, is_figure
-from tool_agent.tools.tables.header import Layout, Row, is_year
+from tool_agent.tools.tables.header import FileRow, HeaderLayout, is_year
 from tool_agent.tools.tables.saved_rows import SavedRows
 from tool_agent.tools.tables.source import UNSAVED
-from tool_agent.tools.tables.sums import Match, Sums
-from tool_agent.tools.tables.table import Column, excerpt, literal
+from tool_agent.tools.tables.sums import SumMatch, Sums
+from tool_agent.tools.tables.table import FileColumn, excerpt, literal
 
 LAST_ROWS = 12
 MAX_ROWS_BELOW_TOTAL = 3  # So few, after the only total, are more likely its tax or its mean than more data.
@@ -24,10 +24,10 @@ SMALL = 100  # Whole numbers below this add up by chance, as 1, 2 and 3 do.
 
 
 @dataclass
-class Findings:
+class RowFindings:
     """By each row's number: those `left_out`, with what they are, and those in doubt, with the reason."""
 
-    left_out: dict[int, tuple[Row, str]] = field(default_factory=dict)
+    left_out: dict[int, tuple[FileRow, str]] = field(default_factory=dict)
     doubts: dict[int, str] = field(default_factory=dict)
     caveats: list[str] = field(default_factory=list)
 
@@ -35,7 +35,7 @@ class Findings:
 class _Shape:
     """What the ordinary rows of a table have. Each list holds the indexes of columns."""
 
-    def __init__(self, columns: list[Column], rows: list[Row]) -> None:
+    def __init__(self, columns: list[FileColumn], rows: list[FileRow]) -> None:
         own = {int(column.cell[1:]): column for column in columns if column.cell}
         self.texts = [index for index, column in own.items() if column.is_text]
         self.numbers = [index for index, column in own.items() if column.figures]
@@ -48,7 +48,7 @@ class _Shape:
 
 
 class _Suspect:
-    def __init__(self, row: Row, shape: _Shape) -> None:
+    def __init__(self, row: FileRow, shape: _Shape) -> None:
         self.row, self._shape, cells = row, shape, row.cells
         figures = (*shape.days, *shape.numbers)
         # Words where the other rows have a date or a number.
@@ -85,7 +85,7 @@ class _Suspect:
             return False
         return self.label in self.strays or (self.is_named and (self.lacks_date or not self.has_numbers))
 
-    def is_proved_by(self, match: Match) -> bool:
+    def is_proved_by(self, match: SumMatch) -> bool:
         if not match or (match.rows < 2 and not (self.label and self.is_bare and not self.has_date)):
             return False
         if self.label:
@@ -110,7 +110,7 @@ class _Suspect:
             and any(map(labels.mentions_balance, self.words))
         )
 
-    def may_be_total(self, match: Match) -> bool:
+    def may_be_total(self, match: SumMatch) -> bool:
         """Two payments often add up to a third, so a row that is like the others needs more to go on."""
         if not match or match.rows < 2 or not (self.label or _is_telling(match)):
             return False
@@ -119,8 +119,8 @@ class _Suspect:
         return self.is_bare or bool(self.label) or len(match.figures) > match.misses
 
 
-def find_non_data(saved: SavedRows, layout: Layout, columns: list[Column]) -> Findings:
-    findings, end = Findings(), len(saved.lines)
+def find_non_data(saved: SavedRows, layout: HeaderLayout, columns: list[FileColumn]) -> RowFindings:
+    findings, end = RowFindings(), len(saved.lines)
     rows = dict(saved.typical) if saved.is_small else saved.rows(f"rowid >= {end - LAST_ROWS}")
     if not rows:
         return findings
@@ -145,7 +145,7 @@ def find_non_data(saved: SavedRows, layout: Layout, columns: list[Column]) -> Fi
 
 
 class _Judge:
-    def __init__(self, saved: SavedRows, suspects: dict[int, _Suspect], findings: Findings) -> None:
+    def __init__(self, saved: SavedRows, suspects: dict[int, _Suspect], findings: RowFindings) -> None:
         self._saved, self._suspects, self._found = saved, suspects, findings
         counted = [number for number, suspect in suspects.items() if suspect.has_numbers] or list(suspects)
         self._first, self._last = counted[0], counted[-1]
@@ -203,7 +203,7 @@ class _Judge:
             for number in ends:
                 self._doubt(number, "may be an opening or a closing balance")
 
-    def find_others(self, layout: Layout, shape: _Shape) -> None:
+    def find_others(self, layout: HeaderLayout, shape: _Shape) -> None:
         """Rows that their labels or their gaps put in doubt, whatever their figures are."""
         totals = [n for n, (_, kind) in self._found.left_out.items() if kind == "a total" and n > self._first]
         below = range(totals[0] + 1, self._last + 1) if len(totals) == 1 else range(0)
@@ -263,11 +263,11 @@ def _has_digit(cell: str) -> bool:
     return cell[-1:].isdigit() or any(map(str.isdigit, cell))
 
 
-def _is_telling(match: Match) -> bool:
+def _is_telling(match: SumMatch) -> bool:
     return any(abs(figure) >= SMALL or not isinstance(figure, int) for figure in match.figures)
 
 
-def _unusual_rows(saved: SavedRows, layout: Layout, shape: _Shape, last: Row) -> dict[int, Row]:
+def _unusual_rows(saved: SavedRows, layout: HeaderLayout, shape: _Shape, last: FileRow) -> dict[int, FileRow]:
     """Rows with a label or a gap, unless there are so many of a kind that they are the data."""
     # A search for labels such as "Food total" is slow, and a table that has them ends with one.
     has_totals = any(map(labels.is_summary, last.cells))
@@ -292,7 +292,7 @@ def _may_have_label(saved: SavedRows, index: int) -> bool:
     return texts is None or any(map(labels.is_summary, texts))
 
 
-def _notes_below(last: dict[int, Row]) -> Iterator[tuple[int, tuple[Row, str]]]:
+def _notes_below(last: dict[int, FileRow]) -> Iterator[tuple[int, tuple[FileRow, str]]]:
     """Lone texts at the end, after a gap or a total, or where the rows above have figures."""
     numbers = sorted(last)
     notes = []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.tools.tables.cells import find_money
-from tool_agent.tools.tables.table import Caveat, Column, Table
+from tool_agent.tools.tables.table import Caveat, FileColumn, FileTable
 
 
 class Mix(NamedTuple):
@@ -64,11 +64,11 @@ class Trace:
         return replace(self, faults=self.faults | faults) if faults else self
 
 
-def identity(table: Table, name: str) -> str:
+def identity(table: FileTable, name: str) -> str:
     return f"{table.stored}.{name}"
 
 
-def of_column(table: Table, column: Column) -> Trace:
+def of_column(table: FileTable, column: FileColumn) -> Trace:
     own = frozenset({identity(table, column.name)})
     mixes = frozenset(
         Mix(identity(table, split.by), split.is_currency, split.text) for split in column.splits

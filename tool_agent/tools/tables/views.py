@@ -12,17 +12,17 @@ from tool_agent.tools.tables.saved_rows import read_csv
 from tool_agent.tools.tables.scratch import path_of, scratch
 from tool_agent.tools.tables.source import MAX_COLUMNS, TOO_WIDE, as_text
 from tool_agent.tools.tables.statement import Statement
-from tool_agent.tools.tables.table import Column, Table, quoted
+from tool_agent.tools.tables.table import FileColumn, FileTable, quoted
 from tool_agent.tools.tables.traces import identity
 
 RAW, WITH_DOUBTS, WITHOUT_DOUBTS = "_raw", "_with_doubts", "_without_doubts"
 
 
-class View(NamedTuple):
+class TableView(NamedTuple):
     """A table under one of its names, which may have an `ending` that says which of its rows are meant."""
 
     name: str
-    table: Table
+    table: FileTable
     ending: str = ""
 
     def create(self, cursor: Cursor, also: Collection[str] = ()) -> None:
@@ -41,7 +41,7 @@ class View(NamedTuple):
         cursor.execute(f"CREATE OR REPLACE TEMP VIEW {quoted(self.name)} AS {rows}")
 
 
-def create_views(statement: Statement, tables: Sequence[Table], no_table: str) -> list[View]:
+def create_views(statement: Statement, tables: Sequence[FileTable], no_table: str) -> list[TableView]:
     """For the tables that the query names. If it names none, it may be SHOW TABLES, and all are made."""
     views = []
     for name in sorted(statement.tables) or dict.fromkeys(table.name for table in tables):
@@ -60,7 +60,7 @@ def create_views(statement: Statement, tables: Sequence[Table], no_table: str) -
     return views
 
 
-def _value(column: Column) -> str:
+def _value(column: FileColumn) -> str:
     """NULL passes for any type.
 
     A product of narrow decimals has to stay narrow, and overflows. One with all 38 digits has no room for
@@ -71,17 +71,17 @@ def _value(column: Column) -> str:
     return "NULL" if column.is_empty else column.cell
 
 
-def _meanings(name: str, tables: Sequence[Table]) -> list[View]:
+def _meanings(name: str, tables: Sequence[FileTable]) -> list[TableView]:
     for ending in ("", RAW, WITH_DOUBTS, WITHOUT_DOUBTS):
         if name.endswith(ending):
             stem = name.removesuffix(ending)
             named = [table for table in tables if table.name == stem]
             if found := named or [table for table in tables if stem in map(str.lower, table.aliases)]:
-                return [View(name, table, ending) for table in found]
+                return [TableView(name, table, ending) for table in found]
     return []
 
 
-def _raw(table: Table) -> str:
+def _raw(table: FileTable) -> str:
     """The stored table of every line as text, which is made when it is first asked for."""
     source, stored = table.source, f"{table.stored}{RAW}"
     with source.lock, engine().loading() as cursor:

@@ -12,13 +12,13 @@ from itertools import takewhile
 from typing import Any, BinaryIO
 
 from tool_agent.errors import ToolError
-from tool_agent.tools.tables.source import Source, from_rows
+from tool_agent.tools.tables.source import TableSource, from_rows
 
 READER = "tool_agent.tools.tables.sheet_reader"
 MAX_MEGABYTES = 4000
 
 
-def read_sheets(file: BinaryIO) -> list[Source]:
+def read_sheets(file: BinaryIO) -> list[TableSource]:
     file.seek(0)
     command = [sys.executable, "-P", "-m", READER, str(MAX_MEGABYTES)]
     with subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as reader:
@@ -28,7 +28,7 @@ def read_sheets(file: BinaryIO) -> list[Source]:
             reader.kill()
 
 
-def _sheets(messages: Iterator[Any]) -> Iterator[Source]:
+def _sheets(messages: Iterator[Any]) -> Iterator[TableSource]:
     """Each sheet comes as an object, its rows, and null. The end comes as an object too."""
     for about in messages:
         if "error" in about:

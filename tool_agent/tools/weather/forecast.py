@@ -15,7 +15,7 @@ from tool_agent.prose.measures import Measure, measure_of
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.zones import load_zone
 from tool_agent.tools.weather.limits import MAX_DAYS, MAX_PAST_HOURLY
-from tool_agent.tools.weather.places import Place
+from tool_agent.tools.weather.places import Location
 from tool_agent.tools.weather.service import OpenMeteo
 from tool_agent.tools.web import Fetched, WebError
 
@@ -76,14 +76,14 @@ class Forecast:
         return sorted(self.days or {hour["time"].date() for hour in self.hours})
 
 
-def fetch_forecast(service: OpenMeteo, place: Place, units: dict[str, str]) -> Fetched[Forecast]:
+def fetch_forecast(service: OpenMeteo, place: Location, units: dict[str, str]) -> Fetched[Forecast]:
     # The same request whatever days or units are wanted, so that one cache entry answers them all.
     params = {block: ",".join(variable for variable, _, _ in fields) for block, fields in _FIELDS.items()}
     return _fetch(service.forecast, params | {"forecast_days": str(MAX_DAYS)}, place, units)
 
 
 def fetch_archive(
-    service: OpenMeteo, place: Place, units: dict[str, str], first: date, last: date
+    service: OpenMeteo, place: Location, units: dict[str, str], first: date, last: date
 ) -> Fetched[Forecast]:
     """The archive has no current reading and no chance of rain. Hours are asked for only for a few days."""
     params = {
@@ -96,7 +96,7 @@ def fetch_archive(
 def _fetch(
     ask: Callable[[dict[str, str], Callable[[bytes], Forecast]], Fetched[Forecast]],
     params: dict[str, str],
-    place: Place,
+    place: Location,
     units: dict[str, str],
 ) -> Fetched[Forecast]:
     params = params | {"latitude": str(place.latitude), "longitude": str(place.longitude)}

@@ -23,7 +23,7 @@ NEARBY = 0.2
 
 
 @frozen
-class Place:
+class Location:
     name: str
     county: str
     region: str
@@ -44,7 +44,7 @@ class Place:
         names = {area_key(self.region), area_key(self.county), *postal_codes(self.country_code, self.region)}
         return area_key(text) in names - {""}
 
-    def is_near(self, other: "Place") -> bool:
+    def is_near(self, other: "Location") -> bool:
         return max(abs(self.latitude - other.latitude), abs(self.longitude - other.longitude)) < NEARBY
 
 
@@ -56,7 +56,7 @@ class Query:
     areas: dict[str, str]
     country_code: str
 
-    def admits(self, place: Place) -> bool:
+    def admits(self, place: Location) -> bool:
         return self.country_code in ("", place.country_code) and all(
             place.in_region(area)
             or fold(area) == fold(place.country)
@@ -79,14 +79,14 @@ def _is_short_for(area: str, region: str) -> bool:
     return len(fold(area)) >= 3 and fold(region).startswith(fold(area))
 
 
-def find_place(service: OpenMeteo, location: str, country: str) -> tuple[Place, list[str]]:
+def find_place(service: OpenMeteo, location: str, country: str) -> tuple[Location, list[str]]:
     """The place meant, and notes on how it was chosen."""
     if len(location) + len(country) > MAX_LENGTH:
         raise ToolError(
             f"A place can have at most {MAX_LENGTH} characters. Send a town, such as Paris, Texas."
         )
     asked = ", ".join(filter(None, [location.strip(), country.strip()]))
-    elsewhere: list[Place] = []
+    elsewhere: list[Location] = []
     stale = ""
     for query in _readings(location, country.strip()):
         for params in query.searches():
@@ -121,10 +121,10 @@ def _readings(location: str, country: str) -> Iterator[Query]:
         yield Query(name, {area: country_code(area) for area in areas}, code)
 
 
-def _choose(places: list[Place], query: Query) -> tuple[Place, list[Place]]:
+def _choose(places: list[Location], query: Query) -> tuple[Location, list[Location]]:
     """The service's first place, unless another far outweighs it."""
 
-    def weight(place: Place) -> int:
+    def weight(place: Location) -> int:
         return max(place.population, VILLAGE) * (EXACT_NAME if fold(place.name) == fold(query.name) else 1)
 
     heaviest = max(map(weight, places))
@@ -143,7 +143,7 @@ def _choose(places: list[Place], query: Query) -> tuple[Place, list[Place]]:
     return close[0], close[1 : 1 + MAX_RIVALS]
 
 
-def _notes(place: Place, rivals: list[Place], query: Query) -> Iterator[str]:
+def _notes(place: Location, rivals: list[Location], query: Query) -> Iterator[str]:
     if fold(place.name) != fold(query.name):
         yield f"{place.name} is the best match for {query.name!r}."
     if place.is_area:
@@ -158,7 +158,7 @@ def _notes(place: Place, rivals: list[Place], query: Query) -> Iterator[str]:
         yield f"Other places of that name: {'; '.join(dict.fromkeys(labels))}."
 
 
-def _parse(body: bytes) -> list[Place]:
+def _parse(body: bytes) -> list[Location]:
     reply = json.loads(body)
     if reply.keys() <= {"generationtime_ms"}:  # how the service says that nothing matches
         return []
@@ -172,11 +172,11 @@ def _parse(body: bytes) -> list[Place]:
     return [_place(record) for record in records]
 
 
-def _place(record: dict[str, Any]) -> Place:
+def _place(record: dict[str, Any]) -> Location:
     def text(key: str) -> str:
         return str(record.get(key) or "")
 
-    return Place(
+    return Location(
         name=text("name"),
         county=text("admin2"),
         region=text("admin1"),

@@ -13,7 +13,7 @@ from tool_agent.tools.spans import read_span
 from tool_agent.tools.weather.forecast import IMPERIAL, METRIC, Forecast, fetch_archive, fetch_forecast
 from tool_agent.tools.weather.limits import FIRST_DAY, MAX_DAYS, MAX_SPAN
 from tool_agent.tools.weather.overview import long_layout, overview
-from tool_agent.tools.weather.places import Place, find_place
+from tool_agent.tools.weather.places import Location, find_place
 from tool_agent.tools.weather.quantities import quantities_of
 from tool_agent.tools.weather.sentences import HOURLY_DAYS, describe, footnote
 from tool_agent.tools.weather.service import CREDIT, OpenMeteo
@@ -108,7 +108,7 @@ def _wanted(when: str, count: int | None, around: Surroundings) -> list[date]:
 
 
 def _past(
-    service: OpenMeteo, place: Place, units: dict[str, str], days: list[date]
+    service: OpenMeteo, place: Location, units: dict[str, str], days: list[date]
 ) -> tuple[Fetched[Forecast], list[date]]:
     """A day that the archive lacks stays among the days, with no figures."""
     fetched = fetch_archive(service, place, units, days[0], days[-1])
