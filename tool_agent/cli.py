@@ -86,7 +86,7 @@ def _converse(settings: Settings, flags: argparse.Namespace) -> int:
     stdin, out = _claim_streams()
     is_chat = not (question or flags.each) and stdin.isatty()
     toolset = Toolset(settings, own_facts=True)
-    drawn = {tool.command.name: tool.command for tool in toolset.tools if tool.command and tool.command.draw}
+    drawn = _commands_that_draw(toolset)
     is_watched = (is_chat or sys.stderr.isatty()) and not flags.each
     is_on_terminal = is_watched and out.isatty() and not (settings.json or settings.value)
     screen = is_on_terminal and (is_chat or _needs_screen(question, drawn))
@@ -114,6 +114,10 @@ def _question(flags: argparse.Namespace) -> str:
     if flags.question and not question.strip():
         raise SettingsError("The question is empty.")
     return question
+
+
+def _commands_that_draw(toolset: Toolset) -> dict[str, Command]:
+    return {tool.command.name: tool.command for tool in toolset.tools if tool.command and tool.command.draw}
 
 
 def _needs_screen(question: str, drawn: dict[str, Command]) -> bool:

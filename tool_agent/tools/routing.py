@@ -1,7 +1,7 @@
-"""From a person's words to a call. The language reads them once, and the shape of the tree picks the tool.
+"""Turns a person's words into a tool call. They are parsed once, and the shape of the tree picks the tool.
 
-A plain conversion or date sum goes to its own tool, whose result says more.
-Everything else goes to the calculator.
+A plain conversion or date sum goes to its own tool, whose result says more. Everything else goes to the
+calculator.
 """
 
 from contextlib import suppress
@@ -52,15 +52,15 @@ _PARAMETERS = {
     "business day": "business_days",
 }
 _MAX_DIGITS = 30
-_BARE = lazy_pattern(r"-?[\d,. ]+\??")
+_BARE_NUMBER = lazy_pattern(r"-?[\d,. ]+\??")
 _Call = partial(Call, is_ready=True)
 _TODAY = Literal(Day(date.min), 0, "today")  # Only its words are used.
 
 
 def recognise(language: Language, words: str, names: Names) -> Call | None:
-    """The call for a line with no command, unless it is a bare number, which asks nothing.
+    """The call for a line with no command. A bare number asks nothing, so it gives None.
 
-    Raises Unknown, with the cause, if it is not of the language.
+    Raises Unknown, with the cause, if the calculator's language cannot read the line.
     """
     try:
         words = language.spelled_out(words)
@@ -73,12 +73,17 @@ def recognise(language: Language, words: str, names: Names) -> Call | None:
     line = _read(language, first, names)
     tree = line.trees[0]
     if isinstance(tree, Literal) and isinstance(tree.value, Holiday):
-        answer_to(tree, language.around(names))  # If there is none, "bin day" may be a fact.
+        # This raises for an unknown holiday, so that "bin day" can be looked up as a fact.
+        answer_to(tree, language.around(names))
     if others or words.startswith("#"):
         return _calculation(words)
     if is_applied(tree, *PHYSICAL):  # A stored fact may say more.
         return _Call("calculator", {"expression": words}, gives_way=True)
-    return None if _BARE.fullmatch(words) and tree.gives == NUMBER else _own_call(line) or _calculation(words)
+    return (
+        None
+        if _BARE_NUMBER.fullmatch(words) and tree.gives == NUMBER
+        else _specific_call(line) or _calculation(words)
+    )
 
 
 def read_conversion(language: Language, words: str, names: Names) -> Call:
@@ -88,7 +93,7 @@ def read_conversion(language: Language, words: str, names: Names) -> Call:
         raise ToolError(
             "Write an amount, its unit and the unit you want, as in: 5 km to miles, or $20 in yen."
         )
-    return _own_call(line) or _calculation(words)
+    return _specific_call(line) or _calculation(words)
 
 
 def read_time_request(language: Language, words: str, names: Names) -> Call:
@@ -97,9 +102,9 @@ def read_time_request(language: Language, words: str, names: Names) -> Call:
         line = read_line(words, around, "/time")
         match line.trees:
             case [Literal(WrittenTime() as time)] if time.place:
-                return _conversion(time.without_place, time.place, "")
+                return _time_conversion(time.without_place, time.place, "")
             case [Apply() | Name() | Refused(), *_]:
-                return _own_call(line) or _calculation(_as_typed(line, words, around))
+                return _specific_call(line) or _calculation(_as_typed(line, words, around))
     raise Unknown(f"{words!r} is neither a known place nor a time in one. Try Tokyo, or 3pm London in Tokyo.")
 
 
@@ -113,7 +118,7 @@ def read_date_request(language: Language, words: str, names: Names) -> Call:
     line = _read(language, words, names, "/date")
     if not any(n.gives in TIMES or is_applied(n, "days_in") for tree in line.trees for n in walk(tree)):
         raise Unknown(f"There is no date in {words!r}. Try today + 90 days, or days until 25 December.")
-    return _own_call(line) or _calculation(_as_typed(line, words, around))
+    return _specific_call(line) or _calculation(_as_typed(line, words, around))
 
 
 def _read(language: Language, words: str, names: Names, command: str = "") -> Line:
@@ -124,7 +129,7 @@ def _read(language: Language, words: str, names: Names, command: str = "") -> Li
 
 
 def _as_typed(line: Line, words: str, around: Surroundings) -> str:
-    """For the calculator, which lacks the command's own wordings: the words, or else the tree written out."""
+    """The words, if the calculator reads them as the command does. Otherwise the tree, written out."""
     with suppress(Unknown):
         if read_line(words, around).trees == line.trees:
             return words
@@ -137,8 +142,8 @@ def _calculation(words: str) -> Call:
     return _Call("calculator", {"expression": words})
 
 
-def _own_call(line: Line) -> Call | None:
-    """A line with several readings is left to the calculator, which compares them."""
+def _specific_call(line: Line) -> Call | None:
+    """A call to a conversion, time or date tool. The calculator gets any line with several readings."""
     tree, *others = line.trees
     return None if others else _as_conversion(tree) or _as_time(tree) or _as_date(tree) or _as_span(tree)
 
@@ -150,37 +155,41 @@ def _as_conversion(tree: Node) -> Call | None:
     if not is_applied(tree, "in") or len(tree.operands) != 2:
         return None
     given, wanted = tree.operands
-    given = given.operands[0] if is_applied(given, "()") else given
-    sign, given = ("-", given.operands[0]) if is_applied(given, "negate") else ("", given)
-    amount = written_amount(given)
-    if not (amount and isinstance(wanted, Literal) and isinstance(wanted.value, Target)):
+    if not (isinstance(wanted, Literal) and isinstance(wanted.value, Target)):
         return None
-    targets, steps, notation, zone = wanted.value
-    if not targets or notation or zone:
+    targets, _, notation, zone = wanted.value
+    if not targets or not targets[0].above or notation or zone:
         return None
-    digits, ends = decimal_string(amount.figure)
-    is_whole = (
-        amount.unit.above and targets[0].above and not (amount.substance or amount.style or amount.parts[2:])
-    )
-    if not (ends and is_whole and len(digits) <= _MAX_DIGITS) or (sign and amount.figure < 0):
+    plain = _plain_amount(given)
+    return _conversion_call(*plain, wanted.value, dated) if plain else None
+
+
+def _plain_amount(node: Node) -> tuple[str, Amount] | None:
+    """The signed digits and the amount, if the node is one amount that a conversion tool can take."""
+    node = node.operands[0] if is_applied(node, "()") else node
+    sign, node = ("-", node.operands[0]) if is_applied(node, "negate") else ("", node)
+    amount = written_amount(node)
+    if not (amount and amount.unit.above) or amount.substance or amount.style or amount.parts[2:]:
         return None
+    digits, terminates = decimal_string(amount.figure)
+    if not terminates or len(digits) > _MAX_DIGITS or (sign and amount.figure < 0):
+        return None
+    return sign + digits, amount
+
+
+def _conversion_call(digits: str, amount: Amount, wanted: Target, dated: Json) -> Call | None:
+    targets, steps, *_ = wanted
     source, target = meanings_of(amount)[0], targets[0]
     with suppress(ToolError):
         source, target, _ = choose_pair(meanings_of(amount), targets)
     if source.kind == target.kind == "money":
-        ends_named = [side.terms[0].typed or side.name() for side in (source, target)]
-        return _Call(
-            "convert_currency",
-            dict(zip(("amount", "from_currency", "to_currency"), (sign + digits, *ends_named), strict=True))
-            | dated,
-        )
+        old, new = (side.terms[0].typed or side.name() for side in (source, target))
+        return _Call("convert_currency", {"amount": digits, "from_currency": old, "to_currency": new} | dated)
     if source.has("money") or target.has("money") or any(p.unit.terms[0].unit.note for p in amount.parts):
         return None
     to_unit = " and ".join(step.plural for step in steps) or target.typed or target.name()
-    return _Call(
-        "convert_units",
-        {"value": sign + digits, "from_unit": source.typed or source.name(), "to_unit": to_unit},
-    )
+    from_unit = source.typed or source.name()
+    return _Call("convert_units", {"value": digits, "from_unit": from_unit, "to_unit": to_unit})
 
 
 def _as_time(tree: Node) -> Call | None:
@@ -192,13 +201,13 @@ def _as_time(tree: Node) -> Call | None:
         case Apply(
             "in", (Apply("in", (Apply("now"), Literal(Target(zone=origin)))), Literal(Target(zone=zone)))
         ):
-            return _conversion("now", origin, zone) if zone else None
+            return _time_conversion("now", origin, zone) if zone else None
         case Apply("in", (Literal(WrittenTime() as time), Literal(Target(zone=zone)))) if zone:
-            return _conversion(time.without_place, time.place, zone)
+            return _time_conversion(time.without_place, time.place, zone)
         case Apply("in", (Literal(Amount() as clock), Literal(Target([], zone=zone)))) if (
             zone and may_be_time(clock)
         ):
-            return _conversion(show_written(clock), "", zone)
+            return _time_conversion(show_written(clock), "", zone)
     return None
 
 
@@ -247,5 +256,5 @@ def _as_span(tree: Node) -> Call | None:
     return None
 
 
-def _conversion(time: str, origin: str, destination: str) -> Call:
+def _time_conversion(time: str, origin: str, destination: str) -> Call:
     return _Call("convert_time", {"time": time, "from_timezone": origin, "to_timezone": destination})

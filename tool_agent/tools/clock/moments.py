@@ -47,20 +47,28 @@ def convert(text: str, origin: str, destination: str, around: Surroundings) -> R
         lines = ["That time comes twice, as the clocks go back.", f"First: {lines[0]}", f"Second: {lines[1]}"]
         rows.insert(0, Row(lines[0]))
     else:
-        gap = (ends[0].utcoffset() or timedelta()) - (starts[0].utcoffset() or timedelta())
-        way = "ahead" if gap > timedelta() else "behind"
-        about = {"place": target.label, "direction": way, "from": source.label}
-        quantities.append(
-            Quantity(f"{target.label} is {way}", Amount(seconds_in(abs(gap)) / 3600, named("hour")), about)
-        )
-        closing.insert(0, f"The destination is {_size(gap)} {way}." if gap else "The clocks agree.")
+        difference, sentence = _clock_difference(*pairs[0])
+        quantities.append(difference)
+        closing.insert(0, sentence)
     text = "\n".join([*lines, *notes, " ".join([*closing, RULES])])
     layout = Layout((*rows, *map(Row, filter(None, [" ".join(closing)]))), (*notes, RULES))
     return Result(text, ends[0].isoformat(), quantities=tuple(quantities), layout=layout)
 
 
+def _clock_difference(start: Moment, end: Moment) -> tuple[Quantity, str]:
+    """How far the destination's clocks are ahead or behind, as a quantity and as a sentence."""
+    gap = (end.at.utcoffset() or timedelta()) - (start.at.utcoffset() or timedelta())
+    way = "ahead" if gap > timedelta() else "behind"
+    about = {"place": end.place, "direction": way, "from": start.place}
+    quantity = Quantity(f"{end.place} is {way}", Amount(seconds_in(abs(gap)) / 3600, named("hour")), about)
+    return quantity, f"The destination is {_size(gap)} {way}." if gap else "The clocks agree."
+
+
 def _starts(text: str, origin: str, around: Surroundings) -> tuple[Zone, WrittenTime | None, list[datetime]]:
-    """The origin, and when its clocks show the time. A zone beside the time has to agree with it."""
+    """The origin's zone, the time as written, and each moment at which the origin's clocks show it.
+
+    A zone that is written beside the time has to agree with the origin.
+    """
     source = find_zone(origin)
     try:
         written = read_time(text, datetime.now(source.tz).date())

@@ -12,8 +12,8 @@ from tool_agent.tools.tables.days import is_month, month_numbers, month_word, re
 from tool_agent.tools.tables.saved_rows import Cells
 from tool_agent.tools.tables.table import Caveat, FileColumn, literal
 
-YEARS_AHEAD = 10  # A two-digit year up to so far ahead is of this century.
-FIRST_OLD_YEAR = 1969  # From here to 1999, it is of the last.
+YEARS_AHEAD = 10  # A two-digit year up to this far ahead is taken to be in this century.
+FIRST_OLD_YEAR = 1969  # Two-digit years from this one to 1999 are taken to be in the last century.
 MAX_YEAR_GAP = 5
 _STRPTIME = "once the user has said which, use strptime in the query."
 
@@ -66,16 +66,10 @@ class Dates:
         """Settles the years that have two digits."""
         short = {written: day for written, day in days.items() if not re.search(r"\d{4}", written)}
         name, years = self._cells.name, {day.year for day in short.values()}
-        if months := [day for written, day in short.items() if is_month(written)]:
-            own = {day.year for day in months}
-            are_days = max(own) <= 2031 and len(own) > len({day.month for day in months})
-            if are_days or max(own) - min(own) >= len(own) + MAX_YEAR_GAP:
-                cause = f"{self._at(next(iter(short)))} could be a month and a year, or a day with no year."
-                return self._doubtful(f"{name} is ambiguous: {cause} Write the years in full, or {_STRPTIME}")
-        horizon = date.today().year + YEARS_AHEAD
-        far = sorted(year for year in years if year > horizon)
-        later = _is_unbroken([max((y for y in years if 2000 <= y <= horizon), default=0), *far])
-        earlier = _is_unbroken([*far, 100 + min((y for y in years if y < 2000), default=9999)])
+        if _may_lack_years([day for written, day in short.items() if is_month(written)]):
+            cause = f"{self._at(next(iter(short)))} could be a month and a year, or a day with no year."
+            return self._doubtful(f"{name} is ambiguous: {cause} Write the years in full, or {_STRPTIME}")
+        far, later, earlier = _far_years(years)
         if far and later == earlier:
             written = next(written for written, day in short.items() if day.year == far[0])
             cause = f"The year of {self._at(written)} could be {far[0] - 100} or {far[0]}."
@@ -85,12 +79,17 @@ class Dates:
             )
         first = far[0] - 100 if far and earlier else FIRST_OLD_YEAR
         days = days | {w: day.replace(day.year - 100) for w, day in short.items() if day.year >= first + 100}
+        return self._typed(days, self._notes(order, first if short else None))
+
+    def _notes(self, order: str, first_year: int | None) -> tuple[str, ...]:
+        """How the dates were read. `first_year` is the earliest that a two-digit year can mean."""
         notes = [f"dates {ORDERS[order]}"] * any(
             len(set(each.values())) > 1 or len(each) < len(ORDERS) for each in self._read.values()
         )
-        notes += [f"two-digit years as {first} to {first + 99}"] * bool(short)
-        notes += [f"months in {name} as their first days"] * any(map(is_month, days))
-        return self._typed(days, tuple(notes))
+        if first_year is not None:
+            notes.append(f"two-digit years as {first_year} to {first_year + 99}")
+        notes += [f"months in {self._cells.name} as their first days"] * any(map(is_month, self._read))
+        return tuple(notes)
 
     def _typed(self, days: dict[str, date], notes: tuple[str, ...]) -> FileColumn:
         cells, cell = self._cells, self._cells.sql
@@ -157,6 +156,24 @@ class Dates:
         other, days = next((written, days) for written, days in self._read.items() if usual not in days)
         one = next(written for written, found in self._read.items() if next(iter(days)) not in found)
         return f"The dates in {self._cells.name} are in two orders: {self._at(one)}, but {self._at(other)}."
+
+
+def _may_lack_years(months: list[date]) -> bool:
+    """Whether cells that were read as a month and a year, such as "Jan-24", may be days with no year."""
+    if not months:
+        return False
+    years = {day.year for day in months}
+    are_days = max(years) <= 2031 and len(years) > len({day.month for day in months})
+    return are_days or max(years) - min(years) >= len(years) + MAX_YEAR_GAP
+
+
+def _far_years(years: set[int]) -> tuple[list[int], bool, bool]:
+    """The years that are far in the future, and whether they run on from this century's or the last's."""
+    horizon = date.today().year + YEARS_AHEAD
+    far = sorted(year for year in years if year > horizon)
+    later = _is_unbroken([max((y for y in years if 2000 <= y <= horizon), default=0), *far])
+    earlier = _is_unbroken([*far, 100 + min((y for y in years if y < 2000), default=9999)])
+    return far, later, earlier
 
 
 def _is_unbroken(years: list[int]) -> bool:

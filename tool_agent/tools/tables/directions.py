@@ -39,39 +39,55 @@ _OTHER_LETTERS = {"ny", "jn", "ns", "no", "ft", "fm", "mw", "hm", "mv", "ms", "l
 
 
 def with_directions(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
-    """Such amounts keep their form, but cannot be added up across the two directions."""
+    """Mark unsigned amounts that go both ways. Their values stay, but no query may add up both directions."""
     amounts = [column for column in amounts_among(columns) if column.type != "DOUBLE"][:MAX_AMOUNTS]
     if not (unsigned := [amount for amount in amounts if not saved.has(f"{amount.sql} < 0")]):
         return columns
-    texts = (column for column in columns if column.is_text and column.cell and not column.is_currency)
-    marks = {column: found for column in texts if (found := saved.distinct(column.cell, MAX_MARKS))}
+    marks = _possible_markers(saved, columns)
     is_ledger = any(column.has_dates for column in columns)
     signed = [amount for amount in amounts if amount not in unsigned and not mentions_balance(amount.name)]
-    markers = (column for column, found in marks.items() if _are_directions(column.name, found, is_ledger))
-    marker = next(
-        (m for m in markers if not any(_follows(saved, each, m, marks[m]) for each in signed)), None
-    )
+    marker = _find_marker(saved, marks, signed, is_ledger)
     shown = {} if marker or not is_ledger else _shown_by_balance(saved, amounts, unsigned, list(marks))
-    changed = {}
     marked = [each for each in unsigned if marker and _goes_both_ways(saved, each, marker, marks[marker])]
-    for amount in marked or shown:
-        if by := marker or shown[amount]:
-            listed = ", ".join(map(excerpt, marks[by][:4]))
-            text = (
-                f"{amount.name} has no signs, and {by.name} ({listed}) says which way each amount went. "
-                f"Group or filter by {by.name}, or give the amounts their signs with CASE."
-            )
-            changed[amount] = replace(amount, splits=(*amount.splits, Split(by.name, False, text)))
-        else:
-            text = (
-                f"{amount.name} has no signs, but the running balance shows that money went both in and out."
-            )
-            changed[amount] = replace(amount, caveats=(*amount.caveats, Caveat(text)))
+    changed = {amount: _with_warning(amount, marker or shown[amount], marks) for amount in marked or shown}
     return [changed.get(column, column) for column in columns]
 
 
+def _possible_markers(saved: SavedRows, columns: list[FileColumn]) -> dict[FileColumn, list[str]]:
+    """The text columns that have only a few distinct values, each with those values."""
+    texts = (column for column in columns if column.is_text and column.cell and not column.is_currency)
+    return {column: found for column in texts if (found := saved.distinct(column.cell, MAX_MARKS))}
+
+
+def _find_marker(
+    saved: SavedRows, marks: dict[FileColumn, list[str]], signed: list[FileColumn], is_ledger: bool
+) -> FileColumn | None:
+    """The first column of directions that no signed column of amounts already follows."""
+    for column, found in marks.items():
+        if _are_directions(column.name, found, is_ledger) and not any(
+            _follows(saved, each, column, found) for each in signed
+        ):
+            return column
+    return None
+
+
+def _with_warning(
+    amount: FileColumn, by: FileColumn | None, marks: dict[FileColumn, list[str]]
+) -> FileColumn:
+    """Note that the amounts go both ways. `by` is the column that says which way, if there is one."""
+    if not by:
+        text = f"{amount.name} has no signs, but the running balance shows that money went both in and out."
+        return replace(amount, caveats=(*amount.caveats, Caveat(text)))
+    listed = ", ".join(map(excerpt, marks[by][:4]))
+    text = (
+        f"{amount.name} has no signs, and {by.name} ({listed}) says which way each amount went. "
+        f"Group or filter by {by.name}, or give the amounts their signs with CASE."
+    )
+    return replace(amount, splits=(*amount.splits, Split(by.name, False, text)))
+
+
 def _follows(saved: SavedRows, signed: FileColumn, marker: FileColumn, marks: list[str]) -> bool:
-    """Whether this column has the marker's signs already. Those beside it are then prices or fees."""
+    """Whether this column's signs already follow the marker. The unsigned ones are then prices or fees."""
     return not saved.all(
         f"""SELECT 1 FROM {saved.name} WHERE {_is_marked(marker, marks)}
         GROUP BY {marker.cell} HAVING min({signed.sql}) < 0 AND max({signed.sql}) > 0"""
@@ -86,18 +102,21 @@ def _goes_both_ways(saved: SavedRows, amount: FileColumn, marker: FileColumn, ma
 
 
 def _is_marked(marker: FileColumn, marks: list[str]) -> str:
-    """The SQL for the rows that went out or came in, where a column has other kinds too."""
+    """An SQL condition for the rows marked as out or in, since the column may hold other marks too."""
     known = [mark for mark in marks if _word(mark) in _OUT | _IN]
     return f"{marker.cell} IN ({', '.join(map(literal, known if known[1:] else marks))})"
 
 
 def _word(mark: str) -> str:
-    """The part that may be a direction: "Paid out" is out."""
+    """The part of a mark that may be a direction: "Paid out" gives "out"."""
     return re.sub(r"^\w+ (in|out)$", r"\1", unaccented(mark).rstrip("."))
 
 
 def _are_directions(heading: str, marks: list[str], is_ledger: bool) -> bool:
-    """By their words, or in a dated table, by being two letters or making up the heading."""
+    """Whether a column's distinct values mean "out" and "in".
+
+    Known words always do. In a dated table, so may two single letters, or two words that make up the heading.
+    """
     words = set(map(_word, marks))
     if words & _OUT and words & _IN:
         return True
@@ -120,7 +139,10 @@ def _are_directions(heading: str, marks: list[str], is_ledger: bool) -> bool:
 def _shown_by_balance(
     saved: SavedRows, amounts: list[FileColumn], unsigned: list[FileColumn], texts: list[FileColumn]
 ) -> dict[FileColumn, FileColumn | None]:
-    """Amounts by which another column goes now up and now down, each with the column that tells which."""
+    """The unsigned amounts by which a running balance sometimes rises and sometimes falls.
+
+    Each maps to the text column that tells which way, or to None.
+    """
     if len(amounts) < 2:
         return {}
     columns = [*amounts, *texts]

@@ -77,15 +77,19 @@ class Tracer:
             return replace(made_from([*parts, *around, *keys]), is_rough=name.startswith("approx"))
         is_picking = name in PICKING or node["type"] not in ("BOUND_AGGREGATE", "WINDOW_AGGREGATE")
         parts = parts if is_picking else [part.used_for("order") for part in parts]
+        return _resting_on(self._combine(name, parts, apart, is_picking=is_picking), [*parts, *around, *keys])
+
+    def _combine(self, name: str, parts: list[Trace], apart: Collection[str], *, is_picking: bool) -> Trace:
+        """The value of the aggregate `name`. Any mix that it adds up or compares is noted in `pooled`."""
         mixes = {mix for part in parts for mix in part.mixes if mix.by not in apart}
         mixes = {mix for mix in mixes if mix.is_currency or name not in COMPARING}
         self.pooled |= set() if is_picking else mixes
         value = _kept(parts[0]) if name in _KEEPING_UNIT and parts else _worked_out(parts)
         is_rough = value.is_rough or bool(_ESTIMATING.fullmatch(name))
         total = replace(value, is_rough=is_rough, is_pooled=bool(mixes))
-        if is_picking and parts:
-            total = replace(total, itself=parts[0].itself, unread=parts[0].unread)
-        return _resting_on(total, [*parts, *around, *keys])
+        return (
+            replace(total, itself=parts[0].itself, unread=parts[0].unread) if is_picking and parts else total
+        )
 
     def _case(self, node: Json, row: Row) -> Trace:
         checks = node["case_checks"]
@@ -132,6 +136,11 @@ def _applied(name: str, parts: list[Trace], kind: str) -> Trace:
     parts = [_read_by(name, part).used_for("order" if is_order else "all") for part in parts]
     if kind == "BOOLEAN":
         return made_from([added(parts)] if is_order else parts)
+    return _calculated(name, parts)
+
+
+def _calculated(name: str, parts: list[Trace]) -> Trace:
+    """The result of an arithmetic operator or of any other function that gives a value."""
     if name in ("+", "-", "greatest", "least"):
         total = added(parts)
         return replace(total, is_scaled=total.is_scaled or (len(parts) == 1 and bool(total.mixes)))
@@ -171,18 +180,19 @@ def _product(parts: list[Trace], *, is_quotient: bool) -> Trace:
             continue
         if is_quotient and amount.money and amount.money == factor.money:
             return replace(product, mixes=frozenset(mix for mix in product.mixes if not mix.is_currency))
-        tables = {name.split(".")[1] for name in amount.origins}
-        is_looked_up = factor.literal is None and not any(
-            name.split(".")[1] in tables for name in factor.origins
-        )
-        is_rate = any(RATE_HEADING.search(name.split(".", 2)[2]) for name in factor.origins)
-        by = {
-            mix.by for mix in amount.mixes if is_looked_up or (is_rate and mix.is_currency)
-        } | factor.origins
-        settled = _converted(amount, by)
-        keeps_money = not (is_looked_up or is_rate or factor.money or (factor.constants and not amount.mixes))
-        return replace(product, mixes=settled.mixes | factor.mixes, money=settled.money * keeps_money)
+        return _scaled(product, amount, factor)
     return product
+
+
+def _scaled(product: Trace, amount: Trace, factor: Trace) -> Trace:
+    """The product of money and a factor. A rate, or a value from another table, may convert the money."""
+    tables = {name.split(".")[1] for name in amount.origins}
+    is_looked_up = factor.literal is None and not any(name.split(".")[1] in tables for name in factor.origins)
+    is_rate = any(RATE_HEADING.search(name.split(".", 2)[2]) for name in factor.origins)
+    by = {mix.by for mix in amount.mixes if is_looked_up or (is_rate and mix.is_currency)} | factor.origins
+    settled = _converted(amount, by)
+    keeps_money = not (is_looked_up or is_rate or factor.money or (factor.constants and not amount.mixes))
+    return replace(product, mixes=settled.mixes | factor.mixes, money=settled.money * keeps_money)
 
 
 def _converted(value: Trace, by: Collection[str]) -> Trace:

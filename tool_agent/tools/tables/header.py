@@ -43,24 +43,33 @@ class HeaderLayout(NamedTuple):
 def find_layout(head: list[FileRow], header_row: int | None = None) -> HeaderLayout:
     """From a table's first rows, of which one at least is not empty. A `header_row` of 0 means none."""
     rows = [row for row in head if row.filled]
-    if header_row:
-        if (index := next((i for i, row in enumerate(rows) if row.line == header_row), -1)) < 0:
-            raise ToolError(f"--header-row is {header_row}, but no row with cells in it begins there.")
-    else:
-        sizes = Counter(len(row.filled) for row in rows)
-        index = _first_of_table(rows, max(sizes, key=lambda size: (sizes[size] * size**2, size)))
+    index = _top_row_index(rows, header_row)
     first, below = rows[index], rows[index + 1 :]
     header = first if header_row or (header_row is None and _is_header(first, below)) else None
     units = below.pop(0) if header and below[1:] and _is_units(below[0], below[1]) else None
-    lengths = Counter(len(row.cells) for row in below)
-    length = max(lengths, key=lambda n: (lengths[n], n == len(first.cells)), default=len(first.cells))
-    if any(first.cells[length:]):
-        length = len(first.cells)
+    length = _usual_length(first, below)
     names = unique_names(first.cells if header else [""] * len(first.cells))
     start = (units or first).line + (units or first).height if header else first.line
     may_be_header = header_row is None and not header and all(map(is_year, filter(is_figure, first.cells)))
     data = below if header else [first, *below]
     return HeaderLayout(names, header, units, rows[:index], start, length, data, may_be_header)
+
+
+def _top_row_index(rows: list[FileRow], header_row: int | None) -> int:
+    if not header_row:
+        sizes = Counter(len(row.filled) for row in rows)
+        return _first_of_table(rows, max(sizes, key=lambda size: (sizes[size] * size**2, size)))
+    for index, row in enumerate(rows):
+        if row.line == header_row:
+            return index
+    raise ToolError(f"--header-row is {header_row}, but no row with cells in it begins there.")
+
+
+def _usual_length(first: FileRow, below: list[FileRow]) -> int:
+    """The commonest number of cells in a row, or the first row's if it has text beyond that."""
+    lengths = Counter(len(row.cells) for row in below)
+    length = max(lengths, key=lambda n: (lengths[n], n == len(first.cells)), default=len(first.cells))
+    return len(first.cells) if any(first.cells[length:]) else length
 
 
 def is_year(cell: str) -> bool:

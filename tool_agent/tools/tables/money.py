@@ -40,7 +40,7 @@ def yen_or_yuan(sample: Sample, *, has_cents: bool) -> Unit:
 
 
 def with_headed_unit(column: FileColumn, stated: str) -> FileColumn:
-    """With the currency that its heading gives, as in "Amount (EUR)" or "price_usd", or a row of units."""
+    """The column with the currency given by its heading ("Amount (EUR)", "price_usd") or a row of units."""
     if not column.is_number or column.unit or column.splits:
         return column
     bracketed = re.search(r"[(\[（](?:in )?([^()\[\]]+)[)\]）]$", column.name)
@@ -56,7 +56,7 @@ def with_headed_unit(column: FileColumn, stated: str) -> FileColumn:
 
 
 def amounts_among(columns: list[FileColumn]) -> list[FileColumn]:
-    """Those that may hold money. Whole numbers are counts or codes, unless there is nothing else."""
+    """The columns that may hold money. Integers count as codes or counts, unless there is nothing else."""
     numbers = [
         c for c in columns if c.is_number and c.unit.kind in ("", "money") and "%" not in "".join(c.notes)
     ]
@@ -68,39 +68,48 @@ def amounts_among(columns: list[FileColumn]) -> list[FileColumn]:
 
 
 def with_currencies(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
-    """A column of currencies, whatever its heading, says what the amounts beside it are in."""
+    """Give each amount the currency that a column beside it names, whatever that column's heading is."""
     found = {c.name: codes for c in columns if c.is_text and c.cell and (codes := _currencies(saved, c))}
     if not found:
         return columns
     columns = [replace(column, is_currency=True) if column.name in found else column for column in columns]
     places = {column.name: index for index, column in enumerate(columns)}
-    amounts = amounts_among(columns)
-    for (
-        name
-    ) in found:  # Yen and the like have no decimals, so a whole number that stands beside one counts too.
-        beside = [
-            c
-            for c in columns[max(places[name] - 1, 0) : places[name] + 2]
-            if c.is_number and not _QUANTITY_HEADING.search(c.name)
-        ]
-        if not any(column in amounts for column in beside):
-            amounts += [column for column in beside if not CODE_HEADING.search(column.name)]
+    amounts = _amounts_near_currencies(columns, [places[name] for name in found])
     own = {name: _own_amounts(saved, columns[places[name]], amounts) for name in found}
-    for amount in amounts:
-        if amount.splits or (amount.unit and not _is_shared_sign(amount.unit)):
-            continue
-        named = [name for name in found if amount in own[name]] or [name for name in found if not own[name]]
-        at = places[amount.name]
-        distances = {name: abs(places[name] - at) for name in named}
-        for by in (name for name in named if distances[name] == min(distances.values())):
-            is_sure = bool(own[by] or amount.unit or _MONEY_HEADING.search(amount.name)) or len(amounts) == 1
-            is_sure &= all(found[name] == found[by] for name in named if distances[name] == distances[by])
+    for amount in filter(_lacks_currency, amounts):
+        at, nearest = places[amount.name], _nearest_currencies(amount, own, places)
+        is_money = bool(amount.unit or _MONEY_HEADING.search(amount.name)) or len(amounts) == 1
+        for by in nearest:
+            is_sure = (is_money or bool(own[by])) and all(found[name] == found[by] for name in nearest)
             columns[at] = _in_currencies(saved, columns[at], columns[places[by]], found[by], is_sure=is_sure)
     return columns
 
 
+def _amounts_near_currencies(columns: list[FileColumn], currency_places: list[int]) -> list[FileColumn]:
+    """The columns of amounts. Yen and the like have no decimals, so integers beside a currency count too."""
+    amounts = amounts_among(columns)
+    for at in currency_places:
+        beside = [
+            c
+            for c in columns[max(at - 1, 0) : at + 2]
+            if c.is_number and not _QUANTITY_HEADING.search(c.name)
+        ]
+        if not any(column in amounts for column in beside):
+            amounts += [column for column in beside if not CODE_HEADING.search(column.name)]
+    return amounts
+
+
+def _nearest_currencies(
+    amount: FileColumn, own: dict[str, list[FileColumn]], places: dict[str, int]
+) -> list[str]:
+    """The closest currency columns among those that belong to this amount, or else to no amount."""
+    named = [name for name in own if amount in own[name]] or [name for name in own if not own[name]]
+    distances = {name: abs(places[name] - places[amount.name]) for name in named}
+    return [name for name in named if distances[name] == min(distances.values())]
+
+
 def _currencies(saved: SavedRows, column: FileColumn) -> set[str]:
-    """Its codes, if it is a column of currencies. A few may be unknown, such as BTC."""
+    """The column's codes, if it is a column of currencies. A few may be unknown, such as BTC."""
     cells = saved.distinct(column.cell)
     if not cells or max(map(len, cells)) > MAX_CURRENCY_LENGTH:
         return set()
@@ -118,7 +127,10 @@ def _currencies(saved: SavedRows, column: FileColumn) -> set[str]:
 
 
 def _own_amounts(saved: SavedRows, currency: FileColumn, amounts: list[FileColumn]) -> list[FileColumn]:
-    """Those that it alone is for: "Original Amount" for "Original Currency", or those with the same gaps."""
+    """The amounts that belong to this currency column.
+
+    They share a word with it ("Original Amount" and "Original Currency"), or are empty in the same rows.
+    """
 
     def words(column: FileColumn) -> set[str]:
         return set(re.findall(r"[^\W\d_]{3,}", re.sub("(?<=[a-z])(?=[A-Z])", " ", column.name).lower()))
@@ -141,5 +153,8 @@ def _in_currencies(
     return amount
 
 
-def _is_shared_sign(unit: Unit) -> bool:
-    return bool(unit.terms[0].unit.note) or unit.terms[0].typed == "¥"
+def _lacks_currency(amount: FileColumn) -> bool:
+    """Whether its currency is still open: it has none, or only a sign that several share, such as $."""
+    if amount.splits:
+        return False
+    return not amount.unit or bool(amount.unit.terms[0].unit.note) or amount.unit.terms[0].typed == "¥"

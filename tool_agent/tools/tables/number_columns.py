@@ -87,25 +87,37 @@ class Numbers:
             return [_as_text(column, Caveat(f"{cause} {advice}", "all", "replace"))]
         return self._with_units(column)
 
-    def _typed(self, mark: str) -> FileColumn:
-        cells, numbers = self._cells, self._numbers.values()
+    def _digit_counts(self, mark: str) -> tuple[int, int]:
+        """The most digits that any cell has before the decimal mark, and after it."""
+        numbers = self._numbers.values()
         places = max(number.places[mark] for number in numbers)
         whole = max(number.digits - number.places[mark] for number in numbers)
         for shape, number in self._numbers.items():
-            for text in cells.shapes[shape] if number.has_exponent else ():
+            for text in self._cells.shapes[shape] if number.has_exponent else ():
                 power = int(next(re.finditer(r"\d[eE]([-+]?\d+)", text))[1])
                 places = max(places, number.places[mark] - power)
                 whole = max(whole, number.digits - number.places[mark] + power)
+        return whole, places
+
+    def _notes(self, mark: str, places: int, kind: str) -> list[str]:
+        """How the numbers were read, where that is worth telling the user."""
+        name = self._cells.name
         notes = ["a decimal comma"] * (mark == "comma" and bool(places))
-        kind = f"DECIMAL({NARROW_DIGITS if places + whole <= NARROW_DIGITS else 38},{places})"
-        if places > MAX_PLACES or places + whole > MAX_DIGITS:
-            kind, notes = "DOUBLE", [*notes, f"{cells.name} only approximately"]
-        elif not places and whole <= MAX_WHOLE_DIGITS:
-            kind = "BIGINT"
+        notes += [f"{name} only approximately"] * (kind == "DOUBLE")
         if len(self.marks) > 1 and (shape := next((s for s in self._numbers if re.search("9[.,]9", s)), "")):
             notes += ["commas as thousands"] * (mark == "point" and "," in shape)
             notes += ["points as thousands"] * (mark == "comma" and "." in shape)
-        notes += [f"{self._negative_side} in {cells.name} as negative"] * bool(self._negative_side)
+        return notes + [f"{self._negative_side} in {name} as negative"] * bool(self._negative_side)
+
+    def _typed(self, mark: str) -> FileColumn:
+        cells, (whole, places) = self._cells, self._digit_counts(mark)
+        if places > MAX_PLACES or places + whole > MAX_DIGITS:
+            kind = "DOUBLE"
+        elif not places and whole <= MAX_WHOLE_DIGITS:
+            kind = "BIGINT"
+        else:
+            kind = f"DECIMAL({NARROW_DIGITS if places + whole <= NARROW_DIGITS else 38},{places})"
+        notes = self._notes(mark, places, kind)
         is_plain = all(re.fullmatch(r"-?9+(\.9+)?" if mark == "point" else "-?9+", s) for s in cells.shapes)
         sql = f"TRY_CAST({cells.sql if is_plain else self._digits(mark)} AS {kind})"
         column = replace(self._typed_as(kind, sql), figures=sql, notes=tuple(notes), caveats=self._caveats())

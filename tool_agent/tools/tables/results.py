@@ -30,7 +30,7 @@ Cells = Sequence[object]
 
 @dataclass(frozen=True)
 class _Interval:
-    """DuckDB's own words for it. Its `microseconds` are its length, unless it has `months` too."""
+    """An SQL interval. `text` is how DuckDB prints it. `microseconds` is its length if `months` is 0."""
 
     text: str
     months: int
@@ -41,7 +41,7 @@ class _Interval:
 
 
 def _with_offset(local: datetime | str, seconds: float) -> datetime | str:
-    """A year that Python cannot hold comes as text."""
+    """The time with its UTC offset. One whose year Python cannot hold arrives as text, and stays so."""
     return (
         local
         if isinstance(local, str)
@@ -50,7 +50,10 @@ def _with_offset(local: datetime | str, seconds: float) -> datetime | str:
 
 
 class Carried(NamedTuple):
-    """A type that Python would get wrong: the `sql` takes the value # apart, and `read` puts it together."""
+    """How to fetch a type that Python would get wrong.
+
+    `sql` takes the value, written #, apart in the query. `read` puts the parts together again.
+    """
 
     sql: str
     read: Callable[..., object]
@@ -75,38 +78,17 @@ def result_of(
     quantities = [
         q for n, row in enumerate(rows[: len(shown)], 1) for q in _quantities(names, sources, row, n)
     ]
-    has_figures = [any(_is_number(row[i]) for row in rows[: len(shown)]) for i in range(len(names))]
-    units = [
-        source.unit.name() if source.unit and has else ""
-        for source, has in zip(sources, has_figures, strict=True)
-    ]
-    if len(rows) == len(names) == 1:
-        sign = "" if shown[0][0].startswith("≈") and has_figures[0] else "= "
-        text = f"{cell_text(names[0])} {sign}{shown[0][0]} {units[0]}".rstrip()
-    else:
-        text = grid([f"{n} ({unit})" if unit else n for n, unit in zip(names, units, strict=True)], shown)
-    figures = [i for i, quantity in enumerate(quantities) if isinstance(quantity.value, Amount)]
-    if len(rows) == 1 and len(lone := figures or range(len(quantities))) == 1:
-        quantities[lone[0]] = quantities[lone[0]]._replace(names=(LAST,))
     is_cut = len(shown) < len(rows) or any(cell.endswith(CUT) for row in shown for cell in row)
-    if rows and not any(quantity.names for quantity in quantities) and len(rows) * len(names) > 1:
-        cells = (
-            tuple(_cell(row[n], source) for row in (rows if is_whole else ()))
-            for n, source in enumerate(sources)
-        )
-        table = Columns(tuple(names), tuple(cells), is_cut, not is_whole)
+    if (lone := _lone_value(quantities) if len(rows) == 1 else None) is not None:
+        quantities[lone] = quantities[lone]._replace(names=(LAST,))
+    elif len(rows) * len(names) > 1:
+        table = Columns(tuple(names), _by_column(rows if is_whole else (), sources), is_cut, not is_whole)
         quantities.append(Quantity("the result", table, names=(LAST,)))
-    remarks, cut = [], []
-    if len(shown) < len(rows) or not is_whole:
-        total = f"{len(rows):,}" if is_whole else f"more than {len(rows):,}"
-        remarks.append(
-            f"Cut: only the first {len(shown):,} of {total} rows are shown. Aggregate or filter them."
-        )
-        cut = [f"The result was cut to its first {len(rows):,} rows."] * (not is_whole)
-    elif len(rows) != 1:
-        remarks.append(f"{len(rows):,} rows.")
     if len(rows) != 1 and is_whole:
         quantities.append(Quantity("rows in the result", Amount(Fraction(len(rows)))))
+    text = _as_text(names, sources, rows, shown)
+    cut = [] if is_whole else [f"The result was cut to its first {len(rows):,} rows."]
+    remarks = _count_remarks(len(shown), len(rows), is_whole)
     remarks += (f"⚠ {caveat}" for caveat in caveats)
     return Result(
         "\n\n".join(filter(None, [text, "\n".join(remarks)])),
@@ -116,6 +98,37 @@ def result_of(
         is_cut=is_cut,
         clears=(LAST,),
     )
+
+
+def _as_text(names: list[str], sources: list[Trace], rows: Sequence[Cells], shown: list[list[str]]) -> str:
+    """One line for a single cell, and otherwise a grid with each unit in its heading."""
+    has_figures = [any(_is_number(row[i]) for row in rows[: len(shown)]) for i in range(len(names))]
+    units = [
+        source.unit.name() if source.unit and has else ""
+        for source, has in zip(sources, has_figures, strict=True)
+    ]
+    if len(rows) == len(names) == 1:
+        sign = "" if shown[0][0].startswith("≈") and has_figures[0] else "= "
+        return f"{cell_text(names[0])} {sign}{shown[0][0]} {units[0]}".rstrip()
+    return grid([f"{n} ({unit})" if unit else n for n, unit in zip(names, units, strict=True)], shown)
+
+
+def _lone_value(quantities: list[Quantity]) -> int | None:
+    """The index of a row's only amount, or of its only value if it has no amount. It becomes `ans`."""
+    amounts = [i for i, quantity in enumerate(quantities) if isinstance(quantity.value, Amount)]
+    candidates = amounts or range(len(quantities))
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _by_column(rows: Sequence[Cells], sources: list[Trace]) -> tuple[tuple[Value | str | None, ...], ...]:
+    return tuple(tuple(_cell(row[n], source) for row in rows) for n, source in enumerate(sources))
+
+
+def _count_remarks(shown: int, rows: int, is_whole: bool) -> list[str]:
+    if shown < rows or not is_whole:
+        total = f"{rows:,}" if is_whole else f"more than {rows:,}"
+        return [f"Cut: only the first {shown:,} of {total} rows are shown. Aggregate or filter them."]
+    return [] if rows == 1 else [f"{rows:,} rows."]
 
 
 def _as_many_as_fit(rows: Sequence[Cells], sources: list[Trace]) -> list[list[str]]:
@@ -142,7 +155,7 @@ def _shown(cell: object, source: Trace) -> str:
 
 
 def _quantities(names: list[str], sources: list[Trace], row: Cells, number: int) -> Iterator[Quantity]:
-    """A row goes by its words and dates, or else by the whole number that it begins with, such as a year."""
+    """The row's values, labelled by its text and dates, or else by a leading integer such as a year."""
     keys: list[object] = [cell for cell in row if isinstance(cell, str | date)]
     keys = keys or [cell for cell in row[:1] if isinstance(cell, int) and number + len(row) > 3]
     label = ", ".join(cell_text(key)[:80] for key in keys[:4])

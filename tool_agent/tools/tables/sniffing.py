@@ -4,7 +4,7 @@ import re
 
 from tool_agent.tools.tables.cells import is_figure, is_number
 from tool_agent.tools.tables.delimited import find_separator, head_rows
-from tool_agent.tools.tables.header import find_layout
+from tool_agent.tools.tables.header import HeaderLayout, find_layout
 
 MOST = 0.6
 MAX_HEADING_WORDS = 6
@@ -23,6 +23,11 @@ def looks_like_table(lines: list[str]) -> bool:
     even = [cells for cells in data if len(cells) == layout.length]
     if len(even) < max(len(layout.above) / 4, MOST * len(data), 1 if layout.header else 2):
         return False
+    return _reads_as_data(even, layout, is_regular=len(even) == len(data) and f"{separator} " not in lines[0])
+
+
+def _reads_as_data(even: list[list[str]], layout: HeaderLayout, *, is_regular: bool) -> bool:
+    """Judge the rows of the usual length. If `is_regular`, all rows have it and none is spaced as prose."""
     columns = [[cell for cell in column if cell] for column in zip(*even, strict=True)]
     counts = is_figure if layout.header else is_number  # A log's lines begin with dates.
     has_figures = any(sum(map(counts, column)) > MOST * len(column) for column in columns)
@@ -31,8 +36,8 @@ def looks_like_table(lines: list[str]) -> bool:
         return has_figures and len(even) > 3 and layout.length > 1
     if layout.length == 1:
         return has_figures and len(even) > 2 and all(map(is_figure, columns[0][:-1]))
-    is_regular = len(even) == len(data) and len(headings) == layout.length and f"{separator} " not in lines[0]
-    return has_figures or (is_regular and len(even) > (1 if layout.length > 2 else 4))
+    has_enough_rows = len(even) > (1 if layout.length > 2 else 4)
+    return has_figures or (is_regular and len(headings) == layout.length and has_enough_rows)
 
 
 def _is_no_heading(cell: str) -> bool:

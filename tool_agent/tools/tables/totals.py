@@ -209,26 +209,26 @@ class _Judge:
         below = range(totals[0] + 1, self._last + 1) if len(totals) == 1 else range(0)
         below = below if len(below) <= MAX_ROWS_BELOW_TOTAL else range(0)
         for number, suspect in self._suspects.items():
-            row, is_at_edge = suspect.row, number in (self._first, self._last)
-            figures = list(filter(is_figure, row.filled)) if row.line == layout.start else []
             if suspect.cannot_be_data and shape.numbers:
-                self._found.left_out.setdefault(number, (row, "a summary"))
-            elif layout.may_be_header and row.line == layout.start:
-                self._doubt(
-                    number, f"may be the header (attach the file with --header-row {row.line}, or 0 for none)"
-                )
-            elif figures and suspect.is_bare and not suspect.words and all(map(is_year, figures)):
-                self._doubt(number, "may be a second row of the header")
-            elif not shape.numbers:
-                continue
-            elif suspect.may_be_balance(is_at_edge=is_at_edge):
-                self._doubt(number, "may be a balance, and no payment")
-            elif not suspect.has_date and (any(map(labels.is_average, suspect.words)) or number in below):
-                self._doubt(number, "may be an average or another summary")
-            elif self._is_unproved_total(number):
-                self._doubt(number, "may be a total, though the rows above do not add up to it")
-            elif suspect.lacks_date and not suspect.has_numbers and len(row.filled) == 1 < len(row.cells) - 1:
-                self._doubt(number, "has no date and no figure, so it may belong to the row above")
+                self._found.left_out.setdefault(number, (suspect.row, "a summary"))
+            elif header_reason := _header_doubt(suspect, layout):
+                self._doubt(number, header_reason)
+            elif shape.numbers and (reason := self._summary_doubt(number, is_below_total=number in below)):
+                self._doubt(number, reason)
+
+    def _summary_doubt(self, number: int, *, is_below_total: bool) -> str:
+        """Why the row may be a balance, a summary or a stray line, or "" if it seems to be data."""
+        suspect = self._suspects[number]
+        row = suspect.row
+        if suspect.may_be_balance(is_at_edge=number in (self._first, self._last)):
+            return "may be a balance, and no payment"
+        if not suspect.has_date and (any(map(labels.is_average, suspect.words)) or is_below_total):
+            return "may be an average or another summary"
+        if self._is_unproved_total(number):
+            return "may be a total, though the rows above do not add up to it"
+        if suspect.lacks_date and not suspect.has_numbers and len(row.filled) == 1 < len(row.cells) - 1:
+            return "has no date and no figure, so it may belong to the row above"
+        return ""
 
     def _is_unproved_total(self, number: int) -> bool:
         suspect = self._suspects[number]
@@ -305,3 +305,15 @@ def _notes_below(last: dict[int, FileRow]) -> Iterator[tuple[int, tuple[FileRow,
         if len(above.filled) > 1 and (row.line > last[before].line + 1 or is_misplaced or follows_total):
             yield from ((n, (last[n], "a note")) for n in notes if n >= number)
             return
+
+
+def _header_doubt(suspect: _Suspect, layout: HeaderLayout) -> str:
+    """Why the first row of data may be part of the header, or "" if this row cannot be."""
+    row = suspect.row
+    if row.line != layout.start:
+        return ""
+    if layout.may_be_header:
+        return f"may be the header (attach the file with --header-row {row.line}, or 0 for none)"
+    figures = list(filter(is_figure, row.filled))
+    is_row_of_years = figures and suspect.is_bare and not suspect.words and all(map(is_year, figures))
+    return "may be a second row of the header" if is_row_of_years else ""

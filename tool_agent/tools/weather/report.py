@@ -71,8 +71,7 @@ def report(
         "today": today.isoformat(),
         "units": dict(units),
         "current": current and _plain(current) | {"is_now": abs(now - current["time"]) <= RECENT},
-        "days": [_plain({"date": d, **part.value.days.get(d, {})}) for part, days in parts for d in days],
-        "hours": [_plain(hour) for part, days in parts for hour in _hours(part.value, days, now)],
+        **_days_and_hours(parts, now),
         "notes": list(dict.fromkeys(filter(None, [*(fetched.stale for fetched, _ in parts), *notes]))),
         "source": CREDIT,
     }
@@ -86,6 +85,13 @@ def report(
         credit=CREDIT,
         layout=long_layout(value),
     )
+
+
+def _days_and_hours(parts: list[tuple[Fetched[Forecast], list[date]]], now: datetime) -> Json:
+    return {
+        "days": [_plain({"date": d, **part.value.days.get(d, {})}) for part, days in parts for d in days],
+        "hours": [_plain(hour) for part, days in parts for hour in _hours(part.value, days, now)],
+    }
 
 
 def _wanted(when: str, count: int | None, around: Surroundings) -> list[date]:
