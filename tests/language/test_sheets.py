@@ -76,7 +76,7 @@ def test_a_sheet_gives(lines, gives):
         (["xs = [1, 2]", "xs[1]"], r"item\(xs, 3\)"),
         (["a = 1", "b = 1", "c = a + b", "c with a = [1, 2], b = [1, 2]"], "one name at a time"),
         (["a = 1", "b = 2", "solve b = 5 for a"], "neither side uses 'a'"),
-        (["f(n) = if n < 2 then n else f(n - 1) + f(n - 2)", "f(40)"], "too much work"),
+        (["f(n) = if n > 2^40 then 1 else f(2 * n) + f(2 * n + 1)", "f(1)"], "too much work"),
         (["[[1, 2], [3, 4]]"], "single values"),
         (["item([1, 2], 0)"], "count from 1"),
         (["schedule($100, 5%, 1 year).fee"], "It has: number, payment"),
