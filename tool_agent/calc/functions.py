@@ -12,7 +12,6 @@ from tool_agent.calc.function_row import Function
 from tool_agent.calc.tree import Operand, kind_of, kind_of_unit
 from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Mismatch
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.units.compounds import read_unit
@@ -130,8 +129,8 @@ def table_of(topic: str) -> Sequence[Function]:
     return import_module(f"{__package__}.{topic}").FUNCTIONS  # type: ignore[no-any-return]
 
 
-_DIGITS = lazy_pattern(r"\d+")
-_WORDS = lazy_pattern(r"[√∛]|[a-z][a-z_]*(?:\d+(?![\d.])(?:cdf)?|₂|₁₀)?", re.IGNORECASE)
+_DIGITS = re.compile(r"\d+")
+_WORDS = re.compile(r"[√∛]|[a-z][a-z_]*(?:\d+(?![\d.])(?:cdf)?|₂|₁₀)?", re.IGNORECASE)
 
 
 def scan_function(text: str, start: int) -> tuple[Function, int] | None:

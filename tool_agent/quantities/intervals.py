@@ -2,19 +2,18 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from mpmath import libmp
-
-from tool_agent.frozen import frozen
 
 MAX_SPECIAL_BITS = 160_000
 # mpmath's functions here take their precision as an argument, but its caches of pi and ln 2 are global.
 _CACHES = threading.Lock()
 
 
-@frozen
+@dataclass(frozen=True)
 class Interval:
     ends: tuple[Any, Any]
     bits: int

@@ -15,7 +15,7 @@ from tool_agent.quantities.values import Amount
 _CHANGES_WITH = ("time", "length", "power", "money", "voltage", "resistance")
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Blend(Amount):  # type: ignore[misc]  # An amount is frozen to the type checker alone.
     """What a line has made of readings so far. `weight` counts them, those taken away as negative.
 

@@ -1,12 +1,10 @@
 """A named unit, and a unit in general: a product of named ones."""
 
 from collections import Counter
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
-
-from tool_agent.frozen import frozen
 
 Powers = frozenset[tuple[str, int]]
 MAX_TERMS = 8
@@ -41,7 +39,7 @@ class Term(NamedTuple):
     typed: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Unit:
     """The fields after `is_difference` tell how it was written, and serve to choose among its meanings."""
 

@@ -7,7 +7,6 @@ from math import prod
 from typing import Literal, NamedTuple
 
 from tool_agent.errors import ToolError
-from tool_agent.frozen import frozen
 from tool_agent.quantities.quantity import Names
 from tool_agent.quantities.reals import ONE, Real
 from tool_agent.quantities.units import PLAIN, Named, Unit
@@ -15,7 +14,7 @@ from tool_agent.quantities.units import PLAIN, Named, Unit
 Style = Literal["", "clock", "fraction", "hex", "binary", "octal", "roman"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Amount:
     """A number with its unit. A plain number, a percentage, money and a duration are all amounts.
 
@@ -57,7 +56,7 @@ class Amount:
         return self.unit.key == (("percent", 1, 1),)
 
 
-@frozen
+@dataclass(frozen=True)
 class Day:
     """`written` is kept for a day such as Friday or 1 May, which may be the one before or the one to come."""
 
@@ -65,7 +64,7 @@ class Day:
     written: str = field(default="", compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class Clock:
     """A time of day with no date. Arithmetic can carry it into another day."""
 
@@ -79,7 +78,7 @@ class Zone(NamedTuple):
     note: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Moment:
     """An instant, as the clocks of the place with this label show it."""
 
@@ -87,7 +86,7 @@ class Moment:
     place: str = field(default="", compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class Period:
     """Whole days, from the first to the last."""
 

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Container
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from tool_agent.errors import Ambiguous, ToolError
-from tool_agent.frozen import frozen
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.ingredients import scan_ingredient
@@ -21,28 +19,28 @@ from tool_agent.reading.units.ladders import GOES_WITHOUT_SAYING, Steps, find_st
 from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import SECOND_MEANING, named
 
-_STEP = lazy_pattern(rf" ?({LETTER}+\.?|''|['\"°])")
-_LETTERED = lazy_pattern(r"(?:[kK]| k|M)\b")
-_SIGN = lazy_pattern(
+_STEP = re.compile(rf" ?({LETTER}+\.?|''|['\"°])")
+_LETTERED = re.compile(r"(?:[kK]| k|M)\b")
+_SIGN = re.compile(
     rf"((?i:[a-z]{{0,2}})[{CURRENCY_SIGNS}]|(?i:[a-z]{{3}}|rs|kr|zł)(?!{LETTER}))"
     rf"(?:(?<={LETTER})\.)? ?(-?)(?=\.?\d)"
 )
-_SIXTIETHS = lazy_pattern(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:]|\.\d)")
-_MONEY_SCALE = lazy_pattern(rf"(?i)(?: ?(m)|(b))(?!{LETTER})")
-_COIN = lazy_pattern(rf"(?: ?(?i:pence|penny|pennies|cents?|paise|paisa)|p|c| ?¢)(?!{LETTER}|\d)")
-_AND_CENTS = lazy_pattern(r"(?i)(?: and)? (\d\d?) ?(?:cents?|pence|p|paise)\b")
+_SIXTIETHS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:]|\.\d)")
+_MONEY_SCALE = re.compile(rf"(?i)(?: ?(m)|(b))(?!{LETTER})")
+_COIN = re.compile(rf"(?: ?(?i:pence|penny|pennies|cents?|paise|paisa)|p|c| ?¢)(?!{LETTER}|\d)")
+_AND_CENTS = re.compile(r"(?i)(?: and)? (\d\d?) ?(?:cents?|pence|p|paise)\b")
 _WITH_CENTS = ["USD", "EUR", "CAD", "AUD", "NZD", "SGD", "ZAR"]
-_ARTICLE = lazy_pattern(r"(?i)(?:an?|one) ")
-_BEFORE_UNIT = lazy_pattern(r"(?i)(?: of)? an?(?= )|-(?=[a-z]{3})")
-_MAY_BE_UNIT = lazy_pattern(
+_ARTICLE = re.compile(r"(?i)(?:an?|one) ")
+_BEFORE_UNIT = re.compile(r"(?i)(?: of)? an?(?= )|-(?=[a-z]{3})")
+_MAY_BE_UNIT = re.compile(
     rf" ?(?:{LETTER}|['\"%‰°℃℉∆\u3380-\u33df{CURRENCY_SIGNS}]|/ ?(?:{LETTER}|100 ?{LETTER}))"
 )
 # A hyphen joins only feet to inches, as in 5'-11". Anywhere else it may be a minus.
-_NEXT_PART = lazy_pattern(r"(?i)(?:,? (?:and |& )?|(?<=')-|(?<=ft)-|(?<=foot)-)?(?=[\d¼-¾⅐-⅞])")
-_WANTED = lazy_pattern(r"(?i) (?:to|in|into|as) ")
+_NEXT_PART = re.compile(r"(?i)(?:,? (?:and |& )?|(?<=')-|(?<=ft)-|(?<=foot)-)?(?=[\d¼-¾⅐-⅞])")
+_WANTED = re.compile(r"(?i) (?:to|in|into|as) ")
 
 
-@frozen
+@dataclass(frozen=True)
 class Undecided(Amount):
     """An amount as written, in the likeliest meaning of its unit. What it meets may call for another."""
 

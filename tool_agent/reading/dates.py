@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from tool_agent.errors import Ambiguous, ToolError, Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.printing import MONTHS, WEEKDAYS, show_date
 from tool_agent.quantities.values import Day
@@ -46,16 +45,16 @@ _OPENERS = {
     *("start", "beginning", "final", *ORDINALS, *FIRST_WORDS),
 }
 _D, _M, _Y = r"(?:[0-2]?\d|3[01])", r"(?:0?\d|1[0-2])", r"(?:19|20|21)\d\d"
-_GLOSS = lazy_pattern(r"(?i) \([a-z]+(?: first)?\)")
-_THREE_PARTS = lazy_pattern(r"\d{1,4}[-/.]\d\d?[-/.]")
+_GLOSS = re.compile(r"(?i) \([a-z]+(?: first)?\)")
+_THREE_PARTS = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]")
 # Digits that are a date even among sums: 1200/12/4 is not.
-_IN_DIGITS = lazy_pattern(
+_IN_DIGITS = re.compile(
     rf"(?:\d{{4}}-(?:(?=\d\d-\d\d){_M}-{_D}|(?=0\d|\d\d-0)\d\d-\d\d)|{_Y}-{_M}-{_D}|{_Y}\.{_M}\.{_D}"
     rf"|{_Y}/(?=\d\d/\d\d|\d+/\d+ ?(?:[-+] ?\d+ ?[a-z]|to\b)){_M}/{_D}|{_D}(?P<mark>[-/]){_D}(?P=mark){_Y}"
     rf"|{_D}\.{_D}\.\d{{4}}|(?P<short>(?=0\d|\d\d?/0\d)\d\d?/\d\d?/\d\d))(?!\.?\d)"
 )
-_OPENING = lazy_pattern(r"(?i)\d{1,3}(?:st|nd|rd|th)\b|(?P<day>\d{1,4}(?: of |\. |[-/ ])?)?(?P<word>[a-z]+)")
-_PIECE = lazy_pattern(r"(?i)(?:\.?,? |[-/.'])?(?:[a-z]+|\d+(?!\d|:\d|\.\d\d(?!\.)| ?[ap]\.?m\b)|\([a-z]+\))")
+_OPENING = re.compile(r"(?i)\d{1,3}(?:st|nd|rd|th)\b|(?P<day>\d{1,4}(?: of |\. |[-/ ])?)?(?P<word>[a-z]+)")
+_PIECE = re.compile(r"(?i)(?:\.?,? |[-/.'])?(?:[a-z]+|\d+(?!\d|:\d|\.\d\d(?!\.)| ?[ap]\.?m\b)|\([a-z]+\))")
 _LONGEST = 14  # pieces
 
 

@@ -1,9 +1,9 @@
 """Kitchen ingredients, and what a US cup of each weighs."""
 
+import re
 from fractions import Fraction
 
 from tool_agent.errors import Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.reading.spelling import Found, longest
 
 SOURCE = "USDA National Nutrient Database, release 28"
@@ -89,8 +89,8 @@ _NAMES = {
 }
 GRAMS_A_CUP = {spellings.partition(",")[0]: Fraction(grams) for spellings, grams, _ in INGREDIENTS}
 
-_OF = lazy_pattern(r"(?i) (of )?(?=[a-z])")
-_WORD = lazy_pattern(
+_OF = re.compile(r"(?i) (of )?(?=[a-z])")
+_WORD = re.compile(
     r"(?i)[ -]?(?!(?:to|in|into|as|is|at|plus|minus|times|x|by|per|for|and|costs?|weighs?|split"
     r"|divided)\b)[a-z']+"
 )

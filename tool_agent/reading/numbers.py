@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import lru_cache
 
 from tool_agent.errors import Ambiguous, ToolError, Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.reading.spelling import Found, plain_marks
 
 MAX_LENGTH = 10_000
@@ -34,23 +33,23 @@ ORDINALS = {
 }
 _SHARES = {"half": 2, "halve": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2}
 
-_DIGITS = lazy_pattern(
+_DIGITS = re.compile(
     r"(?P<based>0(?:x[0-9a-f]+|b[01]+|o[0-7]+))(?![\w.])"
     rf"|(?:(?P<beside>\d+) ?)?(?P<sign>[{FRACTION_SIGNS}])"
     r"|(?P<whole>\d+) (?P<top>[1-9]\d*)/(?P<bottom>\d+)(?!\.?\d)",
     re.IGNORECASE,
 )
 # It takes commas in any position, so that 3,14 is refused and not read as 3.
-_DECIMAL = lazy_pattern(
+_DECIMAL = re.compile(
     r"(?P<digits>(?:[1-9]\d{0,2}(?:[ \xa0\u2009\u202f]\d{3})+(?![\d:,])|\d+(?:_\d+)*)"
     r"(?:[.,]\d+)*(?:\.(?![\w.]))?|\.\d+)(?:e(?P<exponent>[-+]?\d+))?",
     re.IGNORECASE,
 )
-_GROUPED = lazy_pattern(r"(?:[^,.]*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?")
-_FRACTION = lazy_pattern(r"(?:(\d+)-)?(\d+)/(\d+)(?![\d/]|\.\d)")
-_SCALE = lazy_pattern(rf"(?i) ?({'|'.join(SCALES)})(?:(?<=lakh)s|(?<=crore)s)?(?![^\W\d]|°)")
-_WORD = lazy_pattern(r"(?i)[ -]?([a-z]+)")
-_AND_A_SHARE = lazy_pattern(r"(?i) and (?:an?|one) (half|quarter|third)\b")
+_GROUPED = re.compile(r"(?:[^,.]*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?")
+_FRACTION = re.compile(r"(?:(\d+)-)?(\d+)/(\d+)(?![\d/]|\.\d)")
+_SCALE = re.compile(rf"(?i) ?({'|'.join(SCALES)})(?:(?<=lakh)s|(?<=crore)s)?(?![^\W\d]|°)")
+_WORD = re.compile(r"(?i)[ -]?([a-z]+)")
+_AND_A_SHARE = re.compile(r"(?i) and (?:an?|one) (half|quarter|third)\b")
 
 
 def read_number(text: str) -> Fraction:

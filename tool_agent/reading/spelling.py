@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from tool_agent.errors import ToolError, Unknown
-from tool_agent.once import lazy_pattern
 
 T = TypeVar("T")
 
@@ -18,12 +17,12 @@ _MARKS = str.maketrans(
     | dict.fromkeys("−–‐‑", "-") | dict.fromkeys("·⋅•×✕∙∗", "*") | dict.fromkeys("⁄∕", "/")
     | {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 )  # fmt: skip
-_LEAD_IN = lazy_pattern(
+_LEAD_IN = re.compile(
     r"(?i)(?:please,? )?(?:(?:can|could) you )?(?:tell me )?"
     r"(?:(?:what'?s|what (?:is|are|was)|how much (?:is|are|was)"
     r"|how's|how is|convert|calculate|compute|work out|find) )?(?:the )?"
 )
-_ENDING = lazy_pattern(r"(?i)(?![^, =?.])(?:,? please)?(?: ?=)?(?: ?\?|(?<![ap]\.m)\.)?$")
+_ENDING = re.compile(r"(?i)(?![^, =?.])(?:,? please)?(?: ?=)?(?: ?\?|(?<![ap]\.m)\.)?$")
 # Letters that Unicode does not take apart into a base and an accent.
 _STROKED = str.maketrans({"æ": "ae", "œ": "oe"} | dict(zip("øłđðıħə", "olddiha", strict=True)))
 

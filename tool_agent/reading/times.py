@@ -5,7 +5,6 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from tool_agent.errors import Ambiguous, ToolError, Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.printing import show_offset, show_wall
 from tool_agent.quantities.values import Zone
 from tool_agent.reading.dates import may_be_date, read_date, scan_date
@@ -28,13 +27,13 @@ _LOOSE = (
     rf"{_HOUR}\.(?P<minute>\d\d)(?![\w.])",
     r"(?P<hour>\d\d)(?P<minute>\d\d)(?![\w.:/-])",
 )
-_OFFSET = lazy_pattern(
+_OFFSET = re.compile(
     r"(?i)z\b|[-+]\d\d(?::?\d\d)?(?![\w:.])| [-+]\d\d:?\d\d(?![\w:.])| ?[-+]\d:\d\d(?![\w:.])"
 )
-_GLOSS = lazy_pattern(r" \((UTC[-+]\d\d:\d\d)\)")
-_JOINT = lazy_pattern(r"(?i),? (?:(?:at|on) )?|(?<=\d)t(?=\d)")
-_MAY_OPEN = lazy_pattern(r"(?i)\d|noon|mid")
-_MAY_HAVE_TIME = lazy_pattern(r"(?i)\d ?(?:[ap]\.? ?m\b|o'clock|in the)|\d[:h]\d\d|noon|mid")
+_GLOSS = re.compile(r" \((UTC[-+]\d\d:\d\d)\)")
+_JOINT = re.compile(r"(?i),? (?:(?:at|on) )?|(?<=\d)t(?=\d)")
+_MAY_OPEN = re.compile(r"(?i)\d|noon|mid")
+_MAY_HAVE_TIME = re.compile(r"(?i)\d ?(?:[ap]\.? ?m\b|o'clock|in the)|\d[:h]\d\d|noon|mid")
 
 
 class WrittenTime(NamedTuple):

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import tzdata
 
 from tool_agent.errors import Ambiguous, ToolError, Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.printing import show_date, show_offset
 from tool_agent.quantities.values import Zone
 from tool_agent.reading.places import Place, find_places, fold
@@ -38,11 +37,11 @@ _NOT_PLACES = {
     "minus", "so", "to", "in", "into", "when", "if", "until", "till", "til", "less", "with", "times", "over",
     "per", "x", "be",
 }  # fmt: skip
-_PIECE = lazy_pattern(
+_PIECE = re.compile(
     r"(?i)(?:utc|gmt) ?[-+] ?\d\d?(?:[:.]?\d\d|\.5)?(?![\w:.]| ?(?:h|hrs?|hours?|min\w*|days?)\b)"
     r"|[^\W\d][\w']*(?:/[^\W\d][\w-]*(?:\+\d+)?)*"
 )
-_BETWEEN = lazy_pattern(r"(?:\.?,? |[-.]| & )(?!(?:in|to|into|when|if|until|till)\b)")
+_BETWEEN = re.compile(r"(?:\.?,? |[-.]| & )(?!(?:in|to|into|when|if|until|till)\b)")
 _LONGEST = 9  # words
 
 RULES = f"Zone rules: tzdata {tzdata.IANA_VERSION}."

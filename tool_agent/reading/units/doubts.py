@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tool_agent.errors import Ambiguous
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.units import Unit
 from tool_agent.reading.units.vocabulary import named
 
@@ -87,7 +86,7 @@ _EXCLUSIONS = (
 )
 
 
-_DOUBTED = lazy_pattern(
+_DOUBTED = re.compile(
     "|".join(re.sub(r"^\(\?i\)(.*)", r"(?i:\1)", row[0]) for row in (*_DOUBTS, *_EXCLUSIONS))
 )
 

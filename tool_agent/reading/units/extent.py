@@ -5,7 +5,6 @@ from collections.abc import Container
 from functools import lru_cache
 
 from tool_agent.errors import Ambiguous, ToolError, Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.units import Unit
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.spelling import Found, longest
@@ -19,22 +18,22 @@ _LOOK_AHEAD = 20
 
 CURRENCY_SIGNS = "$¢-¥฿\u20a0-\u20c0円"
 LETTER = r"[^\W\d_⁰¹²³⁴-⁹¼-¾⅐-⅞]"
-_PIECE = lazy_pattern(
+_PIECE = re.compile(
     r"(?P<joint> ?/ ?|[*_-]| ?)(?P<per>(?:(?<=/)|(?<=/ )|(?<=per ))(?:100|(?<=per )1,?000) ?)?"
     rf"(?P<word>(?:{LETTER}|(?<=[Hh])2(?=[Oo])|\.(?={LETTER}\.))+[{CURRENCY_SIGNS}]?|[{CURRENCY_SIGNS}]"
     r"|''|['\"%‰°℃℉∆\u3380-\u33df]|\([^()]{1,30}\))(?P<stop>\.(?![\d.]))?"
     r"(?P<power>(?:\^|\*\*)(?:\(-?\d\)|-?\d)(?![\d.])|⁻?[¹²³⁴-⁶]"
     r"|(?:[023]|(?<=[shm])-[12])(?=$|[/*)]| (?!\d)))?"
 )
-_OPERATED = lazy_pattern(rf"[/*-] ?(?:100 ?)?({LETTER}+)")
+_OPERATED = re.compile(rf"[/*-] ?(?:100 ?)?({LETTER}+)")
 # These begin what comes after a unit, and no unit's name has them.
 _ENDINGS = {"to", "into", "as", "at", "x", "by", "plus", "minus", "times", "from", "for", "and", "is", "mod"}
 # After "in", these show that it is inches.
-_AFTER_INCHES = lazy_pattern(
+_AFTER_INCHES = re.compile(
     r"(?i)\.?(?:$| ?[-+*/^),;=²³÷→]|[23]\b|_| (?:(?:to|into|as|x|by|per|plus|minus|times|at|is|and|split)\b"
     r"|in (?!$)|squared|cubed|(?:of )?(?:hg|mercury|wc|water|h2o)\b|(?:lbf?s?|ozf?) (?:to|in)\b))"
 )
-_AFTER_FEET = lazy_pattern(r"(?i)(?:lbf?s?|ozf?|sq|square|cu|cubic|per)\.? $")
+_AFTER_FEET = re.compile(r"(?i)(?:lbf?s?|ozf?|sq|square|cu|cubic|per)\.? $")
 _FINE_LETTERS = "hsmgLld"
 
 
