@@ -75,7 +75,7 @@ def acos(reals: Reals, x: Real) -> Real:
 
 
 def _other_side(reals: Reals, side: Real) -> Real:
-    """Of a right triangle whose hypotenuse is 1."""
+    """The third side of a right triangle whose hypotenuse is 1."""
     square = reals.subtract(ONE, reals.multiply(side, side))
     if reals.sign(square) < 0:
         raise ToolError("asin and acos are defined only from -1 to 1")

@@ -38,7 +38,10 @@ class Answer(NamedTuple):
 
 
 def answer_to_line(line: Line, around: Surroundings, reals: Reals, number: int = 0) -> Answer:
-    """Worked out again if its prices show that its gallon is not the region's. `number` is the line's."""
+    """Works a line out. `number` is its number in a worksheet.
+
+    A price in pounds shows that the line's gallons and pints are British, so it is then worked out again.
+    """
     answer = _agreed(line, around, reals, number)
     region = around.region.beside(answer.quantities[-1:], around.names.get)
     if region is around.region:
@@ -53,7 +56,7 @@ def answer_to_line(line: Line, around: Surroundings, reals: Reals, number: int =
 
 
 def quantity_of(line: Line, around: Surroundings, outer: Work) -> Quantity:
-    """For a line that another sets going. That one takes over its notes and rates."""
+    """Works out a line on behalf of another, which takes over its notes and exchange rates."""
     answer = answer_to_line(line, around, outer.reals)
     outer.notes += (note for note in answer.work.notes if note not in outer.notes)
     outer.quotes.update(answer.work.quotes)
@@ -61,7 +64,7 @@ def quantity_of(line: Line, around: Surroundings, outer: Work) -> Quantity:
 
 
 def _is_in_assumed_measure(named: Quantity, region: Region) -> bool:
-    """Whether its gallon or pint would have been another in this region. A later line cannot change it."""
+    """Whether a name's gallons or pints would have been read differently in this region."""
     units = [value.unit for value in (named.value, *named.inputs) if isinstance(value, Amount)]
     differs = [at_home([unit], region) != [unit] for unit in units]
     return any(differs[:1]) and any(differs[1:])
@@ -107,7 +110,7 @@ def _only(outcomes: list[tuple[Node, Work, Answer | Mistake]]) -> Answer:
 
 
 def _agree(one: Answer | Mistake, other: Answer | Mistake) -> bool:
-    """Readings that are both refused leave nothing to choose between."""
+    """Whether two readings give the same result. Two refusals count as the same."""
     if not (isinstance(one, Answer) and isinstance(other, Answer)):
         return type(one) is type(other)
     pairs = list(zip_longest(one.quantities, other.quantities))
@@ -125,7 +128,7 @@ def _is_same(work: Work, a: Value, b: Value) -> bool:
 
 
 def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
-    name, role, work.answer = "", _role_of(tree), quantity_of
+    name, whole, work.answer = "", tree, quantity_of
     if is_applied(tree, "function"):
         return _defined(tree.operands[0], tree.operands[1], work)
     if is_applied(tree, "define", "labelled", "set"):
@@ -136,18 +139,11 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
     if work.reals.assumed_zero:
         work.remarks.append(f"numbers that agree to {ZERO_PLACES} places were taken as equal")
     reading = echo(tree, work)
-    inputs, uses = _sources(tree, work)
     if is_applied(tree, "add up"):
-        lines = work.around.lines
-        added = [quantity for at in addends(lines, len(lines)) if (quantity := lines[at].quantity)]
-        name, uses = "total", tuple(x.names[0] for x in added if x.names[0] != LAST)
-        inputs = tuple(value for x in added if x.names[0] == LAST for value in x.inputs)
-    elif role == "item" and uses and only_adds(tree):
-        role = "subtotal"
-    # An unnamed line is no item if it only shows a name, or asks about the total, as `total / 3` does.
-    is_question = isinstance(tree, Name) or "total" in uses or not isinstance(values[-1], Amount)
-    if role in ("item", "subtotal") and is_question and not name:
-        role = "aside"
+        name, (inputs, uses) = "total", _sources_of_total(work)
+    else:
+        inputs, uses = _sources(tree, work)
+    role = _role_of(whole, values[-1], uses)
     steps = tuple(step for step in work.steps if isinstance(step, Value))
     about = {"line": str(number)} if number else {}
     own = work.about if is_applied(tree, "payment") else {}  # A further step may change what it is.
@@ -160,14 +156,34 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
     return Answer(name, reading, quantities, work, role)
 
 
-def _role_of(tree: Node) -> Role:
+def _role_of(tree: Node, value: Value, uses: tuple[str, ...]) -> Role:
+    """What the line is to a later `total`."""
     if is_applied(tree, "define", "set"):
         return "input"
-    return "total" if is_applied(tree, "add up") else "aside" if is_applied(tree, "with", "solve") else "item"
+    if is_applied(tree, "add up"):
+        return "total"
+    if is_applied(tree, "labelled"):
+        tree = tree.operands[1]
+    elif isinstance(tree, Name) or is_applied(tree, "with", "solve") or "total" in uses:
+        return "aside"  # It only asks about the sheet, as `hotel` or `total / 3` does.
+    elif not isinstance(value, Amount):
+        return "aside"
+    return "subtotal" if uses and only_adds(tree) else "item"
+
+
+def _sources_of_total(work: Work) -> tuple[tuple[Value, ...], tuple[str, ...]]:
+    """The values written in the unnamed lines that a total adds, and the names of the others."""
+    lines = work.around.lines
+    added = [quantity for at in addends(lines, len(lines)) if (quantity := lines[at].quantity)]
+    inputs = tuple(value for each in added if each.names[0] == LAST for value in each.inputs)
+    return inputs, tuple(each.names[0] for each in added if each.names[0] != LAST)
 
 
 def _defined(signature: Node, body: Node, work: Work) -> Answer:
-    """A function keeps the values that its body uses, so a later line of the same name does not change it."""
+    """The answer to a line that defines a function.
+
+    The function keeps the values that its body uses, so a later line of the same name does not change it.
+    """
     formula = signature[0]
     assert isinstance(formula, Formula)
     inputs, uses = _sources(body, work)
@@ -183,7 +199,7 @@ def _place_of(value: Value) -> dict[str, str]:
 def _sources(tree: Node, work: Work) -> tuple[tuple[Value, ...], tuple[str, ...]]:
     """The values that the line wrote out, and the names that it used.
 
-    A phrase's own constants are neither.
+    Constants that come from a wording's meaning are left out.
     """
     nodes = walk(tree)
     for node in nodes:

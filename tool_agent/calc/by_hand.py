@@ -17,11 +17,6 @@ from tool_agent.reading.units.vocabulary import named
 RADIAN, DEGREE, TURNING = "radian", "degree", "turning"
 IN_RADIANS = "the angle is in radians; degrees(...) converts it"
 
-# In hours, by the calendar and as they are worked.
-_PERIODS = (
-    {"hour": 1, "day": 24, "week": 168, "fortnight": 336, "month": 730.5, "year": 8766},
-    {"hour": 1, "day": 7.75, "week": 38.75, "month": 168, "year": 2015},
-)
 # What formulas for power divide torque times rpm by.
 _TURNING_CONSTANTS = (60, 9.549, 9549, 5252, 63025, math.pi, 2 * math.pi)
 
@@ -31,12 +26,15 @@ def temperatures(work: Work) -> Temperatures:
 
 
 def settled(work: Work, amount: Amount, target: Unit | None = None) -> Amount:
-    """As it stands once no more plain numbers will multiply it."""
+    """The amount once all its plain factors are known.
+
+    If those factors amount to a conversion, as 180 / pi does, it takes the unit that they lead to.
+    """
     if amount.unit.has("temperature"):
         return temperatures(work).settled(amount, target)
     if TURNING in amount.marks and (
         powers_of_pi(amount)
-        or any(_is_near(f, k**n) for f in amount.figures for k in _TURNING_CONSTANTS for n in (1, -1))
+        or any(is_near(f, k**n) for f in amount.figures for k in _TURNING_CONSTANTS for n in (1, -1))
     ):
         raise Ambiguous(
             "the units already turn rpm into radians a second. Leave out the 2 pi, 60 or the like"
@@ -44,11 +42,11 @@ def settled(work: Work, amount: Amount, target: Unit | None = None) -> Amount:
     if not amount.factors:
         return amount
     for old, new, ratio in (RADIAN, DEGREE, 180 / math.pi), (DEGREE, RADIAN, math.pi / 180):
-        if old in amount.marks and _is_near(amount.scaled_by, ratio):
+        if old in amount.marks and is_near(amount.scaled_by, ratio):
             work.remarks[:] = [remark for remark in work.remarks if remark != IN_RADIANS]
             return Amount(amount.number, is_rough=amount.is_rough, marks=(new,))
     for unit, ratio in _other_angles(amount.unit):
-        if _is_near(amount.scaled_by, ratio):
+        if is_near(amount.scaled_by, ratio):
             work.remarks.append(f"the line itself turns {amount.unit.name()} into {unit.name()}")
             size = amount.unit.size.factor if amount.unit.kind == "frequency" else ONE
             return Amount(work.reals.multiply(amount.number, size), unit, amount.is_rough)
@@ -56,14 +54,14 @@ def settled(work: Work, amount: Amount, target: Unit | None = None) -> Amount:
 
 
 def in_ratio(work: Work, amounts: list[Amount]) -> list[Amount]:
-    """Amounts that are about to be multiplied or divided by one another, which °C and °F cannot be."""
+    """Refuses readings in °C or °F among amounts that are about to be multiplied or divided together."""
     if reading := next(filter(is_relative, amounts), None):
         raise temperatures(work).doubt(reading)
     return amounts
 
 
 def as_angle(amount: Amount) -> Amount:
-    """The plain number that an inverse function gave, with its unit."""
+    """Gives an angle's unit to the plain number that a function such as asin returned."""
     unit = None if amount.unit else next((mark for mark in amount.marks if mark in (RADIAN, DEGREE)), None)
     return replace(amount, unit=named(unit), marks=()) if unit else amount
 
@@ -77,18 +75,6 @@ def powers_of_pi(amount: Amount) -> int:
         for figure, power in product(inexact, (1, -1))
         if (rest := figure / pi**power) and abs(rest.limit_denominator(3600) / rest - 1) < 1e-14
     )
-
-
-def without_period(work: Work, rate: Amount, factor: Fraction) -> Amount:
-    """£325 a week times 52 is no longer by the week. Times 2 or 3 it still is."""
-    period = rate.unit.below.name(plural=False)
-    if not rate.unit.above or (period == "hour" and not rate.unit.has("money")):
-        return rate
-    ratios = (other / hours[period] for hours in _PERIODS if period in hours for other in hours.values())
-    if not any(_is_near(factor, ratio, 0.07) for ratio in ratios if not 1 / 4 < ratio < 4):
-        return rate
-    work.remarks.append(f"the number is taken to change the period, so this is no longer per {period}")
-    return Amount(rate.number, rate.unit.above, rate.is_rough)
 
 
 def _other_angles(unit: Unit) -> list[tuple[Unit, float]]:
@@ -111,5 +97,5 @@ def _other_angles(unit: Unit) -> list[tuple[Unit, float]]:
     ]
 
 
-def _is_near(figure: Fraction, other: float, tolerance: float = 0.001) -> bool:
+def is_near(figure: Fraction, other: float, tolerance: float = 0.001) -> bool:
     return other * (1 - tolerance) < abs(figure) < other * (1 + tolerance)

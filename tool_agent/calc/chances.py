@@ -19,7 +19,10 @@ WORK_A_FUNCTION = 1500  # At the lowest precision.
 
 
 def _special(work: Work, compute: Callable[..., Any], x: Real, *others: Fraction) -> Real:
-    """Of a function that only rises with x, so the ends of an interval give the ends of its value."""
+    """Works out a function with mpmath.
+
+    It must only rise with x, so that the ends of an interval give the ends of its value.
+    """
     from tool_agent.quantities.intervals import Interval
 
     reals = work.reals

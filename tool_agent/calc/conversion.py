@@ -1,4 +1,4 @@
-"""What "in" does, and which unit a result takes when the line names none."""
+"""What "in" does: it converts a value to another unit, notation or time zone."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -6,18 +6,17 @@ from fractions import Fraction
 
 from tool_agent.calc import timekeeping
 from tool_agent.calc.by_hand import IN_RADIANS, as_angle, powers_of_pi, settled
-from tool_agent.calc.operators import DERIVED
-from tool_agent.calc.second_readings import check_hours
+from tool_agent.calc.expected_units import STEPPED, spoken
+from tool_agent.calc.pay_periods import check_hours
 from tool_agent.calc.tree import Operand, Several, Target
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import count_of, whole_months
 from tool_agent.quantities.printing import counted, equals, show_written
-from tool_agent.quantities.units import Term, Unit
+from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import is_bare_clock, may_be_time
 from tool_agent.reading.ingredients import GRAMS_A_CUP, SOURCE
-from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.measures import in_region, regions_of
 from tool_agent.reading.units.pairing import choose_alone, choose_pair, pair_of
@@ -25,20 +24,6 @@ from tool_agent.reading.units.vocabulary import named
 from tool_agent.reading.zones import find_zone
 
 MAX_ROMAN = 3999
-
-# A result in one of these units is also given the way people say it, if it is under the bound.
-_SPOKEN = {"foot": ("inch", 10), "stone": ("pound", 100), "hour": ("minute", 100), "minute": ("second", 60)}
-# Marks: on an amount whose steps were asked for, and on one that has them only to be easier to read.
-STEPPED, SPOKEN = "in steps", "spoken"
-# A product of units that measures one of these takes the last unit of the row in which it is 1 or more.
-_BY_THE_HOUR = ("milliwatt-hour, watt-hour, kilowatt-hour", "milliampere-hour, ampere-hour")
-_EXPECTED = (
-    *("second, minute, hour", "joule, kilojoule, megajoule", "milliwatt, watt, kilowatt", "newton"),
-    *("milliampere, ampere", "millivolt, volt", "ohm, kiloohm, megaohm", "coulomb", "pascal, kilopascal"),
-    *("picofarad, nanofarad, microfarad, farad", "microhenry, millihenry, henry"),
-    *("hertz, kilohertz, megahertz, gigahertz", "metre, kilometre", "cm^2, m^2", "millilitre, litre"),
-    *("gram, kilogram", "m/s", "m/s^2", "kilobyte, megabyte, gigabyte, terabyte"),
-)
 
 
 def convert(work: Work, value: Operand, *targets: Operand) -> Operand:
@@ -63,13 +48,11 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
 
 
 def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
-    """The list is left holding the meaning that was taken."""
+    """Converts to whichever of the unit's `meanings` fits, and leaves only that one in the list."""
     amount = settled(work, amount, meanings[0])
     if any(unit.kind == "angle" for unit in meanings):
-        amount, work.remarks[:] = (
-            as_angle(amount),
-            [remark for remark in work.remarks if remark != IN_RADIANS],
-        )
+        amount = as_angle(amount)
+        work.remarks[:] = [remark for remark in work.remarks if remark != IN_RADIANS]
     sources = meanings_of(amount)
     targets = [_completed(sources[0], target) for target in meanings]
     if amount.start and (by_calendar := _by_calendar(work, amount, targets[0])):
@@ -91,7 +74,7 @@ def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
 
 
 def _completed(source: Unit, target: Unit) -> Unit:
-    """A target may leave out what stays: $20 an hour in EUR, or 5:30 min/km in /mile."""
+    """Adds what a target unit leaves unsaid, as in $20 an hour in EUR, or 5:30 min/km in /mile."""
     if not target.above and source.below and source.above:
         return replace(source.above.times(target), typed=target.typed)
     if (
@@ -105,7 +88,7 @@ def _completed(source: Unit, target: Unit) -> Unit:
 
 
 def _by_calendar(work: Work, days: Amount, unit: Unit) -> Amount | None:
-    """Days that were counted between two dates hold so many real months, years or business days."""
+    """Converts the days between two dates to months, years or business days by the real calendar."""
     assert days.start
     end = days.start + timedelta(int(days.figure))
     if unit.kind == "working time":
@@ -123,7 +106,7 @@ def _by_calendar(work: Work, days: Amount, unit: Unit) -> Amount | None:
 
 
 def _by_density(work: Work, amount: Amount, targets: list[Unit]) -> Amount | None:
-    """An ingredient's ounces are a weight unless they are called fluid."""
+    """Converts an ingredient between weight and volume. Its ounces are a weight unless called fluid."""
     source, target = choose_alone(meanings_of(amount)), choose_alone(targets)
     if {source.above.dimension, target.above.dimension} != {
         named("gram").dimension,
@@ -142,7 +125,10 @@ def _by_density(work: Work, amount: Amount, targets: list[Unit]) -> Amount | Non
 
 
 def _in_other_measures(work: Work, amount: Amount, target: Unit) -> None:
-    """Whoever asks for the pints in a UK gallon may well mean UK pints, so give those too."""
+    """Notes the result in the other country's measures, if only one side says US or UK.
+
+    Whoever asks for the pints in a UK gallon may well mean UK pints.
+    """
     sides = [amount.unit, target]
     if (
         not (amount.unit.has("volume") or amount.unit.has("mass"))
@@ -181,86 +167,3 @@ def _in_notation(work: Work, value: Operand, notation: str) -> Operand:
     if notation == "roman" and not 0 < number <= MAX_ROMAN:
         raise ToolError(f"Roman numerals run from 1 to {MAX_ROMAN}")
     return Amount(Fraction(number), style=notation)  # type: ignore[arg-type]
-
-
-def spoken(amount: Amount) -> Amount:
-    unit = amount.unit.lone
-    if unit and unit.name in _SPOKEN and not amount.steps and amount.style != "clock":
-        smaller, bound = _SPOKEN[unit.name]
-        if 1 < amount.figure < bound and amount.figure.denominator > 1:
-            return replace(amount, steps=(unit, named(smaller).terms[0].unit), marks=(SPOKEN,))
-    return amount
-
-
-def expected(work: Work, amount: Amount, written: list[Unit]) -> Amount:
-    """In the unit that a person would expect, given the units that the line was written in."""
-    amount = settled(work, amount)
-    if DERIVED in amount.marks:
-        amount = replace(amount, marks=())
-    unit, rescale = amount.unit, work.arithmetic.rescale
-    if amount.steps and unit.lone and amount.start is None:
-        ladder = [Unit.of(step) for step in reversed(amount.steps) if step.name != "day" or unit.lone == step]
-        return replace(
-            rescale(amount, _fitting(amount, ladder)),
-            steps=amount.steps,
-            parts=amount.parts,
-            marks=amount.marks,
-        )
-    if unit in written or unit.has("money") or amount.style == "clock" or amount.start:
-        is_long = unit.name() == "minutes" and abs(amount.figure) >= 120 and amount.style != "clock"
-        return (
-            replace(amount, steps=(named("hour").terms[0].unit, unit.terms[0].unit), marks=(SPOKEN,))
-            if is_long
-            else spoken(amount)
-        )
-    usual = _usual(amount, written) if not unit.lone or unit.kind == "time" else None
-    return spoken(rescale(amount, usual) if usual else amount)
-
-
-def _usual(amount: Amount, written: list[Unit]) -> Unit | None:
-    unit, above, below = amount.unit, amount.unit.above, amount.unit.below
-    if above.name() in ("kilometres", "miles") and below.kind == "time":
-        return above.times(named("hour").inverse) if below.size.factor < 3600 else None
-    if above.kind == "time" and below.name() in ("kilometres", "miles") and above.size.factor <= 3600:
-        return named("minute").times(below.inverse)
-    if (above.name(), below.name()) == ("litres", "kilometres"):
-        return Unit((above.terms[0], Term(below.terms[0].unit, -1, 100)))
-    if unit.has("speed") and unit.dimension == named("metre").dimension and "knot" in unit.name():
-        return named("nautical mile")
-    if _is_usual(unit):
-        return None
-    if unit.dimension == named("hertz").dimension and not powers_of_pi(amount):
-        # 1/RC and the root of k/m are in radians a second, so only waves and periods give hertz.
-        roots = {root for each in written for root, _ in each.dimension}
-        if not roots <= {"second", "meter"} or any(("second", -2) in each.dimension for each in written):
-            return named("second").inverse
-    is_hourly = any(
-        term.power > 0 and term.unit.name.endswith(("minute", "hour", "day", "week", "month", "year"))
-        for term in unit.terms
-    )
-    for row in (*_BY_THE_HOUR * is_hourly, *_EXPECTED):
-        names = row.split(", ")
-        if read_unit(names[0])[0].dimension == unit.dimension:
-            return _fitting(amount, [Unit(read_unit(name)[0].terms) for name in names])
-    return None
-
-
-def _is_usual(unit: Unit) -> bool:
-    """Whether people leave it as it is: a rate, a torque, a force on an area, or a power of one unit."""
-    above, below = unit.above, unit.below
-    if len(unit.terms) == 1:
-        return unit.size.factor > 3600 if unit.lone else below.kind != "time" or below.size.factor > 1
-    if unit.has("force"):
-        return all(term.unit.kind in ("force", "length", "area") for term in unit.terms)
-    if above.kind in ("energy", "charge", "inductance") and below == named("second"):
-        return False
-    if above.kind in ("area", "volume") and below.kind == "length":  # But not fuel over a distance.
-        return above.kind == "volume" and below.size.factor > 1
-    kinds = ("time", "length", "mass", "volume", "area", "thing")
-    is_rate = below.kind in kinds and len(above.terms) == 1 and below.dimension != above.dimension
-    return is_rate or (above.kind == "length" and below == named("second").raised(2))
-
-
-def _fitting(amount: Amount, ladder: list[Unit]) -> Unit:
-    size = abs(amount.figure) * amount.unit.size.factor
-    return next((unit for unit in reversed(ladder) if size >= unit.size.factor), ladder[0])

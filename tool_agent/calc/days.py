@@ -20,7 +20,7 @@ MILLISECONDS_FROM = 10**11  # As seconds, that would be after the year 5000.
 
 
 def _past(work: Work, value: Operand) -> Operand:
-    """A day with no year, or a bare weekday, as the last one up to today."""
+    """Reads a day with no year, or a bare weekday, as the last such day up to today."""
     if isinstance(value, Day) and value.written:
         work.reread(value, value := Day(read_date(value.written, work.around.today, past=True)))
     return value
@@ -48,7 +48,7 @@ def _week(work: Work, value: Operand) -> Amount:
 
 
 def _length(work: Work, period: Operand) -> Amount:
-    """Counted from the day before it, so that its first and last days are both in."""
+    """The days in a period, with both its first and its last day counted."""
     if not isinstance(period, Period):
         raise ToolError("a month, quarter or year belongs here")
     return Amount(
@@ -73,7 +73,7 @@ def _from_unix(work: Work, value: Operand) -> Moment:
 
 
 def _from_now(work: Work, value: Operand) -> Operand:
-    """Whole days lead to a date, and anything finer to a moment."""
+    """Adds a duration to now. Whole days give a date, and anything finer gives a moment."""
     duration = value if isinstance(value, Amount) else work.amount(value)
     day = named("day").size.factor
     is_fine = any(
@@ -88,7 +88,7 @@ def _from_now(work: Work, value: Operand) -> Operand:
 
 
 def find_holiday(work: Work, holiday: Holiday) -> Day:
-    """With no year, the next from today on."""
+    """The date of a holiday. With no year, it is the next one from today on."""
     from tool_agent.reading.public_holidays import KNOWN_HOLIDAYS, Calendar
 
     usual, name = KNOWN_HOLIDAYS.get(holiday.name, ("", holiday.name))

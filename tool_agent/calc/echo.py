@@ -69,7 +69,7 @@ class _Echo(NamedTuple):
 
 
 def echo(tree: Node, work: Work, *, in_full: bool = False) -> str:
-    """After it has been worked out, when each unit and date has its meaning.
+    """Writes a tree as text. Call it after the tree is worked out, when each unit and date has its meaning.
 
     A result names its own unit or place, so a conversion at the end is left out unless it is `in_full`.
     """
@@ -104,25 +104,30 @@ def _literal(node: Literal, work: Work) -> _Echo:
         return _Echo(f"{echo(value.left, work)} = {echo(value.right, work)}, so {value.unknown}")
     if isinstance(value, Target):
         return _Echo(_target(value) if id(node) in work.read or not node.text else node.text)
+    if isinstance(value, WrittenTime):
+        return _Echo(f"{value.without_place} {value.place}".strip())
     if not isinstance(value, Amount):
-        if isinstance(value, WrittenTime):
-            return _Echo(f"{value.without_place} {value.place}".strip())
         return _Echo(
-            show(value) if isinstance(value, Value) else node.text if not isinstance(value, str) else value
+            show(value) if isinstance(value, Value) else value if isinstance(value, str) else node.text
         )
     if isinstance(value, Undecided) and node.text and id(node) not in work.read:  # It was never worked out.
         return _Echo(node.text, _SIGN)
     if not value.unit and node.text:
-        if node.text.replace(".", "").isdecimal():
-            return _Echo(node.text)
-        text = node.text if re.search(r"(?i)[/a-z¼-¾⅐-⅞]", node.text) else re.sub(r"[,_\s]", "", node.text)
-        return _Echo(text, _SIGN if "/" in text or (text[-1].isalpha() and text[:2] != "0x") else _ATOM)
+        return _number(node.text)
     amount = (
         Amount(value.number, value.meanings[0], substance=value.substance)
         if isinstance(value, Undecided)
         else value
     )
     return _Echo(show_written(amount), _ATOM if amount.is_percentage else _SIGN)
+
+
+def _number(written: str) -> _Echo:
+    """A plain number as it was typed, without the marks that group its digits."""
+    if written.replace(".", "").isdecimal():
+        return _Echo(written)
+    text = written if re.search(r"(?i)[/a-z¼-¾⅐-⅞]", written) else re.sub(r"[,_\s]", "", written)
+    return _Echo(text, _SIGN if "/" in text or (text[-1].isalpha() and text[:2] != "0x") else _ATOM)
 
 
 def _target(target: Target) -> str:

@@ -119,7 +119,7 @@ class _Problem:
         self.work.read |= trial.read
 
     def holding(self, like: Amount, roots: list[Real]) -> list[Amount]:
-        """Each root is tried in the equation itself, which drops one that would divide by zero."""
+        """The roots that satisfy the equation itself. This drops one that would divide by zero."""
         found = []
         for root in roots:
             sides = self.at(replace(like, number=root), reals := Reals(), is_noted=True)
@@ -129,7 +129,7 @@ class _Problem:
         return found
 
     def polynomial(self, like: Amount) -> Polynomial:
-        """In root units. It is zero wherever the two sides are equal."""
+        """The left side less the right, as a polynomial in the unknown, with every amount in base units."""
         reals, trial = self.work.reals, self._trial(self.work.reals)
         ratios = {self.unknown: _Ratio((ZERO, _size(like)), (ONE,), like.is_percentage)}
 
@@ -258,28 +258,31 @@ def _search(problem: _Problem, like: Amount) -> list[Real]:
     return find_roots(gap, sorted({*_GRID, *(near * step for step in _NEAR)}) if near else _GRID)
 
 
-def _like_unknown(problem: _Problem) -> tuple[Amount, list[Unit]]:
-    """An amount in the unknown's unit, and the equation's units.
-
-    It is the first with which the two sides can be compared: the value that its name already has, one of the
-    equation's own units, or one made of two.
-    """
-    work, names = problem.work, problem.work.around.names
-    known = (
-        names[x.name] if isinstance(x, Name) else x
+def _units_in(problem: _Problem) -> list[Unit]:
+    """The units of the equation's amounts and of the names that it uses."""
+    names = problem.work.around.names
+    values = (
+        names[x.name].value if isinstance(x, Name) else x.value
         for x in problem.nodes
         if isinstance(x, Literal) or (isinstance(x, Name) and x.name != problem.unknown and x.name in names)
     )
-    values = (x.value for x in known)
-    units = list(dict.fromkeys(x.unit for x in values if isinstance(x, Amount) and x.unit.dimension))
+    return list(dict.fromkeys(x.unit for x in values if isinstance(x, Amount) and x.unit.dimension))
+
+
+def _like_unknown(problem: _Problem) -> tuple[Amount, list[Unit]]:
+    """Returns an amount in the unit that the unknown must have, and the equation's units.
+
+    It tries the unit that the name already has, then each of the equation's units, then products and
+    quotients of two. The first that lets the two sides be compared is taken.
+    """
+    work, names = problem.work, problem.work.around.names
+    units = _units_in(problem)
     if problem.unknown in names and isinstance(own := names[problem.unknown].value, Amount):
         like = Amount(own.number, own.unit, marks=(*own.marks, _UNKNOWN))
         if problem.at(like, Reals()):
             return like, [*units, like.unit]
-    ones, operations = (
-        [Amount(ONE, unit) for unit in units[:MAX_UNITS]],
-        (work.arithmetic.divide, work.arithmetic.multiply),
-    )
+    ones = [Amount(ONE, unit) for unit in units[:MAX_UNITS]]
+    operations = work.arithmetic.divide, work.arithmetic.multiply
     made = [operate(a, b).unit for a in ones for b in ones for operate in operations]
     for unit in dict.fromkeys([*units[:MAX_UNITS], PLAIN, *made]) if units else ():
         if any(

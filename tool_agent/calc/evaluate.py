@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from tool_agent.calc import exchange, itemwise, logic, own_functions, timekeeping, totals, what_ifs
-from tool_agent.calc.conversion import expected
+from tool_agent.calc.expected_units import expected
 from tool_agent.calc.function_row import MANY
 from tool_agent.calc.functions import CONSTANTS, OPERATORS, functions
 from tool_agent.calc.operators import Growth, check_price, multiply
@@ -39,7 +39,7 @@ MAX_STEPS, MAX_STEP_BITS = 30, 2000
 
 
 def answers(tree: Node, work: Work) -> list[Value]:
-    """The line's value, or its several, each with digits that are certain and in the unit to show."""
+    """Works out a line's value or values, each with certain digits and in the unit to show."""
     work.evaluate, work.finish = evaluate, partial(_final, tree=None)
     result = evaluate(tree, work)
     work.steps = [settled for step in work.steps if step is not result and (settled := _step(step))]
@@ -56,7 +56,7 @@ def answers(tree: Node, work: Work) -> list[Value]:
 
 
 def evaluate(tree: Node, work: Work) -> Operand:
-    """A long sum leans to the left, so that side is gone down without recursion."""
+    """Works out a tree. It follows left operands in a loop, as a long sum is too deep for recursion."""
     if (
         type(tree) is Literal
         and type(number := tree.value) is Amount
@@ -133,7 +133,7 @@ def _takes_lists(name: str) -> bool:
 
 
 def _literal(work: Work, value: Operand | WrittenTime) -> Operand:
-    """Lists of meanings are copied, since working out narrows them."""
+    """The value of a literal. Lists of a unit's meanings are copied, since working out narrows them."""
     if isinstance(value, Amount) and isinstance(value.number, Fraction):
         work.reals.spend_on(value.number, weight=1 / 6)
     if isinstance(value, Undecided):
@@ -173,7 +173,7 @@ _FORMS: dict[str, Callable[..., Operand]] = {
 
 
 def _step(value: Operand) -> Value | None:
-    """A part of the sum as someone would quote it, unless it is vast or its digits are not certain."""
+    """An intermediate value for the figure check, or None if it is vast or its digits are not certain."""
     if not isinstance(value, Amount):
         return value if isinstance(value, Day | Moment | Clock) else None
     if max(part.bit_length() for part in value.figure.as_integer_ratio()) > MAX_STEP_BITS:
@@ -183,7 +183,7 @@ def _step(value: Operand) -> Value | None:
 
 
 def _final_items(work: Work, items: Items, tree: Node | None) -> Items:
-    """Items that came in one unit stay in one: that which suits the first."""
+    """Makes a list ready to show. Items that share a unit all take the one that suits the first."""
     first = items.values[0] if items.values else None
     shown = _final(work, first, tree) if first else None
     finals = [_final(work, each, None) for each in items.values]
@@ -196,7 +196,7 @@ def _final_items(work: Work, items: Items, tree: Node | None) -> Items:
 
 
 def _final(work: Work, value: Operand, tree: Node | None) -> Value:
-    """With no tree, the unit stays as it is."""
+    """Makes a value ready to show. It is given the unit that people expect, unless there is no tree."""
     if not isinstance(value, Value):
         raise ToolError(f"{describe(value)} cannot stand here")
     if isinstance(value, Items):

@@ -14,7 +14,7 @@ _SMALL_WORDS = {
 
 
 class Example(NamedTuple):
-    """`words` are all that its row is known by."""
+    """An example from a row of wordings or functions. `words` are those that /help finds it by."""
 
     topic: str
     line: str
@@ -46,7 +46,10 @@ def examples() -> list[Example]:
 
 
 def search(text: str) -> list[Example]:
-    """Those that have every word, or a word that starts with it. One that shows the words comes first."""
+    """The examples that have every word, or a word that starts with it.
+
+    Those that show the words come first.
+    """
     wanted = _words(text) or {text.lower()}
     found = [e for e in examples() if all(any(word.startswith(w) for word in e.words) for w in wanted)]
     return sorted(found, key=lambda example: not all(word in example.line.lower() for word in wanted))
@@ -77,5 +80,5 @@ def _words(text: str) -> set[str]:
 
 
 def _own_words(wording: Wording) -> str:
-    """Without its slots, or the many words that may come between a loan's terms."""
+    """A wording's own words, without its slots or the many words that may come between a loan's terms."""
     return re.sub(r"\{\w+\}|<\w+>", " ", wording.text if "..." in wording.expanded else wording.expanded)

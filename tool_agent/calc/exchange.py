@@ -27,7 +27,7 @@ def on_day(work: Work, tree: Node, when: Node) -> Operand:
 
 
 def at_rate(work: Work, tree: Node, wanted: Node, rate: Node, per: Node | None = None) -> Operand:
-    """The rate serves every exchange between its two currencies, wherever in the sum that falls."""
+    """Works out a sum with the user's own rate, for every exchange between the rate's two currencies."""
     from tool_agent.calc.conversion import convert
 
     target, price = work.evaluate(wanted, work), work.amount(work.evaluate(rate, work))
@@ -49,7 +49,10 @@ def at_rate(work: Work, tree: Node, wanted: Node, rate: Node, per: Node | None =
 
 
 class _OwnRate:
-    """A bare number is between the wanted currency and the first other one that the sum has."""
+    """The rate that a line gives.
+
+    If it is a bare number, it is between the wanted currency and the first other currency in the sum.
+    """
 
     def __init__(self, work: Work, price: Amount, wanted: str) -> None:
         self._work, self.price, self._wanted = work, price, wanted
@@ -69,7 +72,7 @@ class _OwnRate:
         return None
 
     def _directed(self, other: str) -> Amount:
-        """People quote a rate either way up, so the currencies' usual worth has to decide."""
+        """Decides which way up a rate is quoted, from the usual worth of the two currencies."""
         number, said = self.price.figure, self.price.unit.name()
         ways = [(self._wanted, other), (other, self._wanted)]
         rates = [Amount(number, Unit.of(currency(a)).times(Unit.of(currency(b)).inverse)) for a, b in ways]

@@ -64,7 +64,7 @@ def _regular(work: Work, value: Operand, often: Operand | None) -> tuple[Amount,
 
 
 def _annuity(work: Work, rate: Interest, term: Operand, often: Operand) -> tuple[Real, Real]:
-    """What payments of one add up to by the end, and how many there are."""
+    """What a regular payment of 1 has grown to by the end, and the number of payments."""
     reals, years = work.reals, _years(work, term)
     count = reals.multiply(years, times_a_year(often))
     if reals.whole(count) is None:
@@ -136,7 +136,7 @@ def _payoff_time(
 
 
 def _stated(work: Work, rate: Operand, how: Operand, money: Unit = PLAIN) -> Interest:
-    """For a sum that is left to grow."""
+    """The interest on a single sum that is left to grow, with a remark on how it compounds."""
     found = interest(work, compounded(work, rate, how), money)
     work.remarks.append(found.remark)
     return found
@@ -169,7 +169,7 @@ def _grown(work: Work, start: Amount, gain: Real, wanted: str) -> Amount:
 
 
 def _savings(work: Work, payment: Operand, rate: Operand, term: Operand, *rest: Operand) -> Amount:
-    """After the term may come a starting sum, and how often interest is added."""
+    """What regular savings grow to. After the term may come a starting sum, and how often it compounds."""
     paid, often = _regular(work, payment, None)
     how = next((each for each in rest if isinstance(each, str)), "")
     found = interest(work, compounded(work, rate, how), paid.unit, often)
@@ -191,7 +191,7 @@ def _saving_needed(
 
 
 def _schedule(work: Work, sum_: Operand, rate: Operand, term: Operand) -> Columns:
-    """Month by month in whole cents, as a lender draws it up."""
+    """A loan's payments month by month, in whole cents, as a lender draws them up."""
     loan, reals = _money(work, sum_), work.reals
     cent = Fraction(1, 10 ** (loan.unit.terms[0].unit.places if loan.unit else 2))
     months = reals.whole(reals.multiply(_years(work, term), Fraction(12)))
@@ -237,7 +237,7 @@ def _apy(work: Work, rate: Operand, how: Operand = "") -> Amount:
 
 
 def _doubling_time(work: Work, rate: Operand, how: Operand = "") -> Amount:
-    """In the rate's own period."""
+    """The time for a sum to double, counted in the rate's own period."""
     reals, found, period = work.reals, _stated(work, rate, how), period_of(work.amount(rate))
     if reals.sign(found.yearly) <= 0:
         raise ToolError("nothing doubles at that rate")
@@ -287,7 +287,7 @@ def _irr(work: Work, *values: Operand) -> Amount:
 
 
 def _row(compute: Callable[..., Amount], example: str, least: int, most: int, other: str = "") -> Function:
-    """Its name is the one in its example."""
+    """A row of the table of functions, named after the function that its example calls."""
     spellings = ", ".join(filter(None, [example.partition("(")[0], other]))
     return Function(spellings, compute, example, range(least, most + 1))
 

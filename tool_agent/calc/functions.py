@@ -57,7 +57,7 @@ def _in_unit(name: str) -> Callable[[Work, Operand], Amount]:
 
 
 def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
-    """(80 + 45) USD"""
+    """Gives a unit to a worked value, as in (80 + 45) USD."""
     if work.amount(value).unit and work.amount(one).unit.above:
         raise Mismatch("this already has a unit")
     if (factor := work.amount(value)).unit:
@@ -76,7 +76,7 @@ def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
 
 
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
-    """A slot's check of a value whose kind could not be told from the line."""
+    """Checks that a value suits its slot, where its kind could not be told before it was worked out."""
     amounts = value.meanings if isinstance(value, Undecided) else []
     if kind_of(value) not in kinds.split(", ") and not any(kind_of_unit(unit) in kinds for unit in amounts):
         raise Mismatch(f"a {kinds.partition(',')[0]} belongs here, not {describe(value)}")
@@ -119,7 +119,7 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
 
 @cache
 def functions() -> dict[str, Function]:
-    """By each spelling."""
+    """Every function, under each of its spellings."""
     return {
         spelling: row for topic in TOPICS for row in table_of(topic) for spelling in row.spellings.split(", ")
     }
@@ -134,7 +134,7 @@ _WORDS = re.compile(r"[√∛]|[a-z][a-z_]*(?:\d+(?![\d.])(?:cdf)?|₂|₁₀)?"
 
 
 def scan_function(text: str, start: int) -> tuple[Function, int] | None:
-    """The longest spelling here, and its end."""
+    """The function with the longest spelling that starts here, and where that spelling ends."""
     ends: list[int] = []
     end = start - 1
     while len(ends) < 6 and (word := _WORDS.match(text, end + 1) or _DIGITS.match(text, end + 1)):

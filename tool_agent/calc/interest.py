@@ -41,7 +41,11 @@ class Interest(NamedTuple):
 
 
 def interest(work: Work, value: Operand, money: Unit = PLAIN, usual: Operand = "annually") -> Interest:
-    """It compounds as the rate says, or else by its own period, by its convention, or as is `usual`."""
+    """Reads an amount as a rate of interest.
+
+    It compounds as often as it says. Failing that, its own period decides, then its convention, and then
+    `usual`.
+    """
     rate, country = _rate(work, value), work.around.region.country
     period, currency = period_of(rate), money.above.name()
     own = per_year(period)
@@ -77,7 +81,7 @@ def with_convention(word: str, work: Work, value: Operand) -> Amount:
 
 
 def compounded(work: Work, value: Operand, often: Operand = "") -> Amount:
-    """With no frequency, the rate stays as it is."""
+    """Marks a rate with how often it compounds. With no frequency, the rate stays as it is."""
     rate = _rate(work, value)
     if often == "":
         return rate
@@ -93,7 +97,7 @@ def period_of(rate: Amount) -> Unit:
 
 
 def per_year(period: Unit) -> Fraction:
-    """A year has 52 weeks or 365 days here, as lenders count."""
+    """How many of the period make a year. A year has 52 weeks or 365 days here, as lenders count."""
     if often := ONCE_A.get(period.name(plural=False)):
         return Fraction(HOW_OFTEN[often])
     year = 365 * named("day").size.factor if period.size.factor < 86400 else named("year").size.factor

@@ -39,7 +39,7 @@ def each(work: Work, operate: Callable[[list[Operand]], Operand], operands: Sequ
 
 
 def ranged(work: Work, first: Operand, last: Operand, step: Operand | None = None) -> Items:
-    """It has both its ends, if the steps reach the last. With no step it goes up or down by one."""
+    """A range, with its last value if the steps reach it. With no step it goes up or down by one."""
     if isinstance(first, Day) and isinstance(last, Day):
         return _days(work, first, last, step or Amount(ONE, named("day")))
     start, end = work.alike([work.amount(first), work.amount(last)])
@@ -59,7 +59,7 @@ def ranged(work: Work, first: Operand, last: Operand, step: Operand | None = Non
 
 
 def _days(work: Work, first: Day, last: Day, step: Operand) -> Items:
-    """Each is counted from the first, so that steps of a month keep to the 31st."""
+    """A range of days. Each is counted from the first, so that steps of a month keep to the 31st."""
     days: list[Operand] = [Day(first.date)]
     while True:
         notes = work.notes.copy()
@@ -102,7 +102,7 @@ def item(work: Work, values: Operand, position: Operand) -> Operand:
 
 
 def column(work: Work, table: Operand, heading: str) -> Items:
-    """A heading goes by its letters and digits: sum(amount) is sum_amount."""
+    """A table's column as a list. Headings match by letters and digits, so sum(amount) is sum_amount."""
     if not isinstance(table, Columns):
         raise Mismatch(f"only a table has columns, and this is {describe(table)}")
     table.check_at_hand()
@@ -116,7 +116,7 @@ def column(work: Work, table: Operand, heading: str) -> Items:
 
 
 def plot(work: Work, values: Operand, heights: Operand | None = None) -> Operand:
-    """It gives what is to be drawn. Of two lists, the second is drawn against the first."""
+    """Marks a list or table to be drawn. Of two lists, the second is drawn against the first."""
     work.is_plotted = True
     if heights is None:
         return values if isinstance(values, Columns) else Items(_items(values))

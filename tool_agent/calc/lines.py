@@ -87,7 +87,7 @@ class Line:
 
     @cached_property
     def _rest(self) -> Iterator[list[Node]]:
-        """Made only when it is needed, because a waiting generator keeps the whole line in memory."""
+        """The less likely readings. It is made on demand, as a waiting generator keeps the line in memory."""
         self._steps[0] = 0
         return islice(self._groups(), 1, None)
 
@@ -139,7 +139,10 @@ class Line:
         return Unread(why_unknown(shown) or f"{shown[:20]!r} was not understood here", place)
 
     def located(self, mistake: Mistake) -> str:
-        """The place is counted from the end, where the line as read still matches the line as written."""
+        """The message for a mistake, with the character where it shows.
+
+        That is counted from the end, because the start of the line may have been trimmed.
+        """
         if mistake.place == WHOLE_LINE:
             return mistake.cause
         written = self._written
@@ -191,7 +194,10 @@ class Line:
         return last_result(self._parsers[0].source, 0) if is_open else None
 
     def _parameters(self) -> dict[str, str]:
-        """The line's own names, if it defines a function. It does if its right side uses a parameter."""
+        """The function's name and parameters with their kinds, if the line defines a function.
+
+        It does so only if its right side uses a parameter.
+        """
         found = SIGNATURE.match(self._tokens.text) if "=" in self._text else None
         if not found:
             return {}
@@ -231,7 +237,7 @@ class Line:
         return kind_of(self._around.names[unknown].value) if unknown in self._around.names else AMOUNT
 
     def _unknowns(self) -> Iterator[list[str]]:
-        """Words that have no meaning yet, and then those that the line asks for by name."""
+        """Candidates for the unknown: first words with no meaning yet, then those that the line asks for."""
         text, names = self._tokens.text.lower(), self._around.names
         if in_words := _UNKNOWN_IN_WORDS.search(text):
             yield [in_words[0]]
@@ -254,7 +260,10 @@ class Line:
 
 
 def _preferred(trees: list[Node]) -> list[Node]:
-    """A lone `total` adds up if it can, and a colon ends a label only if it can do nothing else."""
+    """Narrows the readings.
+
+    A lone `total` adds up if it can, and a colon ends a label only as a last resort.
+    """
     if not trees[1:]:
         return trees
     adding: list[Node] = [tree for tree in trees if is_applied(tree, "add up")]
@@ -286,7 +295,7 @@ def _arity(names: Names, before: str) -> range:
 
 
 def _in_order(trees: list[Node]) -> list[Node]:
-    """Each once, the simplest first, whatever the order of the wordings that gave them."""
+    """Drops repeated trees and puts the simplest first, so that the order of the wordings means nothing."""
     if len(trees) > MAX_READINGS:
         raise Unread(TOO_MANY, 0)
     if not trees[1:]:

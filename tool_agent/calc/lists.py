@@ -48,7 +48,7 @@ def _like(items: list[Amount], number: Real, is_spread: bool = False) -> Amount:
 
 
 def _sum(reals: Reals, numbers: list[Real]) -> Real:
-    """In halves, which keeps the denominators of a long series small until the end."""
+    """Adds the numbers in halves, which keeps the denominators of a long series small until the end."""
     half = len(numbers) // 2
     if half < 8:
         return reduce(reals.add, numbers)

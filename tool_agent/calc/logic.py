@@ -55,7 +55,7 @@ def negation(work: Work, value: Operand) -> Truth:
 
 
 def join(settles: bool, work: Work, one: Node, other: Node) -> Truth:
-    """The second is not worked out if the first is what `settles` it: true for "or", and false for "and"."""
+    """Works out "and" or "or". The second operand is skipped if the first has the value that `settles` it."""
     return Truth(settles if holds(work.evaluate(one, work)) == settles else holds(work.evaluate(other, work)))
 
 

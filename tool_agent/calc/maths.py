@@ -8,7 +8,7 @@ from functools import partial, reduce
 
 from tool_agent.calc import angles, operators
 from tool_agent.calc.by_hand import DEGREE, IN_RADIANS, RADIAN, in_ratio, settled
-from tool_agent.calc.conversion import SPOKEN, STEPPED, expected
+from tool_agent.calc.expected_units import SPOKEN, STEPPED, expected
 from tool_agent.calc.function_row import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand, opened
 from tool_agent.calc.work import Work, whole
@@ -107,7 +107,7 @@ def _common(reals: Reals, combine: Callable[[int, int], int], numbers: tuple[Rea
 
 
 def _plain(compute: Callable[..., Real], remark: str = "", mark: str = "") -> Callable[..., Amount]:
-    """A function of plain numbers."""
+    """Wraps a function of plain numbers so that it takes and gives the language's values."""
 
     def apply(work: Work, *values: Operand) -> Amount:
         amounts = [work.amount(value) for value in values]
@@ -131,7 +131,10 @@ def _as_shown(work: Work, value: Operand) -> Amount:
 
 
 def _in_shown_unit(work: Work, amount: Amount, compute: Callable[[Real], Real]) -> Amount:
-    """Feet and inches are worked on in inches, and stay feet and inches."""
+    """Applies a function such as rounding in the unit that is shown.
+
+    Feet and inches are worked on in inches, and stay feet and inches.
+    """
     rescale, steps = work.arithmetic.rescale, () if SPOKEN in amount.marks else amount.steps
     last = rescale(amount, Unit.of(steps[-1])) if steps and amount.unit.lone else amount
     if last.figure.denominator == 1 and STEPPED not in amount.marks:  # 1 h 40 min rounds to hours.
@@ -189,7 +192,10 @@ def _diagonal(work: Work, *values: Operand) -> Amount:
 
 
 def _nearest(work: Work, value: Operand, step: Operand) -> Amount:
-    """In the step's unit, unless one of the two units is a whole number of the other."""
+    """Rounds to a multiple of a step.
+
+    The result is in the step's unit, unless one of the two units is a whole number of the other.
+    """
     reals, amount = (
         work.reals,
         value if isinstance(value, Amount) and not value.marks else _as_shown(work, value),

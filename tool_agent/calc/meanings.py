@@ -48,8 +48,9 @@ def refused(cause: str, filled: Filled, place: int) -> list[Node]:
 def filled_in(
     source: Source, meaning: Node, used: frozenset[str], filled: Filled, place: int, *, is_whole: bool
 ) -> list[Node]:
-    """Nothing if the meaning has no use for one of the slots. `used` has those that it mentions.
+    """The trees for a wording's meaning, with its slots filled in.
 
+    `used` has the slots that the meaning mentions, and there is no tree if the line fills any other.
     `is_whole` says that the wording runs to the end of the line.
     """
     if "principal" in used or "rate" in used:
@@ -75,7 +76,7 @@ def filled_in(
 
 
 def built(source: Source, name: str, operands: Sequence[Node], place: int, gives: str = AMOUNT) -> list[Node]:
-    """Every tree for a function with its operands. One that is refused makes the whole so."""
+    """Every tree for a function with its operands. If an operand is refused, so is the whole."""
     if name in _SPECIAL:
         return _SPECIAL[name](source, place, *operands)
     if [each for each in operands if type(each) is Refused or (type(each) is Apply and each.name == SEVERAL)]:
@@ -101,7 +102,7 @@ def _is_absent(node: Node) -> bool:
 
 
 def _with_terms(filled: Filled, used: frozenset[str], place: int) -> Filled:
-    """A down payment goes into the amount, and whatever is said of the rate goes into the rate."""
+    """Folds a loan's down payment into its amount, and whatever is said of its rate into the rate."""
     terms = dict(filled)
     if "down" in terms and "principal" in terms:
         terms["principal"] = apply("-", [terms["principal"], terms.pop("down")], place)
@@ -140,7 +141,7 @@ def _call(source: Source, place: int, function: Node, arguments: Node) -> list[N
 
 
 def _sides(source: Source, place: int, a: Node, b: Node) -> list[Node]:
-    """12 x 14 ft is twelve lengths, or an area."""
+    """Both readings of 12 x 14 ft: twelve lengths, or an area."""
     return [tree for each in (a, *with_shared_length(a, b)) for tree in built(source, "*", [each, b], place)]
 
 
@@ -176,7 +177,7 @@ def _range(source: Source, place: int, first: Node, last: Node, *step: Node) -> 
 
 
 def _total(source: Source, place: int) -> list[Node]:
-    """With nothing to add, or once it has been given a value, the word is just a name."""
+    """The tree for a lone `total`. There is none if it has nothing to add or was given a value by name."""
     lines = source.around.lines
     earlier = defining(lines, "total", len(lines))
     is_name = earlier is not None and lines[earlier].role != "total"
@@ -184,7 +185,7 @@ def _total(source: Source, place: int) -> list[Node]:
 
 
 def _on(source: Source, place: int, time: Node, day: Node) -> list[Node]:
-    """A written time takes a written day as its own."""
+    """A time on a day. If both are written out, they become one written time."""
     match time, day:
         case Literal(WrittenTime(date="") as written, start, text), Literal(Day(), _, date):
             return [Literal(written._replace(date=date), start, text)]
@@ -194,7 +195,7 @@ def _on(source: Source, place: int, time: Node, day: Node) -> list[Node]:
 
 
 def _shift(operator: str) -> Callable[..., list[Node]]:
-    """Whole days from now lead to a date, and not to this time of day."""
+    """Moves a day or time by a duration. Whole days from now give a date, with no time of day."""
 
     def shift(source: Source, place: int, when: Node, duration: Node) -> list[Node]:
         if not is_applied(when, "now"):
@@ -206,7 +207,7 @@ def _shift(operator: str) -> Callable[..., list[Node]]:
 
 
 def _end_of(source: Source, place: int, period: Node, day: Node) -> list[Node]:
-    """Beside a date, "the year" is that date's."""
+    """The end of a span. Beside a date, "the year" is that date's year."""
     is_own_year = isinstance(period, Literal) and period.text.lower() in ("year", "the year")
     name, operand = ("end_of_year", day) if is_own_year else ("last_day", period)
     return built(source, name, [operand], place, functions()[name].gives)
@@ -225,7 +226,7 @@ def _grown(source: Source, place: int, principal: Node, regular: Node, *terms: N
 
 
 def _journey(source: Source, place: int, *parts: Node) -> list[Node]:
-    """Of the departure, the arrival and the time between them, two give the third."""
+    """Finds a journey's departure, arrival or duration from the other two."""
     if refusals := [part for part in parts if isinstance(part, Refused) and not _is_absent(part)]:
         return [refusals[0]]
     start, finish, travel = _end_of_journey(*parts[:3]), _end_of_journey(*parts[3:6]), parts[6]

@@ -71,7 +71,7 @@ def constant_at(source: Source, place: int) -> Candidate | None:
 
 
 def time_with_origin(source: Source, place: int) -> Found[WrittenTime] | None:
-    """Such as "3pm in London", as London's 3pm. Its date may follow."""
+    """Reads "3pm in London" as 3pm by London's clocks. A date may follow."""
     text, tokens = source.text, source.tokens
     is_loose = ":" in text[place : place + 3] or (source.is_lenient and source.command == "/time")
     time = scan_time(text, place, source.today, is_loose=is_loose) if may_hold_time(text, place) else None
@@ -89,7 +89,7 @@ def time_with_origin(source: Source, place: int) -> Found[WrittenTime] | None:
 
 
 def zone_at(source: Source, place: int) -> Found[Any] | None:
-    """A unit of time is never taken for a town."""
+    """The time zone or place that starts here. A unit of time is never taken for a town."""
     word = source.tokens[place].word
     is_unit = word in ("h", "hr", "hrs", "hour", "hours", "day", "days", "decimal") or word[:3] == "sec"
     return None if is_unit or word in ("min", "mins", "minutes") else scan_zone(source.text, place)
@@ -112,7 +112,7 @@ def _times(source: Source, place: int) -> list[Candidate]:
 
 
 def _place_first(source: Source, place: int) -> Found[WrittenTime] | None:
-    """Such as "London 3pm"."""
+    """Reads a time whose place comes first, such as "London 3pm"."""
     text, tokens = source.text, source.tokens
     zone = (
         scan_zone(text, place) if text[place : place + 1].isalpha() and may_hold_time(text, place) else None
@@ -167,7 +167,10 @@ def _parameter_as_unit(source: Source, place: int, found: Found[Amount]) -> str:
 
 
 def _slash_before_name(source: Source, place: int, end: int) -> int:
-    """Where the amount stops in 1/k, or in $5/h if h is a parameter. Otherwise the h is as likely hours."""
+    """Where an amount stops because a name follows its slash, or 0 if it does not.
+
+    It stops in 1/k, and in $5/h if h is a parameter. For any other name, the h of $5/h is as likely hours.
+    """
     for slash in re.finditer(" ?/ ?", source.text[place:end]) if "/" in source.text else ():
         name = source.name_at(place + slash.end())
         if name and (
@@ -178,7 +181,7 @@ def _slash_before_name(source: Source, place: int, end: int) -> int:
 
 
 def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
-    """The amounts that stop before a word that might have been a part of this one."""
+    """Shorter amounts at the same place, which stop before a word that may not belong to the unit."""
     tokens, written = source.tokens, source.text[place : found.end]
     is_ratio = isinstance(found.value, Amount) and not found.value.unit.dimension
     for cut in tokens.ends(place, 16) if source.is_lenient or "," in written or " and " in written else ():
@@ -191,7 +194,10 @@ def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candi
 
 
 def _before_power(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
-    """In "pi * 5 cm squared" the word may be for the number too. Alone, "5 cm squared" is an area."""
+    """The amount without its power, where the power may be for the number too: "pi * 5 cm squared".
+
+    Alone, "5 cm squared" is an area.
+    """
     is_in_words = source.text[: found.end].lower().endswith((" squared", " cubed"))
     is_factor = is_in_words and not {"*", "/", "times", "divided"}.isdisjoint(
         token.word for at, token in source.tokens.at.items() if not place <= at < found.end
@@ -210,7 +216,7 @@ def _up_to(source: Source, place: int, end: int) -> Iterator[Candidate]:
 
 
 def _may_divide(source: Source, place: int, found: Found[Amount]) -> bool:
-    """Whether 1/100 ohm may be one over 100 ohms. Nobody means that by 3/4 cup, in an ordinary line."""
+    """Whether a fraction's unit may belong to its denominator, as in 1/100 ohm. It does not in 3/4 cup."""
     text = source.text
     fraction = scan_fraction(text, place)
     if not fraction or isinstance(fraction.value, ToolError) or isinstance(found.value, ToolError):
@@ -245,7 +251,10 @@ def last_result(source: Source, place: int) -> Name | Refused:
 
 
 def _holidays(source: Source, place: int) -> Iterator[Candidate]:
-    """Such as "US Thanksgiving 2028". One that only its country knows, or none does, is less likely."""
+    """Reads a holiday, such as "US Thanksgiving 2028".
+
+    A name that is not widely known is tried only among the less likely readings.
+    """
     if not source.text[place : place + 1].isalpha() or source.own:
         return
     from tool_agent.reading.public_holidays import KNOWN_HOLIDAYS

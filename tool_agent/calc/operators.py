@@ -4,8 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from tool_agent.calc import timekeeping
-from tool_agent.calc.by_hand import DEGREE, TURNING, as_angle, settled, temperatures, without_period
-from tool_agent.calc.second_readings import check_hours
+from tool_agent.calc.by_hand import DEGREE, TURNING, as_angle, settled, temperatures
+from tool_agent.calc.pay_periods import check_hours, without_period
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
@@ -48,7 +48,12 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
         return _add_percentage(work, one, arithmetic.negate(other) if minus else other)
     if not one.unit.has("temperature"):
         one, other = _as_angles(work, settled(work, one), settled(work, other))
-    a, b = work.paired(one, other)
+    return _add_alike(work, *work.paired(one, other), minus)
+
+
+def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
+    """Adds two amounts whose units have their final meanings."""
+    arithmetic = work.arithmetic
     if minus and may_be_time(a) and may_be_time(b):  # What lies between two times is no time of day.
         work.remarks += ["for the time from one to the other, write 'to' between them"] * (
             a.figure < b.figure
@@ -67,7 +72,10 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
 
 
 def _with_scaled(work: Work, a: Amount, b: Amount, minus: bool) -> tuple[Amount, Amount]:
-    """In $1000 + 5% * 3 the product is a percentage, and in 1000 + 1000 * 5% it is an amount."""
+    """Decides whether a multiple of a percentage is still a percentage when it is added.
+
+    It is in $1000 + 5% * 3, but in 1000 + 1000 * 5% it is an amount.
+    """
 
     def percentage(x: Amount) -> Amount:
         return work.arithmetic.rescale(x, named("percent")) if SCALED in x.marks else x
@@ -77,19 +85,26 @@ def _with_scaled(work: Work, a: Amount, b: Amount, minus: bool) -> tuple[Amount,
         return (percentage(a), percentage(b)) if is_share or a.is_percentage else (a, b)
     if SCALED in a.marks or (a.number == 1 and not a.unit):
         return a, b
-    whole, share, times = abs(a.figure), abs(b.figure), abs(b.scaled_by)
-    takes_numbers = not a.unit or a.unit.kind in ("money", "thing")
+    whole, share = abs(a.figure), abs(b.figure)
     if whole in map(abs, b.figures):
         return a, b
-    may_be_share = share <= 1 or (share <= 3 and 10 * times <= whole)
-    may_be_price = 5 * times >= whole and (times > 4 or times.denominator > 1)
-    if may_be_share and (not a.unit or (takes_numbers and (share > 1 or may_be_price))):
+    may_be_share = share <= 1 or (share <= 3 and 10 * abs(b.scaled_by) <= whole)
+    if may_be_share and _may_be_amount(a, b):
         start = f"{show_written(a)} {'-' if minus else '+'}"
         raise Ambiguous(
             f"this could be {start} {show_written(percentage(b))} or {start} {show_written(b)}. "
             "Write the one you mean"
         )
     return a, percentage(b) if may_be_share else b
+
+
+def _may_be_amount(whole: Amount, product: Amount) -> bool:
+    """Whether a multiple of a percentage could be an amount to add, as the 50 * 8% of $50 + 50 * 8% is."""
+    if not whole.unit:
+        return True
+    times = abs(product.scaled_by)
+    may_be_price = 5 * times >= abs(whole.figure) and (times > 4 or times.denominator > 1)
+    return whole.unit.kind in ("money", "thing") and (abs(product.figure) > 1 or may_be_price)
 
 
 def _add_percentage(work: Work, a: Amount, b: Amount) -> Amount:
@@ -127,7 +142,11 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) 
     a, b = (x if isinstance(x, Amount) else work.amount(x) for x in (one, other))
     if not (b.unit and not b.is_percentage) or not (divide or (a.unit and not a.is_percentage)):
         return _scale(work, a, b, divide)
-    a, b = _decided(work, a, b)
+    return _multiply_units(work, *_decided(work, a, b), divide)
+
+
+def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
+    """Multiplies or divides two amounts where the units matter."""
     for clock, partner in (a, b), (b, a):
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
@@ -140,6 +159,7 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) 
     else:
         result = _product(work, settled(work, a), settled(work, b), divide)
     if a.unit and len(result.unit.terms) < len(a.unit.terms) + len(b.unit.terms) and not is_relative(b):
+        # Units have cancelled. Those that both sides have rest on no convention, so they need no note.
         shared = {term.unit.name for term in a.unit.terms} & {term.unit.name for term in b.unit.terms}
         work.note_units(*(Unit(tuple(t for t in x.unit.terms if t.unit.name not in shared)) for x in (a, b)))
     result = _sensible(work, result)
@@ -151,12 +171,11 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) 
 
 
 def _product(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
-    """A rate by the day pays for working days too. Radians drop out beside anything but a time."""
-    arithmetic, sides = work.arithmetic, [a, b]
+    """The product or quotient. Radians drop out beside anything but a time."""
+    arithmetic = work.arithmetic
+    sides = [a, b] if divide else [_as_paid_days(a, b), _as_paid_days(b, a)]
     operate = arithmetic.divide if divide else arithmetic.multiply
     for index, (one, other) in enumerate(((a, b), (b, a))):
-        if one.unit.above.kind == "working time" and other.unit.below == named("day") and not divide:
-            sides[index] = replace(one, unit=named("day").times(one.unit.below.inverse))
         roots, others = dict(one.unit.dimension), dict(other.unit.dimension)
         if "radian" not in roots or "radian" in others or roots.keys() - {"radian", "second"}:
             continue
@@ -169,15 +188,22 @@ def _product(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
             number = arithmetic.rescale(one, named("radian").raised(roots["radian"]).times(unit)).number
             sides[index] = Amount(number, unit, one.is_rough)
             if is_power:
-                result = operate(*sides)
-                unit = named("newton").times(named("metre")) if divide and other.unit.lone else result.unit
-                is_converted = one.unit.size.pi or one.unit.below != named("second")
-                return replace(
-                    arithmetic.rescale(result, unit),
-                    marks=(TURNING,) * is_converted,
-                    factors=result.factors + one.factors,
-                )
+                return _turning_power(work, operate(*sides), one, is_torque=divide and bool(other.unit.lone))
     return operate(*sides)
+
+
+def _as_paid_days(days: Amount, rate: Amount) -> Amount:
+    """Working days count as days when they are multiplied by a daily rate."""
+    is_paid = days.unit.above.kind == "working time" and rate.unit.below == named("day")
+    return replace(days, unit=named("day").times(days.unit.below.inverse)) if is_paid else days
+
+
+def _turning_power(work: Work, result: Amount, speed: Amount, *, is_torque: bool) -> Amount:
+    """The result of torque times a turning speed, or of power divided by one."""
+    unit = named("newton").times(named("metre")) if is_torque else result.unit
+    is_converted = speed.unit.size.pi or speed.unit.below != named("second")
+    marks = (TURNING,) if is_converted else ()
+    return replace(work.arithmetic.rescale(result, unit), marks=marks, factors=result.factors + speed.factors)
 
 
 def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
@@ -190,7 +216,7 @@ def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
 
 
 def _electrical(one: Amount, other: Amount) -> Amount:
-    """Beside volts or ohms, F is farads and C is coulombs."""
+    """Reads F as farads and C as coulombs when the other amount is electrical."""
     if one.unit.kind != "temperature" or other.unit.has("temperature"):
         return one
     units = (
@@ -202,7 +228,7 @@ def _electrical(one: Amount, other: Amount) -> Amount:
 
 
 def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
-    """One of the two is a plain number or a percentage."""
+    """Multiplies or divides where one of the two is a plain number or a percentage."""
     if (
         not divide
         and (b.unit or b.marks)
@@ -223,7 +249,7 @@ def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
 
 
 def _sensible(work: Work, amount: Amount) -> Amount:
-    """Things that are counted, and percentages, drop out beside another unit: 3 nights times £112."""
+    """Drops counted things and percentages from a unit that has more, as in 3 nights times £112."""
     above = amount.unit.above.terms
     if len(above) > 1 and amount.unit.has("proportion"):
         kept = tuple(term for term in amount.unit.terms if term.unit.kind != "proportion" or term.power < 0)
@@ -237,7 +263,7 @@ def _sensible(work: Work, amount: Amount) -> Amount:
 
 
 def check_price(amount: Amount) -> None:
-    """A product may pass through money times hours, as in $5 * 3 h / 2 h, but must not end there."""
+    """Refuses a result such as money times hours. On the way, as in $5 * 3 h / 2 h, that is allowed."""
     above = amount.unit.above
     if amount.unit.priced_by.has("time") and ("second", -2) in amount.unit.dimension:
         raise Ambiguous("this is per time twice. To change a price's period, write it like: to per month")
@@ -249,7 +275,7 @@ def check_price(amount: Amount) -> None:
 
 
 def at(work: Work, one: Operand, other: Operand) -> Operand:
-    """350 g at €24 per kg, and 147 GB at 80 Mbps: times or divided by, whichever cancels a unit."""
+    """Multiplies or divides by a rate, whichever cancels a unit: 350 g at €24 per kg, 147 GB at 80 Mbps."""
     if not (isinstance(one, Amount) and isinstance(other, Amount)):
         return timekeeping.on(work, one, other)
     a, b = _decided(work, one, other)
@@ -338,7 +364,7 @@ def negate(work: Work, value: Operand) -> Amount:
 
 
 def bits(work: Work, operator: str, one: Operand, other: Operand) -> Amount:
-    """Negative numbers are in two's complement of unlimited width."""
+    """Applies a bitwise operator. Negative numbers are in two's complement of unlimited width."""
     a, b = work.whole(one), work.whole(other)
     if operator in ("<<", ">>"):
         if b < 0:

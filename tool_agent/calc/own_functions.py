@@ -49,7 +49,10 @@ def _called_once(work: Work, formula: Formula, values: list[Operand]) -> Operand
 
 
 def _called(work: Work, formula: Formula, values: list[Operand]) -> Operand:
-    """The body is read once for each kind of argument, as if the parameters were names with those values."""
+    """Works out a function's body with the parameters as names.
+
+    It is parsed once for each kind of argument.
+    """
     if work.around.depth >= MAX_DEPTH:
         raise ToolError(f"calls are nested over {MAX_DEPTH} deep. The function may never stop calling itself")
     if not work.around.depth:

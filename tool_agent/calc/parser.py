@@ -78,9 +78,10 @@ _COMMAS = (",", ";", TIGHT_COMMA)
 
 
 class Part(NamedTuple):
-    """A tree for some tokens, the place of the next, and the tightest operator that may follow.
+    """A tree for some of a line's tokens.
 
-    `step` is the meaning of the last step, such as a conversion, that it has been through.
+    `end` is the place of the next token, and `then` the tightest operator that may follow. `step` is the
+    meaning of the last step, such as a conversion, that the tree has been through.
     """
 
     node: Node
@@ -93,7 +94,11 @@ _Way = tuple[Step, int, Filled, int]  # The step last taken, its end, the slots 
 
 
 class Parser:
-    """`starts` are the places where the line may begin. `steps` is the allowance, which parsers may share."""
+    """Finds the trees of one line under one set of assumptions, which `source` holds.
+
+    `starts` are the places where the line may begin. `steps` counts the work done, and several parsers may
+    share it.
+    """
 
     def __init__(self, source: Source, grammar: Grammar, starts: Iterable[int], steps: list[int]) -> None:
         self.source, self._grammar, self._starts, self._steps = source, grammar, set(starts), steps
@@ -106,7 +111,10 @@ class Parser:
         self.reached = self.wanted = -1  # The furthest end of a sound start, and of a missing operand.
 
     def trees(self, before: Node | None = None) -> list[Node]:
-        """`before` is a value that the line goes on from."""
+        """Every tree for the whole line.
+
+        If the line goes on from a value, as `* 12` does, that is `before`.
+        """
         parts: list[Part] = []
         self._before = before
         for start in sorted(self._starts):
@@ -269,13 +277,16 @@ class Parser:
             raise Unread(TOO_MANY, 0)
 
     def _there(self, place: int) -> Iterator[Part]:
-        """A day or a time, where "9am in Paris" is Paris's 9am."""
+        """Reads a day or a time, where "9am in Paris" is 9am by the clocks of Paris."""
         yield from (part for part in self.parts(place, levels.SUM) if part.node.gives in TIMES)
         if found := time_with_origin(self.source, place):
             yield Part(candidate(self.source, place, found)[0], self._tokens.after(found.end))
 
     def _argument(self, place: int) -> Iterator[Part]:
-        """Of `sin 30°` or `√2`. By custom `√3/2` is half the root, but `sin pi/2` could be either."""
+        """Reads an argument with no brackets, as in `sin 30°`.
+
+        By custom `√3/2` is half the root, but `sin pi/2` has two readings.
+        """
         if self._tokens[place].word not in BRACKETS:
             tight, is_root = (
                 self.parts(place, levels.SIGN),
@@ -294,7 +305,7 @@ class Parser:
         return (part for part in self._arguments(place) if part.node.operands[1:])  # type: ignore[union-attr]
 
     def _changes(self, place: int) -> Iterator[Part]:
-        """Such as "people = 4, nights = 7"."""
+        """Reads the changes of a what-if, such as "people = 4, nights = 7"."""
         tokens = self._tokens
         ways: list[tuple[list[Node], int]] = [([], place)]
         for before, start in ways:
@@ -309,7 +320,7 @@ class Parser:
                         ways.append((changes, joint.next))
 
     def _list(self, place: int) -> Iterator[Part]:
-        """Such as "3, 4 and 5 km", "72 85 91" or the name of a list."""
+        """Reads a list, such as "3, 4 and 5 km", "72 85 91" or the name of a list."""
         text = self.source.text
         is_call = self._tokens[place].word in BRACKETS and self._tokens.word_before(place) in functions()
         if is_call and text[place - 1] != " ":
@@ -332,7 +343,10 @@ class Parser:
     def _sequences(
         self, place: int, level: int, joints: tuple[str, ...], *, in_brackets: bool = False
     ) -> Iterator[tuple[list[Node], Part]]:
-        """The items of each longest run, and its last part. With no joints, spaces part them."""
+        """Reads runs of items parted by the joining words, or by spaces if there are none.
+
+        Each longest run is given with its last part.
+        """
         tokens = self._tokens
         ways: list[tuple[list[Node], int]] = [([], place)]
         for before, start in ways:
@@ -365,7 +379,7 @@ class Parser:
 
 @cache
 def _parsed_meaning(wording: Wording) -> tuple[Node, frozenset[str]]:
-    """Its tree, in which the slots are names, and those slots."""
+    """The tree of a wording's meaning, in which the slots are names, and the set of those slots."""
     slots = dict.fromkeys(re.findall(r"\{(\w+)\}", wording.expanded), EITHER) | {"as_of": EITHER}
     tokens = Tokens(wording.meaning, slots.__contains__, lambda before: range(0))
     source = Source(tokens, Surroundings(), command="meaning", own=slots)
@@ -374,7 +388,7 @@ def _parsed_meaning(wording: Wording) -> tuple[Node, frozenset[str]]:
 
 
 def _with(filled: Filled, slot: str, node: Node) -> Filled:
-    """The legs of a journey add up."""
+    """The filled slots with one more. The legs of a journey share a slot, and add up."""
     if node is _NOTHING:
         return filled
     return {**filled, slot: apply("+", [filled[slot], node], node.place) if slot in filled else node}

@@ -50,7 +50,7 @@ def with_plurals(wording: str) -> str:
 
 
 def compile_wording(wording: str) -> Step:
-    """The step before the first."""
+    """Compiles a wording, and returns an empty step that leads to its first steps."""
     start, whole = Step(), _choices(deque(_PIECE.findall(wording)))
     start.lead_to(whole.first)
     for step in whole.last:
@@ -59,7 +59,10 @@ def compile_wording(wording: str) -> Step:
 
 
 def needed_words(wording: str, needs_of: Callable[[str], list[set[str]]]) -> list[set[str]]:
-    """Sets of words, of each of which a line in this wording holds one. This is quicker than compiling it."""
+    """Sets of words. A line can fit the wording only if it has a word from each set.
+
+    Finding them is quicker than compiling the wording, and spares most lines from doing so.
+    """
     count = 1
     while count:
         wording, count = _OPTIONAL.subn("", wording)
@@ -80,7 +83,7 @@ def needed_words(wording: str, needs_of: Callable[[str], list[set[str]]]) -> lis
 
 
 def rarest(needs: list[set[str]]) -> set[str]:
-    """Long words are taken to be rarer than short ones."""
+    """The set whose words are likely to be rarest. Long words are taken to be rarer than short ones."""
     return max(needs, key=lambda words: min(map(len, words))) if needs[1:] else needs[0]
 
 
@@ -108,7 +111,7 @@ def _sequence(pieces: deque[str]) -> _Part:
 
 
 def _parts(pieces: deque[str]) -> list[_Part]:
-    """Of the next piece. A word such as mark-up is several tokens."""
+    """Compiles the next piece of a wording. A word such as mark-up gives a part for each of its tokens."""
     piece = pieces.popleft()
     if piece not in ("(", "["):
         steps = [Step(slot=piece[1:-1])] if piece[0] == "{" else map(Step, words_of(piece.strip('"')))

@@ -26,7 +26,7 @@ def share_in(work: Work, value: Operand) -> Real:
 
 
 def _relative(of: Callable[[Work, Real, Real], Real], remark: str, sign: int = 1) -> Callable[..., Amount]:
-    """The second less the first, as a percentage of what `of` makes of the two."""
+    """Makes a function for the second amount less the first, as a percentage of the base that `of` picks."""
 
     def apply(work: Work, old: Operand, new: Operand) -> Amount:
         a, b = in_ratio(work, work.alike([old, new]))

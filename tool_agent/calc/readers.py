@@ -82,12 +82,12 @@ _DIGITS = str.maketrans("⁻⁺" + SUPERSCRIPTS, "-+0123456789")
 
 
 def may_start(kind: str, word: str) -> bool:
-    """A quick look at whether a closed slot may start with this token."""
+    """A quick test of whether a closed slot may start with this token."""
     return not word[0].isdigit() or kind in _OF_DIGITS or kind not in READERS
 
 
 def read_target(text: str, home: Region) -> Target:
-    """A unit or steps, and nothing else."""
+    """Reads a text that is only a unit, or steps such as "ft and in"."""
     meanings = None if len(text) > MAX_UNIT_LENGTH else _in_steps(text, home)
     return meanings or Target(at_home(read_unit(text), home))
 
@@ -98,7 +98,7 @@ def _in_steps(text: str, home: Region) -> Target | None:
 
 
 def _phrases(read: Callable[[Source, str], Operand | None], most: int, *, longest: bool = False) -> _Finder:
-    """Tries the next tokens, up to so many, the most of them first."""
+    """Makes a reader that tries the next few tokens as a phrase, the longest phrase first."""
 
     def reader(source: Source, place: int) -> Iterator[tuple[Node, int]]:
         for end in reversed(source.tokens.ends(place, most)):
@@ -169,7 +169,7 @@ def _place(source: Source, place: int) -> Iterator[tuple[Node, int]]:
 
 
 def _several(read: _Finder) -> Reader:
-    """One, or several with commas or "and" between them."""
+    """Makes a reader of one item, or of several with commas or "and" between them."""
 
     def reader(source: Source, place: int) -> Iterator[tuple[Node | None, int]]:
         tokens, before = source.tokens, list[Node]()
@@ -199,7 +199,7 @@ def _units_that(fit: Callable[[Unit], object], *, may_be_refused: bool = False) 
 
 
 def _unnamed(read: Reader) -> Reader:
-    """Where a name has the same spelling, it is the name."""
+    """Makes a reader that passes over any spelling that is also a name."""
     return lambda source, place: [
         each for each in read(source, place) if source.text[place : each[1]].lower() not in source
     ]
@@ -266,7 +266,7 @@ def _fraction(source: Source, place: int) -> Iterator[tuple[Node, int]]:
 
 
 def _sign(*words: str) -> Reader:
-    """After most words a dash is a subtraction, as in x - 2 and half minus 2."""
+    """Makes a reader of a sign. After most words a dash is a subtraction instead, as in x - 2."""
 
     def reader(source: Source, place: int) -> Iterator[tuple[None, int]]:
         word, text = source.tokens[place].word, source.text
@@ -280,26 +280,30 @@ def _sign(*words: str) -> Reader:
 
 
 def _unwritten(source: Source, place: int) -> Iterator[tuple[Node | None, int]]:
-    """The gap in 2pi, 2(3 + 4), (1 + 2)3 and b h."""
-    text, word = source.text, source.tokens[place].word
-    before = source.tokens.word_before(place)
+    """A multiplication with no sign, as in 2pi, 2(3 + 4), (1 + 2)3 and b h."""
+    if not _joins_factors(source, place):
+        return
+    text, word, before = source.text, source.tokens[place].word, source.tokens.word_before(place)
+    if word == "[" and before.isalpha() and text[place - 1] != " ":
+        yield Refused("write item(xs, 3) for an item of a list, or * to multiply", place), place
+    elif word.isalpha() and re.search(r"\^-?[\d.]+$", text[max(place - 30, 0) : place]):
+        yield Refused("it is unclear whether this is in the exponent. Add brackets", place), place
+    elif before != "%":
+        yield None, place
+
+
+def _joins_factors(source: Source, place: int) -> bool:
+    """Whether one factor ends just before this place and another starts at it."""
+    word, before = source.tokens[place].word, source.tokens.word_before(place)
     is_closed = before in BRACKETS.values()
     is_letter = len(before) < 3 and before.isalpha() and (before in source or before in ("pi", "π", "e"))
-    is_touching = before.isalpha() and text[place - 1] != " "
+    is_touching = before.isalpha() and source.text[place - 1] != " " and word in BRACKETS
     is_number = before[-1:].isnumeric() or before in ("!", "%")
-    if not (is_closed or is_number or is_letter or (is_touching and word in BRACKETS)):
-        return
+    if not (is_closed or is_number or is_letter or is_touching):
+        return False
     if word[:1].isdigit() or word in BRACKETS:
-        is_factor = word in BRACKETS or is_closed
-    else:
-        is_factor = bool(source.name_at(place) or constant_at(source, place) or _is_call(source, place))
-    if is_factor:
-        if word == "[" and is_touching:
-            yield Refused("write item(xs, 3) for an item of a list, or * to multiply", place), place
-        elif word.isalpha() and re.search(r"\^-?[\d.]+$", text[max(place - 30, 0) : place]):
-            yield Refused("it is unclear whether this is in the exponent. Add brackets", place), place
-        elif before != "%":
-            yield None, place
+        return word in BRACKETS or is_closed
+    return bool(source.name_at(place) or constant_at(source, place) or _is_call(source, place))
 
 
 def _is_call(source: Source, place: int) -> bool:
@@ -427,7 +431,7 @@ def _number_that(fit: Callable[[str], bool]) -> Reader:
 
 
 def _roman(source: Source, words: str) -> Operand | None:
-    """Only a numeral as we would write it, so that no word passes for one by accident."""
+    """Reads a Roman numeral in its standard form only, so that no word passes for one by accident."""
     number, rest = 0, words.upper()
     for letters, size in ROMAN.items():
         while rest.startswith(letters):

@@ -15,7 +15,7 @@ MAX_NAMED = 8
 
 
 def set_value(answer: Answer, written: str) -> Answer:
-    """`answer` has the new value, and `written` is the line that gave it."""
+    """Revises the sheet. `answer` has the new value, and `written` is the `set` line that gave it."""
     work, name, given = answer.work, answer.name, answer.quantities[-1]
     lines = work.around.lines
     at = defining(lines, name, len(lines))
@@ -67,7 +67,7 @@ def _rewritten(answer: Answer, at: int, written: str) -> SheetLine:
 
 
 def note_on_redefining(answer: Answer, written: str) -> str:
-    """Which lines keep the value that the name had before this one."""
+    """A note on which lines keep a name's earlier value, when this line defines it again."""
     lines, name = answer.work.around.lines, answer.quantities[-1].names[0]
     at = defining(lines, name, len(lines)) if name in answer.work.around.names and name != LAST else None
     if at is None or answer.role == "total" or name in answer.quantities[-1].uses:

@@ -39,7 +39,10 @@ def _inside(f: Sampled, defined: Fraction, undefined: Fraction) -> tuple[Fractio
 
 
 def _narrow(f: Sampled, low: Fraction, high: Fraction) -> Real | None:
-    """None if the sign changes by a jump or at a pole. Secant steps, with halving whenever they are slow."""
+    """Narrows a change of sign to a root, or gives None if it is a jump or a pole.
+
+    It takes secant steps, and halves the interval whenever they are slow.
+    """
     from tool_agent.quantities.intervals import Interval
 
     f_low, f_high = f(low) or Fraction(0), f(high) or Fraction(0)

@@ -26,10 +26,9 @@ from tool_agent.calc.tree import (
     walk,
     written_amount,
 )
-from tool_agent.calc.work import Work, meanings_of
+from tool_agent.calc.work import meanings_of
 from tool_agent.errors import Ambiguous
 from tool_agent.quantities.printing import WEEKDAYS, show_written
-from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import may_be_time, undecided
 from tool_agent.reading.dates import read_date
@@ -40,10 +39,7 @@ from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.vocabulary import named
 
 SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its start to its end, with 'to'"
-# Less than this is the price of a machine's hour, and nobody's pay.
-LEAST_WAGE = 5
-WORKING_HOURS_A_YEAR = 2000
-_HOUR, _DAY = 3600, 86400
+_HOUR = 3600
 _BITS = ("&", "|", "xor", "<<", ">>")
 
 
@@ -65,7 +61,11 @@ def readings_of(source: Source, node: Apply) -> list[Node]:
 
 
 def with_shared_ending(items: list[Node]) -> list[list[Node]]:
-    """In "3, 4 and 5 km" the unit is for all. In "from 2 to 3 million" the scale may be."""
+    """The readings of items whose unit or scale is said once, at the end.
+
+    In "3, 4 and 5 km" the unit is for all. In "from 2 to 3 million" the scale may be, so there are two
+    readings.
+    """
     last = _written(items[-1])
     others = [each for item in items[:-1] if (each := _written(item)) and each.scale == 1] if last else []
     if not last or len(others) < len(items) - 1:
@@ -82,7 +82,7 @@ def with_shared_ending(items: list[Node]) -> list[list[Node]]:
 
 
 def with_shared_length(sides: Node, last: Node) -> list[Node]:
-    """The 40 x 30 of "40 x 30 x 20 cm" in centimetres, if it is no more than such numbers."""
+    """Gives the last side's unit to the others, as in "40 x 30 x 20 cm", if they are plain numbers."""
     length = written_amount(last)
     if not length or length.unit.kind != "length":
         return []
@@ -109,19 +109,22 @@ def _written(node: Node) -> _Written | None:
 
 
 def _has_ending(node: Node) -> bool:
-    """A quick look at whether it may be written with a unit or a scale."""
+    """A quick test of whether a literal may be written with a unit or a scale."""
     return isinstance(node, Literal) and not node.text.replace(".", "").isdecimal()
 
 
 def _edge(node: Node, side: int) -> Node:
-    """The first or the last of what a run of operators joins."""
+    """The first (0) or last (-1) operand of a run of operators."""
     while is_applied(node, "+", "-", "*", "/", "of", "off", "at"):
         node = node.operands[side]
     return node
 
 
 def _addition(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
-    """In "$80 + 15% / 4" the whole bill may be shared. In "+ 6% / 12" or "+ 6%/4" a yearly rate is."""
+    """Adds the reading of "$80 + 15% / 4" in which the whole bill is shared.
+
+    There is none for "+ 6% / 12" or "+ 6%/4", which is how a yearly rate is divided.
+    """
     if not (is_applied(right, "/") and right.operands[0].gives == PERCENTAGE and right.place > 0):
         return [node]
     share, ways = right.operands
@@ -138,7 +141,7 @@ def _addition(source: Source, node: Apply, left: Node, right: Node) -> list[Node
 
 
 def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
-    """The dash may mean "to", as in 22:00 - 06:00 and $2-3 million."""
+    """Refuses a dash that may mean "to", as in 22:00 - 06:00 and $2-3 million."""
     if not source.text.startswith("-", node.place):
         return _addition(source, node, left, right)
     if left.gives in (DAY, TIME, CLOCK) and may_be_span(left, right, source.today):
@@ -154,7 +157,11 @@ def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[N
 
 
 def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
-    """In log(a)/log(b) the base cancels. In pi/2 rad, and perhaps in 1/2 million, the word is for both."""
+    """The readings of a division.
+
+    In log(a)/log(b) the base cancels. In pi/2 rad the unit is for the whole quotient, and in 1/2 million the
+    scale may be.
+    """
     if is_applied(right, "log") and not right.operands[1:]:
         outer = left if is_applied(left, "*", "negate") else None
         top = outer.operands[-1] if outer else left
@@ -172,7 +179,7 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
 
 
 def _power(source: Source, node: Apply, base: Node, right: Node) -> list[Node]:
-    """10^3 m is a thousand metres, and 2^2 dozen may be four dozen."""
+    """Adds the reading in which a unit or scale is for the whole power, as in 10^3 m and 2^2 dozen."""
     exponent = _written(right) if _has_ending(right) else None
     if exponent and (exponent.scale > 1 or exponent.amount.unit.dimension):
         return [node, _with_ending_outside(node, base, exponent)]
@@ -188,7 +195,7 @@ def _with_ending_outside(node: Apply, left: Node, right: _Written) -> Node:
 
 
 def _bits(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
-    """Languages differ on which of two such operators comes first."""
+    """Gives both groupings of two different bitwise operators, as languages differ on which comes first."""
     if not is_applied(left, *_BITS) or left.name == node.name:
         return [node]
     inner = apply(node.name, [left.operands[1], right], node.place)
@@ -196,7 +203,7 @@ def _bits(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
 
 
 def _span(source: Source, node: Apply, start: Node, end: Node) -> list[Node]:
-    """In "1:30 to 4pm" and "9:00 to 5:30", the time that does not say may be in the afternoon."""
+    """Adds the afternoon reading of a time with no am or pm, as in "1:30 to 4pm" and "9:00 to 5:30"."""
     first, last = (_hours(each.value) if isinstance(each, Literal) else None for each in (start, end))
     if first is None or last is None:
         return [node]
@@ -223,7 +230,7 @@ def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:
 
 
 def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others: Node) -> list[Node]:
-    """Whoever asks for kilograms in newtons means their weight, and the result says so."""
+    """Reads kilograms as a weight when they are converted to or from a force. The result says so."""
     amount, target = written_amount(value), wanted.value if isinstance(wanted, Literal) else None
     if amount and isinstance(target, Target) and target.meanings:
         if target.meanings[0].kind == "force" and amount.unit.name() == "kilograms":
@@ -268,7 +275,7 @@ def may_be_span(left: Node, right: Node, today: date) -> bool:
 
 
 def _is_open(day: Day, today: date) -> bool:
-    """Whether its words name no one day, as those with no year do not."""
+    """Whether a day's words could name more than one day, as a date with no year does."""
     anchors = (today, today + timedelta(1)) if day.written else ()
     return any(read_date(day.written, each) != read_date(day.written, each, past=True) for each in anchors)
 
@@ -280,7 +287,7 @@ def _hours(value: object) -> Fraction | None:
 
 
 def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
-    """What is added to the whole or taken from it. In "£90 less a third", that is a third of the £90."""
+    """The amount to add or take away. In "£90 less a third", it is a third of the £90."""
     number = share.number
     if share.unit.terms or not isinstance(number, Fraction) or not 0 < number.numerator < number.denominator:
         return share
@@ -298,21 +305,3 @@ def as_added(node: Node, share: Amount, whole: Amount) -> Amount:
             f"For a share, multiply by (1 + {part}) or (1 - {part})"
         )
     return share
-
-
-def check_hours(work: Work, price: Amount, period: Unit) -> None:
-    """A price for one length of time is being turned into one for another. Nobody works all its hours."""
-    if not price.unit.priced_by.kind == period.kind == "time":
-        return
-    given = price.unit.below.size.factor
-    shorter, longer = sorted((given, period.size.factor))
-    if shorter < _DAY <= longer:
-        paid = _HOUR if given == shorter else named("year").size.factor / WORKING_HOURS_A_YEAR
-        if abs(price.figure) * paid / given >= LEAST_WAGE:
-            raise Ambiguous(
-                "this could count the hours worked or every hour. "
-                "Multiply or divide by them, as in 37.5 hours a week or 24 hours a day"
-            )
-        work.notes.append("Every hour is counted, day and night.")
-    elif shorter == _DAY < longer:
-        work.notes.append("Every day is counted, weekends too.")

@@ -38,7 +38,7 @@ class Worksheet(NamedTuple):
 
 
 def work_out(text: str, around: Surroundings, *, advises: bool = True) -> Worksheet:
-    """At rising precision, until every digit is certain.
+    """Works out a worksheet, at rising precision until every digit is certain.
 
     If it `advises`, a line that cannot be read is offered the nearest example.
     """
@@ -55,7 +55,7 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True) -> Worksh
 
 
 def _in_turn(lines: list[str], first: int, around: Surroundings, reals: Reals, advises: bool) -> Worksheet:
-    """A worksheet of several lines starts a block of its own, for `total`."""
+    """Works out the lines in order. A worksheet of several lines starts a block of its own, for `total`."""
     done, is_long, searches = Worksheet([], []), bool(lines[1:]), 0
     if is_long:
         sheet = Sheet(around.names)
@@ -79,7 +79,7 @@ def _in_turn(lines: list[str], first: int, around: Surroundings, reals: Reals, a
 
 
 def value_of(text: str, around: Surroundings) -> Value:
-    """Of one line. Words that are not of the language raise Unknown, with no advice."""
+    """The value of one line. Words that are not of the language raise Unknown, with no advice."""
     answers = work_out(" ".join(text.split()), around, advises=False).answers
     if not answers:
         raise Unknown("That is only a comment.")
@@ -87,7 +87,7 @@ def value_of(text: str, around: Surroundings) -> Value:
 
 
 def answer_to(tree: Node, around: Surroundings) -> Answer:
-    """For a tree with no line to point into."""
+    """Works out a tree that a tool has built. Its errors point to no character, as there is no line."""
     for bits in PRECISIONS:
         try:
             return answer_to_tree(tree, Work(around, Reals(bits=bits)))

@@ -68,7 +68,11 @@ def _if(test: Callable[[Node], object]) -> Fitting:
 
 
 def _of_kind(*kinds: str, binds: str = "", test: Callable[[Node], object] = bool) -> Open:
-    """A kind that is not known yet is checked later. Where a duration belongs, 45m is minutes."""
+    """A slot for values of these kinds.
+
+    A value whose kind is not known yet is checked when it is worked out. A unit with several meanings takes
+    those that fit, so 45m is minutes where a duration belongs.
+    """
 
     def fit(source: Source, node: Node, start: int, end: int) -> list[Node]:
         if isinstance(node, Literal) and isinstance(amount := node.value, Undecided) and amount.meanings[1:]:
@@ -88,24 +92,24 @@ def _of_kind(*kinds: str, binds: str = "", test: Callable[[Node], object] = bool
 
 
 def _is_headcount(node: Node) -> bool:
-    """A tip or a fee that follows the people is not theirs."""
+    """Whether it can be a number of people. In "4 people plus 20% tip", the tip is no part of it."""
     return is_applied(node, "()") or all(each.gives not in (PERCENTAGE, MONEY) for each in walk(node))
 
 
 def _measures(node: Node) -> bool:
-    """In "£2.35 for 400 g per kg", the grams per kilogram measure nothing."""
+    """Whether it can be a measure. In "£2.35 for 400 g per kg", "400 g per kg" cannot."""
     amount = written_amount(node)
     return not (amount and amount.unit.below and not amount.unit.dimension)
 
 
 def _unrounded(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """ "Rounded up to 2 places" is not two roundings."""
+    """Passes over a part that ends in "rounded" or "up", so that "rounded up to 2 places" rounds once."""
     is_rounded = source.tokens.word_before(end) in ("rounded", "up", "down")
     return [] if is_rounded else [node]
 
 
 def _change(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """In "1/3 more than 60" the fraction may be a share of the 60."""
+    """Reads an increase or decrease. In "1/3 more than 60" the fraction may be a share of the 60."""
     fraction, amount = scan_fraction(source.text, start), written_amount(node)
     share = amount.figure if amount and not amount.unit and "." not in source.text[start:end] else None
     if fraction and source.tokens.after(fraction.end) == end and isinstance(fraction.value, Fraction):
@@ -117,7 +121,10 @@ def _change(source: Source, node: Node, start: int, end: int) -> list[Node]:
 
 
 def _share(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """3 of 4 is no sum, and nor is 24 ÷ 4 of 3. In "10 less than half of 50" the share is the half."""
+    """Reads the share before "of". A whole number is none, so "3 of 4" is not read.
+
+    Nor is a sum: in "10 less than half of 50" the share is the half.
+    """
     if is_applied(node, "+", "-") and node.gives != PERCENTAGE:
         return []
     if is_applied(node, "/", "//", "mod") and not source.tokens.splits_fraction(node.place):
@@ -128,24 +135,24 @@ def _share(source: Source, node: Node, start: int, end: int) -> list[Node]:
 
 
 def _divisor(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """After ÷, 3/4 is one number."""
+    """Keeps a fraction whole after ÷, so that 3 ÷ 3/4 divides by three quarters."""
     fraction = scan_fraction(source.text, start)
     return [] if fraction and fraction.end > end else [node]
 
 
 def _worked(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """A bracket, a name or a call, which a unit may follow. A written number has taken its own."""
+    """Accepts a bracket, a name or a call, which a unit may follow. A written number has its unit already."""
     return [node] if isinstance(node, Apply | Name) and start < end and node[0] != "unit" else []
 
 
 def _working(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """Something that counts business days."""
+    """Accepts a part that counts business days."""
     words = source.text[max(start, end - 200) : end]
     return [node] if re.search(r"(?i)(?:business|work(?:ing)?|week|biz) ?day", words) else []
 
 
 def _is_unzoned(node: Node) -> bool:
-    """A time that has just been given in one zone is not given in another."""
+    """Whether a time may be given in a zone. It may not if it has just been given in another."""
     target = node.operands[1] if is_applied(node, "in") else None
     is_zoned = isinstance(target, Literal) and isinstance(target.value, Target) and target.value.zone
     return not is_zoned

@@ -18,9 +18,10 @@ _FOR_EACH = re.compile(rf"(?i) for ({_WORD}) in ")
 
 
 class Source:
-    """`own` has the kinds of the line's own names, which hide the conversation's names and the units.
+    """A line's tokens, with the assumptions under which they are being read.
 
-    `unknown` is the one to solve for. If it `is_lenient`, spellings also have their less likely meanings.
+    `own` has the kinds of the line's own names, which hide the conversation's names and the units. `unknown`
+    is the name to solve for. If it `is_lenient`, spellings also have their less likely meanings.
     """
 
     def __init__(
@@ -83,7 +84,7 @@ class Source:
 
 
 def _comprehensions(tokens: Tokens) -> Iterator[tuple[str, range]]:
-    """The k of "[k^2 for k in 1..9 if k > 2]", with each stretch in which it is known."""
+    """Each comprehension's name, such as the k of "[k^2 for k in 1..9]", with the places where it applies."""
     for found in _FOR_EACH.finditer(tokens.text):
         if (opening := tokens.bracket_around(found.start())) >= 0:
             closing = tokens.closes[opening]

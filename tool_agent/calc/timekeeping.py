@@ -49,7 +49,7 @@ def in_zone(work: Work, value: Operand, zone: Zone) -> Moment:
 
 
 def on(work: Work, one: Operand, other: Operand) -> Moment:
-    """A day with a time of day, in either order."""
+    """Joins a day and a time of day, given in either order."""
     day, clock = (one, other) if isinstance(one, Day) else (other, one)
     if not isinstance(day, Day):
         raise Mismatch(f"a date belongs beside {describe(clock)}")
@@ -92,7 +92,7 @@ def day_of(value: Operand) -> date:
 
 
 def add(work: Work, one: Operand, other: Operand, *, minus: bool) -> Operand:
-    """At least one of the two is no amount."""
+    """Adds or subtracts where at least one of the two is a day, a time or a moment."""
     if isinstance(one, Amount) and not minus:
         one, other = other, one
     if isinstance(other, Amount) and isinstance(one, Day | Clock | Moment):
@@ -114,7 +114,7 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool) -> Operand:
 
 
 def shift(work: Work, start: Day | Clock | Moment, duration: Amount) -> Day | Clock | Moment:
-    """Part by part.
+    """Moves a day or time by a duration, one part of the duration at a time.
 
     Months and days go by the calendar and the wall clock, and the rest by the time that passes.
     """
@@ -164,14 +164,14 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
 
 
 def calendar_of(work: Work, unit: Unit) -> "Calendar":
-    """Weekdays are Monday to Friday everywhere, and business days are those of the place."""
+    """The days that a unit counts. Weekdays are Monday to Friday, and business days depend on the place."""
     from tool_agent.reading.public_holidays import Calendar
 
     return Calendar("", counts="Weekdays") if unit == named("weekday") else work.calendar
 
 
 def between(work: Work, start: Operand, end: Operand) -> Amount:
-    """From one day or time to another. Between times of day it runs forwards, past midnight if need be."""
+    """The duration from one day or time to another. Between times of day it runs past midnight if need be."""
     if isinstance(start, Period) or isinstance(end, Period):
         raise Mismatch("a day belongs here, not a whole period")
     if isinstance(start, Day) and isinstance(end, Day):
@@ -190,7 +190,10 @@ def between(work: Work, start: Operand, end: Operand) -> Amount:
 
 
 def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Moment]:
-    """A day begins at midnight. A time of day at the end is the next such time, where the start is."""
+    """The two ends of a span as moments.
+
+    A day begins at midnight. A time of day at the end is the next such time in the start's zone.
+    """
     known = start if isinstance(start, Moment) else end
     assert isinstance(known, Moment)
     zone = _zone_of(known)
@@ -211,7 +214,7 @@ def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Momen
 
 
 def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
-    """One that lacks its year, or is a bare weekday, is moved if that puts the two in order."""
+    """Moves a day that has no year, or a bare weekday, if that puts the start before the end."""
     today, first, last = work.around.today, start.date, end.date
     if first > last and start.written:
         first = read_date(start.written, today, past=True)

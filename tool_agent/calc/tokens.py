@@ -25,7 +25,7 @@ _DIGITS_WITH_COMMAS = re.compile(r"(?<![\w.])[\d.]+(?:,-?[\d.]+)+")
 
 
 class Token(NamedTuple):
-    """In small letters. `next` is the place of the token after it."""
+    """A token, with its `word` in small letters. `next` is the place of the token after it."""
 
     word: str
     next: int
@@ -96,11 +96,14 @@ class Tokens:
         self.for_amounts = "".join(characters) or self.for_amounts
 
     def bracket_around(self, place: int) -> int:
-        """Where the innermost one opens, or -1. Brackets are listed in the order in which they close."""
+        """Where the innermost bracket around a place opens, or -1 if there is none."""
         return next((start for start, end in self.closes.items() if start < place < end), -1)
 
     def _tight_commas(self, arity: Callable[[str], range]) -> list[int]:
-        """A comma between digits parts two numbers only if nothing else fits the place where it stands."""
+        """The places of commas between digits that part two numbers, as in max(3,4).
+
+        A comma does so only if it cannot be grouping digits where it stands.
+        """
         runs: dict[int, list[re.Match[str]]] = {}
         for run in _DIGITS_WITH_COMMAS.finditer(self.text):
             runs.setdefault(self.bracket_around(run.start()), []).append(run)

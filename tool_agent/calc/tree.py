@@ -53,7 +53,10 @@ Operand = Value | Target | Several | Equation | Holiday | str
 
 
 class Literal(NamedTuple):
-    """Its place is -1 if it comes from a wording's meaning and not from the line."""
+    """A value that is written out.
+
+    Its place is -1 if it comes from a wording's meaning, not from the line.
+    """
 
     value: Operand | WrittenTime
     place: int
@@ -65,7 +68,7 @@ class Literal(NamedTuple):
 
 
 class Name(NamedTuple):
-    """One that `is_own` belongs to the line: a parameter, an unknown, or the item of a comprehension."""
+    """A name. One that `is_own` is a parameter, an unknown, or the item of a comprehension."""
 
     name: str
     place: int
@@ -134,7 +137,7 @@ def walk(tree: Node) -> list[Node]:
 
 
 def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
-    """What `combine` makes of the root, given what it made of each operand."""
+    """Combines the nodes from the leaves up. `combine` gets each node and the results for its operands."""
     made: list[T] = []
     for node in walk(tree):
         if isinstance(node, Apply) and node.operands:
@@ -145,7 +148,7 @@ def fold(tree: Node, combine: Callable[[Node, list[T]], T]) -> T:
 
 
 def opened(values: Sequence[Operand]) -> list[Operand]:
-    """With the items of each list in its place."""
+    """The values, with each list replaced by its items."""
     return [
         each for value in values for each in (value.values if isinstance(value, Several | Items) else [value])
     ]
@@ -160,12 +163,15 @@ def written_amount(node: Node) -> Amount | None:
 
 
 def applied(name: str, *operands: "Node | Operand") -> Apply:
-    """For a tree that a tool builds from its parameters."""
+    """Applies a function to values, for a tree that a tool builds from its parameters."""
     return apply(name, [x if isinstance(x, (Apply, Literal)) else Literal(x, 0, "") for x in operands], 0)  # type: ignore[arg-type]
 
 
 def apply(name: str, operands: Sequence[Node], place: int, gives: str = AMOUNT) -> Apply:
-    """`gives` is for a function. What an operator gives follows from its operands."""
+    """Applies a function or an operator.
+
+    A function's kind of result is `gives`, and an operator's is derived.
+    """
     if infer := _INFERRED.get(name):
         gives = infer(*operands)
     return Apply(name, tuple(operands), place, gives)
@@ -215,6 +221,6 @@ _INFERRED: dict[str, Callable[..., str]] = {
 
 
 def has_doubtful_power(value: object) -> bool:
-    """12 V^2 may be the square of 12 V. Only a length's power is surely its unit's."""
+    """Whether a unit's power may be meant for the number too, as in 12 V^2. A length's never is."""
     terms = value.unit.terms if isinstance(value, Amount) else ()
     return len(terms) == 1 and terms[0].power > 1 and terms[0].unit.kind != "length"

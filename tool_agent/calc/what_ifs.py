@@ -92,7 +92,7 @@ def names_in(tree: Node) -> list[str]:
 
 
 def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
-    """If one input is given a list in place of a single value, the result is a table."""
+    """Works out a tree with other values for some names. If one is given a list, the result is a table."""
     names = [str(name[0]) for name in changes[::2]]
     if len(set(names)) < len(names):
         raise ToolError("a name is given two values")
@@ -118,7 +118,10 @@ def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
 
 
 def solve(work: Work, written: Node) -> Operand:
-    """If the unknown is a name of the sheet, each side goes through the lines that rest on it."""
+    """Solves an equation.
+
+    If the unknown is a name of the sheet, the lines that rest on it follow its value.
+    """
     from tool_agent.calc import equations
 
     equation = written[0]

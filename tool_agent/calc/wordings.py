@@ -178,7 +178,7 @@ def _grammar(words: frozenset[str], command: str) -> Grammar:
 
 @cache
 def _index() -> tuple[dict[str, list[tuple[Wording, list[set[str]]]]], set[str]]:
-    """The rows by a word that they need, and every word that some row needs."""
+    """The rows, each filed under words that a line must have to fit it, and the set of all such words."""
 
     @cache
     def needs_of(name: str) -> list[set[str]]:

@@ -44,9 +44,10 @@ def no_rates(source: str, target: str, day: date | None) -> Rate:
 
 
 class Surroundings(NamedTuple):
-    """`zone` stands in for the user's own. `rates` is asked with no day for today's.
+    """All that a line depends on beyond its own words.
 
-    `usual_worth` gives roughly what a currency is worth in dollars, if that is known with no request.
+    `zone` stands in for the user's own. `rates` gives today's rate when it is given no day. `usual_worth`
+    gives roughly what a currency is worth in dollars, if that is known with no request.
     """
 
     names: Names = NO_NAMES
@@ -116,7 +117,7 @@ class Work:
         return Calendar.of(self.around.region.place, self.holidays)
 
     def for_trial(self, names: Names, reals: Reals) -> "Work":
-        """For trying a value in an equation, with notes and an allowance of its own."""
+        """A copy for trying a value in an equation, with notes and an allowance of its own."""
         trial = Work(self.around._replace(names=names), reals, self.quotes)
         trial.evaluate, trial.answer, trial.finish = self.evaluate, self.answer, self.finish
         trial.bodies = self.bodies
@@ -124,7 +125,7 @@ class Work:
 
     @contextmanager
     def having(self, names: Names, depth: int = 0) -> Iterator[None]:
-        """Works with other names for a while. The figures that are given on the way are not the line's."""
+        """Works with other names for a while. Steps and side figures from that time are thrown away."""
         around, also, steps = self.around, self.also, self.steps
         self.around, self.also, self.steps = around._replace(names=names, depth=around.depth + depth), [], []
         try:
@@ -147,7 +148,7 @@ class Work:
         return value
 
     def number(self, value: Operand) -> Real:
-        """A plain number. A percentage and an angle in radians are that too."""
+        """The value as a plain number. A percentage and an angle in radians count as plain numbers."""
         amount = self.amount(value)
         if amount.unit.key == (("radian", 1, 1),):
             return amount.number
@@ -163,7 +164,10 @@ class Work:
         return whole(self.reals, self.number(value))
 
     def paired(self, one: Operand, other: Operand) -> tuple[Amount, Amount]:
-        """Two amounts that can be added or compared. A plain number beside money or things is of those."""
+        """Makes two amounts ready to add or compare.
+
+        A plain number beside money or things takes their unit.
+        """
         a, b = (x if isinstance(x, Amount) else self.amount(x) for x in (one, other))
         if not (a.unit and b.unit):
             a, b = self.amount(a), self.amount(b)
@@ -189,17 +193,21 @@ class Work:
         return amounts
 
     def note_units(self, *units: Unit) -> None:
-        """The conventions behind units that are being turned into one another."""
+        """Notes the conventions behind units that are being turned into one another."""
         if units[0] == units[-1] and units[1:]:
             return
-        if not any(term.unit.note or term.unit.kind == "temperature" for u in units for term in u.terms):
-            return
-        is_exchange = len({t.unit.name for unit in units for t in unit.terms if t.unit.kind == "money"}) > 1
-        sides = [[t.unit.note for t in unit.terms if is_exchange or t.unit.kind != "money"] for unit in units]
-        is_exact = all(side.count(CALENDAR) == 1 for side in sides)  # A year of any length has 12 months.
-        self.notes += (note for side in sides for note in side if not (note == CALENDAR and is_exact))
-        if any(unit.has("temperature") and not unit.lone for unit in units):
+        if any(term.unit.note for unit in units for term in unit.terms):
+            self.notes += _conventions(units)
+        if any(not unit.lone and unit.has("temperature") for unit in units):
             self.notes.append("A temperature inside a compound unit is a difference.")
+
+
+def _conventions(units: Sequence[Unit]) -> list[str]:
+    """The units' notes, but for those that do not affect a conversion among them."""
+    is_exchange = len({t.unit.name for unit in units for t in unit.terms if t.unit.kind == "money"}) > 1
+    sides = [[t.unit.note for t in unit.terms if is_exchange or t.unit.kind != "money"] for unit in units]
+    is_exact = all(side.count(CALENDAR) == 1 for side in sides)  # A year of any length has 12 months.
+    return [note for side in sides for note in side if not (note == CALENDAR and is_exact)]
 
 
 def meanings_of(amount: Amount) -> Sequence[Unit]:

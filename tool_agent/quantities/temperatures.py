@@ -16,7 +16,7 @@ _CHANGES_WITH = ("time", "length", "power", "money", "voltage", "resistance")
 
 
 @dataclass(frozen=True, eq=False)
-class Blend(Amount):  # type: ignore[misc]  # An amount is frozen to the type checker alone.
+class Blend(Amount):
     """What a line has made of readings so far. `weight` counts them, those taken away as negative.
 
     A weight of 1 is a reading and 0 a difference wherever the scale has its zero, as in a weighted mean.

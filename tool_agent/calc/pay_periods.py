@@ -1,0 +1,53 @@
+"""Guards a price or a wage that is being moved from one period to another, such as an hour to a year."""
+
+from fractions import Fraction
+
+from tool_agent.calc.by_hand import is_near
+from tool_agent.calc.work import Work
+from tool_agent.errors import Ambiguous
+from tool_agent.quantities.units import Unit
+from tool_agent.quantities.values import Amount
+from tool_agent.reading.units.vocabulary import named
+
+# An hourly price below this is taken to be a machine's, which runs all day, and not a wage.
+LEAST_WAGE = 5
+WORKING_HOURS_A_YEAR = 2000
+_HOUR, _DAY = 3600, 86400
+# The hours in each period: first by the calendar, and then as working hours.
+_PERIODS = (
+    {"hour": 1, "day": 24, "week": 168, "fortnight": 336, "month": 730.5, "year": 8766},
+    {"hour": 1, "day": 7.75, "week": 38.75, "month": 168, "year": 2015},
+)
+
+
+def check_hours(work: Work, price: Amount, period: Unit) -> None:
+    """Refuses to turn hourly pay into daily or yearly pay, or back, unless the working hours are given."""
+    if not price.unit.priced_by.kind == period.kind == "time":
+        return
+    given = price.unit.below.size.factor
+    shorter, longer = sorted((given, period.size.factor))
+    if shorter < _DAY <= longer:
+        paid = _HOUR if given == shorter else named("year").size.factor / WORKING_HOURS_A_YEAR
+        if abs(price.figure) * paid / given >= LEAST_WAGE:
+            raise Ambiguous(
+                "this could count the hours worked or every hour. "
+                "Multiply or divide by them, as in 37.5 hours a week or 24 hours a day"
+            )
+        work.notes.append("Every hour is counted, day and night.")
+    elif shorter == _DAY < longer:
+        work.notes.append("Every day is counted, weekends too.")
+
+
+def without_period(work: Work, rate: Amount, factor: Fraction) -> Amount:
+    """Drops the period of a rate whose factor changes it, as in £325 a week times 52.
+
+    A small factor, such as 2 or 3, leaves the period as it is.
+    """
+    period = rate.unit.below.name(plural=False)
+    if not rate.unit.above or (period == "hour" and not rate.unit.has("money")):
+        return rate
+    ratios = (other / hours[period] for hours in _PERIODS if period in hours for other in hours.values())
+    if not any(is_near(factor, ratio, 0.07) for ratio in ratios if not 1 / 4 < ratio < 4):
+        return rate
+    work.remarks.append(f"the number is taken to change the period, so this is no longer per {period}")
+    return Amount(rate.number, rate.unit.above, rate.is_rough)
