@@ -14,4 +14,4 @@ class Ambiguous(ToolError):
 
 
 class Mismatch(ToolError):
-    """The values are of kinds that do not go together, so this reading of the line is not the one meant."""
+    """The values are of kinds that do not go together, so another reading of the line must be meant."""

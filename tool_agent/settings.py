@@ -27,7 +27,10 @@ class SettingsError(Exception):
 
 
 def _setting(default: Any, kind: str, help: str) -> Any:
-    """`kind` is the flag's placeholder, and says how a value is read. A tuple default makes it repeatable."""
+    """Declare a setting. A tuple as the default makes the flag repeatable.
+
+    `kind` is the placeholder in --help, such as FILE, and also decides how the value is parsed.
+    """
     return field(default=default, metadata={"kind": kind, "help": help})
 
 
@@ -37,7 +40,7 @@ def _switch(help: str) -> Any:
 
 @dataclass(eq=False, repr=False)
 class Settings:
-    """It has no repr, which would show a key."""
+    """Every setting. It has no repr, since that would show the weather key."""
 
     model: str = _setting(defaults.MODEL, "NAME", "the model to ask")
     provider: str = _setting(ANTHROPIC, "PROVIDER", "anthropic, bedrock, vertex or foundry")
@@ -154,7 +157,10 @@ def read_flags(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def read_settings(flags: argparse.Namespace) -> Settings:
-    """Only a flag's paths start from the current folder. The others start from the config folder."""
+    """Combine the three sources. A relative path in a flag starts from the current folder.
+
+    A relative path in the environment or config.toml starts from the config folder.
+    """
     folder = config_folder()
     config = _read_config(folder / "config.toml")
     values = {}

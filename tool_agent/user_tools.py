@@ -42,7 +42,7 @@ def load_user_tools(files: Sequence[Path], folder: Path, taken: Collection[str])
             first_place, first = found.setdefault(tool.name, (place, tool))
             if first is not tool:
                 raise ToolError(f"{place}: there is already a tool named {tool.name}, in {first_place}.")
-    return [_kept_apart(tool) for _, tool in found.values()]
+    return [_on_own_loop(tool) for _, tool in found.values()]
 
 
 def has_loaded_any() -> bool:
@@ -60,7 +60,7 @@ def _run(path: Path) -> ModuleType:
         source = path.read_bytes()
     except OSError as error:
         raise ToolError(f"Cannot read the tools file {path}: {error.strerror}.") from None
-    # Not named after the file: the user's calendar.py must not stand in for Python's.
+    # The module is not named after the file, so that a user's calendar.py cannot replace Python's.
     module = ModuleType(f"_user_tools_{next(_module_numbers)}")
     module.__file__ = filename = str(path.absolute())
     sys.modules[module.__name__] = module  # where dataclasses and pydantic look up annotations
@@ -103,7 +103,10 @@ def _packages() -> Iterator[tuple[str, object]]:
 
 
 def _group_is_mentioned() -> bool:
-    """Spares nearly every start the import of importlib.metadata, which costs far more than this look."""
+    """Whether any installed package names our entry point group.
+
+    This is far quicker than importing importlib.metadata, which nearly every start can then skip.
+    """
     for folder in sys.path:
         with suppress(OSError):
             for package in [
@@ -116,7 +119,7 @@ def _group_is_mentioned() -> bool:
 
 
 def _tools_in(source: object, origin: str) -> list[Tool]:
-    """The source is a module, a list of tools or one tool. A built-in that it imports is not one of them."""
+    """The tools in a module or a list, or one tool. Built-in tools that a module imports are left out."""
     members: Iterable[object] = source if isinstance(source, list | tuple) else [source]
     if isinstance(source, ModuleType):
         members = vars(source).values()
@@ -150,15 +153,15 @@ def _fault(tool: Tool) -> str | None:
         return f"a parameter's type has no JSON schema ({error.message.split('. ')[0]})"
     except TypeError as error:
         return str(error).partition("\n")[0].rstrip(".")
-    except Exception as error:  # Annotations are the user's code too.
+    except Exception as error:  # Evaluating annotations runs the user's code, which may raise anything.
         return _cause(error)
     if not tool.description:
         return "it has no docstring, which is what tells the model when to use it"
     return schema_fault(schema)
 
 
-def _kept_apart(tool: Tool) -> Tool:
-    """An async tool moves to another loop, so that one which blocks freezes neither timeouts nor Ctrl-C."""
+def _on_own_loop(tool: Tool) -> Tool:
+    """Run an async tool on another event loop, so that one which blocks cannot stop timeouts or Ctrl-C."""
     if not inspect.iscoroutinefunction(tool.function):
         return tool
 

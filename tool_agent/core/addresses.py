@@ -1,4 +1,4 @@
-"""What can be told of a web address from its spelling."""
+"""Checks on a URL that need no network."""
 
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -22,4 +22,5 @@ def is_loopback(url: str) -> bool:
     except ValueError:
         return False
     address = getattr(address, "ipv4_mapped", None) or address
-    return address.is_loopback or address.is_unspecified  # Servers advertise 0.0.0.0, which leads here too.
+    # A server may give its address as 0.0.0.0, which also reaches this machine.
+    return address.is_loopback or address.is_unspecified

@@ -1,4 +1,4 @@
-"""The agent loop."""
+"""The agent loop: ask the model, run the calls that it asks for, and check its answer."""
 
 import asyncio
 import copy
@@ -30,15 +30,15 @@ from tool_agent.plurals import count
 
 
 class Check(Protocol):
-    """Follows the turns of one conversation."""
+    """Checks the figures in the answers of one conversation."""
 
     def review(self) -> list[Figure]:
-        """Mark the newest turn's figures, and return those that are worth another request."""
+        """Give each figure of the newest turn a status. Returns those that the model should correct."""
 
     def only_apologises(self, reply: str) -> bool: ...
 
     def compared_with(self, other: Self) -> tuple[bool | None, str, str]:
-        """Whether the two newest answers agree, and the figure of each that shows it."""
+        """Whether the two newest answers agree (None if it cannot tell), and the figure compared in each."""
 
 
 class AgentOptions(TypedDict, total=False):
@@ -99,7 +99,7 @@ class AgentLoop:
         )
 
     async def take_up(self, turns: Iterable[Turn], setup: Setup) -> None:
-        """Go on with an earlier conversation, on its own terms."""
+        """Continue an earlier conversation, with its own model, server and instructions."""
         await self.model.close()
         self.model = self._make_model(setup.model, Endpoint(setup.base_url, setup.provider))
         self._instructions = setup.system
@@ -107,18 +107,18 @@ class AgentLoop:
         self.start_over(turns)
 
     def start_over(self, turns: Iterable[Turn] = ()) -> None:
-        """Begin a new conversation, or take up an earlier one."""
+        """Begin a new conversation, or continue one that has these turns."""
         self.conversation = Conversation(turns)
         self._check: Check | None = None
         self._preamble: Json = {}
 
     def take_back(self) -> str:
-        """Forget the last question and its answer. It is returned, to be asked again as the next turn."""
+        """Forget the last question and its answer. Returns the question, which the next turn must ask."""
         self._check = None
         return self.conversation.take_back()
 
     def sibling(self) -> Self:
-        """A new conversation to run beside this one, with the same tools, files, connections and pace."""
+        """A new conversation to run beside this one, sharing its tools, files, connections and rate limit."""
         other = copy.copy(self)
         other.start_over()
         other.conversation.pending += self.conversation.pending
@@ -139,9 +139,12 @@ class AgentLoop:
         return turn
 
     async def work_again(self, first: Turn, paying: Turn, emit: Emit = ignore) -> SecondWorking:
-        """Put a turn's question to the model again, with all that came before it and nothing of its working.
+        """Ask the question of the turn `first` again.
 
-        The second working is kept with the `paying` turn, and adds nothing to the history or the names.
+        The model sees the turns before it, but not its working.
+
+        The second working and its cost are recorded on the turn `paying`. It adds nothing to the history or
+        the names.
         """
         turns = self.conversation.turns
         earlier = turns[: next(index for index, turn in enumerate(turns) if turn is first)]
@@ -182,12 +185,12 @@ class AgentLoop:
         await self.model.close()
 
     async def _answer(self, turn: Turn, emit: Emit) -> None:
-        await self._compact_if_costly(emit)
+        await self._summarise_if_long(emit)
         offered = [tool["name"] for tool in self._preamble.get("tools", ())]
-        if self._preamble and any(tool.opens and tool.name not in offered for tool in self._tools()):
-            self._preamble = {}  # A first file has brought its tool.
+        if self._preamble and any(tool.opens and tool.name not in offered for tool in self._offered_tools()):
+            self._preamble = {}  # A newly attached file needs a tool that the model was not offered.
             self.conversation.drop_thinking()
-        self._tell()
+        self._update_context()
         self.conversation.add_words(with_attached(turn.question, self.conversation.unsent))
         has_corrected = has_asked_for_call = False
         for step in range(1, self._max_steps + 1):
@@ -220,10 +223,11 @@ class AgentLoop:
         raise TurnFailed(f'Stopped at the limit of {limit}; say "continue", or raise --max-steps.')
 
     async def _request(self, turn: Turn, emit: Emit) -> Reply:
-        """Request a reply, mending the request once for each way in which it can be turned down."""
+        """Request a reply. If the server rejects the request in a way that can be repaired, send it again."""
         has_dropped_thinking = False
         while True:
-            # Fixed at the first request: thinking is signed against it, and the prompt cache starts with it.
+            # The system prompt and tools stay fixed after the first request, because the model's thinking is
+            # signed against them and the prompt cache starts with them.
             self._preamble = self._preamble or self._make_preamble()
             try:
                 body = self._preamble | {"messages": self.conversation.messages}
@@ -243,30 +247,36 @@ class AgentLoop:
             except PromptTooLong:
                 if not await summarise(self.conversation, self.model, emit):
                     raise
-                self._tell()
+                self._update_context()
                 emit(Retrying("The conversation was too long for the model", 0))
 
     def _make_preamble(self) -> Json:
-        """One cache breakpoint follows the history. The other lets conversations share what precedes it."""
+        """The system prompt, the tools and two cache breakpoints.
+
+        One breakpoint follows the history. The other follows the system prompt, so that conversations can
+        share the cached prompt and tools.
+        """
         cached = {"cache_control": {"type": "ephemeral"}}
         system = {"type": "text", "text": f"{prompts.SYSTEM}\n\n{self._instructions}".strip()} | cached
         cloud = self.model.endpoint.cloud
-        tools = definitions(self._tools(), strict=self._is_strict and (not cloud or cloud.has_strict_tools))
+        tools = definitions(
+            self._offered_tools(), strict=self._is_strict and (not cloud or cloud.has_strict_tools)
+        )
         return {"system": [system], **cached} | ({"tools": tools} if tools else {})
 
-    def _tools(self) -> list[Tool]:
-        """Those that the model is offered. One that works on files costs no tokens until it has a file."""
+    def _offered_tools(self) -> list[Tool]:
+        """A tool that works on files is left out until it has a file, which saves tokens."""
         in_use = {attachment.tool for attachment in self.conversation.attachments}
         return [tool for tool in self.toolbox.tools.values() if not tool.opens or tool.name in in_use]
 
-    async def _compact_if_costly(self, emit: Emit) -> None:
+    async def _summarise_if_long(self, emit: Emit) -> None:
         if self.conversation.is_due_for_summary(self._compact_at):
             try:
                 await summarise(self.conversation, self.model, emit)
             except TurnFailed as failure:
                 emit(Notice(f"Going on with the whole history. {failure}"))
 
-    def _tell(self) -> None:
+    def _update_context(self) -> None:
         told = []
         for tells in filter(None, (tool.tells for tool in self.toolbox.tools.values())):
             with suppress(ToolError):  # The tool will say what is wrong if it is called.

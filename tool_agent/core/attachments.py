@@ -1,4 +1,4 @@
-"""Files and piped input that come with a turn. A conversation's files are those that its turns brought."""
+"""Files and piped input that are attached to a turn. A conversation has the files of all its turns."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from tool_agent.reading.regions import NOWHERE, Region
 
 
 class Hints(NamedTuple):
-    """The user's word on how to read a file, under the settings' names. A `header_row` of 0 means none."""
+    """The user's settings for how to read a file. A `header_row` of 0 means that it has no header."""
 
     date_order: str = ""
     decimal_mark: str = ""
@@ -21,9 +21,10 @@ NO_HINTS = Hints()
 
 
 class Offer(NamedTuple):
-    """A file as a tool sees it before taking it. The `region` suggests its encoding.
+    """A file as it is offered to each tool, which may open it. The `region` suggests its encoding.
 
-    `copy` writes every byte to another file, or refuses more than so many. It can be used only once.
+    `start` is its first bytes. `copy(out, limit)` writes the whole file to `out`, or raises ToolError if it
+    is over `limit` bytes. It can be called only once.
     """
 
     name: str
@@ -34,10 +35,10 @@ class Offer(NamedTuple):
 
 
 class Opened(NamedTuple):
-    """What a tool has made of a file.
+    """A file that a tool has opened.
 
-    The model reads `text` once, and is reminded of `outline` whenever it may have lost it. The user is
-    shown `note`, which says how the file was read, and the `warnings`. `data` is the tool's own.
+    The model reads `text` once, and is given `outline` again whenever it may have lost it. The user is shown
+    `note`, which says how the file was read, and the `warnings`. Only the tool uses `data`.
     """
 
     text: str
@@ -67,7 +68,7 @@ class Attachment:
 
 
 def latest(attachments: Iterable[Attachment]) -> list[Attachment]:
-    """A file that is attached again replaces its earlier self."""
+    """The newest attachment of each name. Attaching a file again replaces the earlier copy."""
     return list({attachment.name: attachment for attachment in attachments}.values())
 
 

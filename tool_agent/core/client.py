@@ -56,7 +56,7 @@ def _cloud_client(endpoint: Endpoint, cloud: Cloud, options: Json) -> "Client":
 
 
 def _anthropic_client(endpoint: Endpoint, options: Json) -> anthropic.AsyncAnthropic:
-    # Given any key, even an empty one, the SDK looks for no profile or federated identity.
+    # Passing any key, even an empty one, stops the SDK from looking for a profile or federated identity.
     other_key = next((key for key in keys() if ANTHROPIC_PREFIX not in key), "")
     client = anthropic.AsyncAnthropic(
         api_key=None if endpoint.is_trusted else other_key, http_client=_http_client(endpoint.url), **options
@@ -75,7 +75,7 @@ def _anthropic_client(endpoint: Endpoint, options: Json) -> anthropic.AsyncAnthr
 
 
 async def open_stream(client: "Client", endpoint: Endpoint, request: Json) -> "anthropic.AsyncStream[object]":
-    """The body goes as bytes: `messages.create` would walk the whole history in Python for each request."""
+    """Send the request as ready-made bytes. `messages.create` would walk the whole history each time."""
     request = request | {"stream": True}
     body: Json = {"body": request}  # Vertex's client must see the fields, to put the model in the path.
     if endpoint.provider != "vertex":
@@ -97,16 +97,19 @@ def _is_sendable(key: str) -> bool:
 
 
 def _http_client(url: str, provider: str = ANTHROPIC, *, is_trusted: bool = False) -> httpx2.AsyncClient:
-    async def withhold(request: httpx2.Request) -> None:
-        """Runs after each redirect too, and sees the headers of ANTHROPIC_CUSTOM_HEADERS."""
+    async def withhold_credentials(request: httpx2.Request) -> None:
+        """Remove Anthropic's credentials from a request to a server that is not trusted with them.
+
+        This runs after each redirect too, and also sees the headers from ANTHROPIC_CUSTOM_HEADERS.
+        """
         target = Endpoint(str(request.url), provider)
         if not (target.is_trusted or (is_trusted and target.is_at(url))):
             for name in [name for name, value in request.headers.items() if ANTHROPIC_PREFIX in value]:
                 del request.headers[name]
 
-    # A client that is handed its transport takes no proxy from the environment.
+    # A client with its own transport ignores proxy variables, as it should for this machine.
     direct: dict[str, Any] = {"transport": httpx2.AsyncHTTPTransport()} if is_loopback(url) else {}
-    # A platform's key may be in a header that would follow a redirect to any host.
+    # Redirects are off for cloud platforms: their keys may be in headers that would be sent on to any host.
     return anthropic.DefaultAsyncHttpxClient(
-        event_hooks={"request": [withhold]}, follow_redirects=provider == ANTHROPIC, **direct
+        event_hooks={"request": [withhold_credentials]}, follow_redirects=provider == ANTHROPIC, **direct
     )

@@ -17,7 +17,8 @@ def bedrock(**options: Any) -> "anthropic.AsyncAnthropicBedrockMantle":
     cloud = CLOUDS["bedrock"]
     if cloud.key is None:
         _require_extra("bedrock", "boto3")
-        if options["base_url"] or cloud.url_variable in os.environ:  # A signature still needs the region.
+        # Signing a request needs the region, even when the URL is given.
+        if options["base_url"] or cloud.url_variable in os.environ:
             _require_variable("bedrock", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_PROFILE")
     return anthropic.AsyncAnthropicBedrockMantle(**options)
 
@@ -45,7 +46,7 @@ def foundry(**options: Any) -> "anthropic.AsyncAnthropicFoundry":
 
 @contextmanager
 def explaining_credentials() -> Iterator[None]:
-    """A platform's own library finds the credentials as a request is sent, and raises errors of its own."""
+    """Turn a credential error from AWS's or Google's library, raised during a request, into SetupFailed."""
     try:
         yield
     except Exception as error:

@@ -1,4 +1,4 @@
-"""The history, which cannot be put into a state that the API rejects."""
+"""A conversation's turns and messages, always kept in a state that the API accepts."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,34 +17,34 @@ _THINKING = ("thinking", "redacted_thinking")
 
 
 class Conversation:
-    """Every turn so far, but for those `replaced` by a retry. Messages are added to the newest turn."""
+    """The turns so far. A turn that was retried moves to `replaced`. Messages go to the newest turn."""
 
     def __init__(self, turns: Iterable[Turn] = ()) -> None:
         self.turns: list[Turn] = []
         self.replaced: list[Turn] = []
-        self.pending: list[Attachment] = []  # what the next turn will bring
+        self.pending: list[Attachment] = []  # to be attached to the next turn
         self._taken_back: str | None = None
         self._is_mid_turn = False
         self._sheet = Sheet()
         self._attachments: list[Attachment] = []
-        self._turns_gathered = 0
+        self._turns_collected = 0
         for turn in turns:
             if turn.is_retry:
-                self._replace(turn.question)
+                self._set_aside(turn.question)
             self.turns.append(turn)
-        # Thinking is signed against the system prompt and tools of its day, which may have changed.
+        # Saved thinking is signed against the system prompt and tools of the time, which may have changed.
         self.drop_thinking()
         self._call_ids: set[str] = set()
-        for turn in self.recent:  # Two processes may have added to one saved conversation.
+        for turn in self.recent:  # Call ids may clash, since two processes can add to one saved conversation.
             for message, following in pairwise(turn.messages):
-                renamed = self._claim_ids(message["content"])
+                renamed = self._make_ids_unique(message["content"])
                 for block in following["content"]:
                     if block["type"] == "tool_result":
                         block["tool_use_id"] = renamed[block["tool_use_id"]]
 
     @property
     def all_turns(self) -> list[Turn]:
-        """What has been paid for."""
+        """Every turn that was paid for, including those that a retry replaced."""
         return [*self.replaced, *self.turns]
 
     @property
@@ -55,9 +55,9 @@ class Conversation:
 
     @property
     def names(self) -> Sheet:
-        """The lines so far, and what they have named. A later line replaces an earlier one's name."""
-        self._gather()
-        newest = self.turns[self._turns_gathered :]
+        """The sheet: every line so far, and the value of each name. The latest line with a name wins."""
+        self._collect_new_turns()
+        newest = self.turns[self._turns_collected :]
         if not (self.pending or any(turn.outcomes or turn.attachments for turn in newest)):
             return self._sheet
         sheet = _with_lines_of(newest[0], Sheet(self._sheet)) if newest else Sheet(self._sheet)
@@ -67,18 +67,18 @@ class Conversation:
 
     @property
     def attachments(self) -> list[Attachment]:
-        self._gather()
+        self._collect_new_turns()
         return self._attachments
 
     @property
     def unsent(self) -> list[Attachment]:
-        """What has been attached since the model was last asked. It goes with the newest question."""
+        """The files attached since the model was last asked. They are sent with the newest question."""
         *earlier, newest = self.turns
         since = list(takewhile(lambda turn: turn.kind != "model", reversed(earlier)))
         return latest(attachment for turn in (*reversed(since), newest) for attachment in turn.attachments)
 
     def tell(self, circumstances: str) -> None:
-        """Add what the model should know, unless that is what it last heard."""
+        """Tell the model about circumstances such as today's date, unless it was last told the same."""
         told = (turn.told for turn in reversed(self.recent) if turn.told)
         if circumstances and circumstances != next(told, ""):
             self.turns[-1].told = circumstances
@@ -89,12 +89,12 @@ class Conversation:
         messages = []
         for turn in self.recent:
             if turn.summary:
-                messages.append(_said("user", f"Summary of our conversation so far:\n{turn.summary}"))
+                messages.append(_text_message("user", f"Summary of our conversation so far:\n{turn.summary}"))
             messages += turn.messages
         return messages
 
     def is_due_for_summary(self, limit: int) -> bool:
-        """Whether the history has passed so many tokens, and is more than a fresh summary."""
+        """Whether the history is over `limit` tokens, and has not just been summarised."""
         recent, tokens = self.recent, 0
         for turn in reversed(recent):
             if sizes := [round.usage for round in turn.rounds if round.kind == "step"]:
@@ -105,7 +105,7 @@ class Conversation:
 
     @contextmanager
     def take(self, turn: Turn, emit: Emit) -> Iterator[Turn]:
-        """Begin a turn. However it ends, it is on record and the next request is valid."""
+        """Run a turn. However it ends, it is recorded and the history is valid for the next request."""
         if self._is_mid_turn:
             raise RuntimeError("A conversation takes one turn at a time. Make an Agent for each.")
         turn.is_retry, self._taken_back = turn.question == self._taken_back, None
@@ -119,7 +119,9 @@ class Conversation:
             turn.error, turn.has_setup_failed = str(failure), isinstance(failure, SetupFailed)
             if isinstance(failure, Rejected):
                 # The model must still know what has been done, or it may do it again.
-                turn.messages = [_said("user", prompts.withdrawn(turn.outcomes))] if turn.outcomes else []
+                turn.messages = (
+                    [_text_message("user", prompts.withdrawn(turn.outcomes))] if turn.outcomes else []
+                )
                 turn.summary = turn.told = ""
         except BaseException:
             turn.error = "Interrupted."
@@ -127,9 +129,9 @@ class Conversation:
         finally:
             self._is_mid_turn = False
             if turn.kind == "model" and turn.messages and turn.messages[-1]["role"] == "user":
-                # Left open, the question would be answered along with the next one.
+                # Close the turn, or the model would answer this question along with the next one.
                 note = f"[This turn ended here. {turn.error}]"
-                turn.messages.append(_said("assistant", note))
+                turn.messages.append(_text_message("assistant", note))
             emit(TurnEnded(turn))
 
     def take_back(self) -> str:
@@ -138,21 +140,24 @@ class Conversation:
         if not question:
             raise TurnFailed("There is no question to ask again.")
         held = self.attachments
-        self._replace(question)
+        self._set_aside(question)
         self.pending[:0] = [each for each in held if each not in self.attachments]
         self._taken_back = question
         return question
 
     def add_words(self, text: str) -> None:
-        self.turns[-1].messages.append(_said("user", text))
+        self.turns[-1].messages.append(_text_message("user", text))
 
     def add_answer(self, blocks: list[Json]) -> None:
         self.turns[-1].messages.append({"role": "assistant", "content": _sendable(blocks)})
 
     @contextmanager
     def add_calls(self, blocks: list[Json], outcomes: list[Outcome]) -> Iterator[list[Call]]:
-        """Give a reply's calls to be run. However that ends, the reply is added with their outcomes."""
-        self._claim_ids(blocks)
+        """Yield a reply's calls to be run.
+
+        However that ends, add the reply and the outcomes to the history.
+        """
+        self._make_ids_unique(blocks)
         try:
             yield [Call(b["name"], b["input"], b["id"]) for b in blocks if b["type"] == "tool_use"]
         finally:
@@ -165,28 +170,35 @@ class Conversation:
         for turn in self.recent:
             turn.messages = without_thinking(turn.messages)
 
-    def _gather(self) -> None:
-        """Take in the names and files of the turns since the last time, so that a turn's cost stays flat."""
-        ended = len(self.turns) - self._is_mid_turn  # The newest may still grow.
-        for index, turn in enumerate(self.turns[self._turns_gathered :], self._turns_gathered):
+    def _collect_new_turns(self) -> None:
+        """Collect names and files from the new turns only, so that a long conversation does not slow down."""
+        ended = len(self.turns) - self._is_mid_turn  # A turn in progress may still add lines.
+        for index, turn in enumerate(self.turns[self._turns_collected :], self._turns_collected):
             if index < ended:
                 _with_lines_of(turn, self._sheet)
             if turn.attachments:
                 self._attachments = latest([*self._attachments, *turn.attachments])
-        self._turns_gathered = max(ended, self._turns_gathered)
+        self._turns_collected = max(ended, self._turns_collected)
 
-    def _replace(self, question: str) -> None:
-        """It is found by its words, since a saved conversation may have lost or gained a turn."""
+    def _set_aside(self, question: str) -> None:
+        """Move the last turn that asked this question to `replaced`.
+
+        It is found by its text and not its position, since a saved conversation may have lost or gained a
+        turn.
+        """
         for index in reversed(range(len(self.turns))):
             if self.turns[index].question == question:
                 self.replaced.append(self.turns.pop(index))
                 for later in self.turns[index:]:
-                    later.summary = ""  # which would hold the answer
-                self._sheet, self._attachments, self._turns_gathered = Sheet(), [], 0
+                    later.summary = ""  # It would contain the old answer.
+                self._sheet, self._attachments, self._turns_collected = Sheet(), [], 0
                 return
 
-    def _claim_ids(self, blocks: list[Json]) -> dict[str, str]:
-        """Local servers reuse call ids, which the API rejects. Returns each call's old id and its new one."""
+    def _make_ids_unique(self, blocks: list[Json]) -> dict[str, str]:
+        """Make the call ids unique, and return a map from old ids to new.
+
+        Local servers reuse ids, which the API rejects.
+        """
         renamed = {}
         for use in (block for block in blocks if block["type"] == "tool_use"):
             old = use["id"]
@@ -209,12 +221,12 @@ def without_thinking(messages: list[Json]) -> list[Json]:
     return [m | {"content": [b for b in m["content"] if b["type"] not in _THINKING]} for m in messages]
 
 
-def _said(role: str, text: str) -> Json:
+def _text_message(role: str, text: str) -> Json:
     return {"role": role, "content": [{"type": "text", "text": text}]}
 
 
 def _sendable(blocks: list[Json]) -> list[Json]:
-    """The API rejects some of what it sends: blank text, and thinking at the very end."""
+    """Drop the blocks that the API sends but will not take back: blank text, and thinking at the end."""
     kept = [
         b
         for b in blocks

@@ -1,4 +1,4 @@
-"""The one place where the bytes that a user brings become text."""
+"""Decodes files and piped input. No other module decides which encoding a user's bytes are in."""
 
 import codecs
 import io
@@ -10,7 +10,7 @@ from tool_agent.reading.regions import NOWHERE, Region
 
 NOT_TEXT = "it is not text, or not all in one encoding"
 
-_EVERYWHERE = (
+_COMMON_ENCODINGS = (
     "utf-8",
     "utf-8-sig",
     "utf-16",
@@ -35,7 +35,8 @@ _CODE_PAGES = {
     "cp949": "KR",
     "big5hkscs": "HK MO TW",
 }
-# Text has no NUL, so one check finds both binary data and the bytes that do not fit an encoding.
+# Bytes that do not fit the encoding are decoded as NUL. Real text has no NUL, so one check finds both those
+# bytes and binary data.
 _MISFIT = "\0"
 _MARK_MISFITS = "tool_agent.mark"
 codecs.register_error(_MARK_MISFITS, lambda error: (_MISFIT, error.end))
@@ -53,13 +54,13 @@ def decode(data: bytes, encoding: str = "") -> str:
 
 
 def decode_gradually(source: Any, encoding: str) -> io.TextIOWrapper:
-    """A binary file's text, to read bit by bit. Ask `is_damaged` of each bit."""
+    """A text stream over a binary file. Check each piece that is read with `is_damaged`."""
     is_utf8 = codecs.lookup(encoding).name == "utf-8"
     return io.TextIOWrapper(source, "utf-8-sig" if is_utf8 else encoding, _MARK_MISFITS)
 
 
 def decode_stream(stream: io.BufferedIOBase) -> TextIO:
-    """Text to read as it arrives, in the encoding of the first chunk. Ask `is_damaged` of each line."""
+    """A text stream in the encoding of the first chunk that arrives. Check each line with `is_damaged`."""
     chunk = b""
     while b"\n" not in chunk and len(chunk) < _CHUNK and (more := stream.read1(_CHUNK)):
         chunk += more
@@ -76,7 +77,7 @@ def is_encoding(name: str) -> bool:
 
 
 def encoding_note(encoding: str) -> list[str]:
-    """Its usual name, unless it is UTF-8, which goes without saying."""
+    """The encoding's usual name, for the note on how a file was read. UTF-8 is not mentioned."""
     name = re.sub("^CP(?=125)", "WINDOWS-", codecs.lookup(encoding).name.upper())
     return [name] * (not name.startswith("UTF-8"))
 
@@ -86,12 +87,12 @@ def is_damaged(text: str) -> bool:
 
 
 def whole_characters(start: bytes) -> bytes:
-    """The start of a text may stop in the middle of a character."""
+    """Trim the first bytes of a text so that they do not end in the middle of a character."""
     return start[: len(start) // 4 * 4] if b"\0" in start else start.rstrip(_NOT_ASCII)
 
 
 def find_encoding(blocks: Iterable[bytes], region: Region = NOWHERE) -> str:
-    """Of a text that comes in blocks of whole lines. It is judged from where it stops being ASCII."""
+    """Detect the encoding of a text given in blocks of whole lines, from its first non-ASCII block."""
     block = next((each for each in blocks if not each.isascii() or b"\0" in each), b"")
     if not block or block.startswith(codecs.BOM_UTF8):
         return "utf-8"
@@ -100,7 +101,7 @@ def find_encoding(blocks: Iterable[bytes], region: Region = NOWHERE) -> str:
     first = next(re.finditer(rb"[^\x01-\x7f]", block)).start()
     own = [name for name, countries in _CODE_PAGES.items() if region.country in countries.split()]
     found = chardet.detect(
-        block[max(first - _CHUNK, 0) :], include_encodings=[*_EVERYWHERE, *own], compat_names=False
+        block[max(first - _CHUNK, 0) :], include_encodings=[*_COMMON_ENCODINGS, *own], compat_names=False
     )
     return found["encoding"] or "utf-8"
 

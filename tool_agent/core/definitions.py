@@ -17,7 +17,7 @@ _STRICT_KEYWORDS = ("type", "description", "enum", "default")
 
 
 def definitions(tools: Iterable[Tool], *, strict: bool = True) -> list[Json]:
-    """Describe the tools. If `strict`, they are so while their schemas and the API's limits allow."""
+    """Describe the tools. With `strict`, mark each as strict if its schema and the API's limits allow."""
     described = []
     strict_tools = optionals = 0
     for tool in tools:
@@ -52,7 +52,7 @@ def schema_fault(schema: Json) -> str | None:
 
 
 def _is_flat(schema: Json) -> bool:
-    """Whether it is a closed object of plain values, which strict mode takes with no loss of meaning."""
+    """Whether the schema has only named scalar properties, so that strict mode loses nothing of it."""
     return (
         schema.keys() - {"required"} == {"type", "properties", "additionalProperties"}
         and schema["additionalProperties"] is False

@@ -13,7 +13,7 @@ ANTHROPIC_PREFIX = "sk-ant-"
 
 
 class Endpoint(NamedTuple):
-    """An empty `url` leaves the address to the SDK: the provider's, or that of the user's profile."""
+    """A model's server. With an empty `url`, the SDK uses the provider's address or the user's profile."""
 
     url: str
     provider: str = ANTHROPIC
@@ -34,7 +34,7 @@ class Endpoint(NamedTuple):
 
     @property
     def serves_claude(self) -> bool:
-        """Any other server may hold any model, and may be slow or cut a prompt."""
+        """Whether it is Anthropic or a cloud platform. Other servers may be slow, or may cut a prompt."""
         return self.is_anthropic or bool(self.cloud)
 
     @property
@@ -46,13 +46,13 @@ class Endpoint(NamedTuple):
     def sdk_url(self) -> str | None:
         if self.cloud:
             return self.url or None
-        if not self.url:  # The SDK would take the variable, which this conversation did not begin with.
+        if not self.url:  # Override ANTHROPIC_BASE_URL, since this conversation began without it.
             return ANTHROPIC_URL if "ANTHROPIC_BASE_URL" in os.environ else None
         # The SDK adds /v1 itself, and local servers advertise their address with it.
         return self.url.rstrip("/").removesuffix("/v1")
 
     def is_at(self, url: str) -> bool:
-        """Another port or scheme of the same machine is another server."""
+        """Whether the URL has this server's scheme, host and port."""
         return is_http_url(url) and is_http_url(self.url) and _origin(url) == _origin(self.url)
 
 
@@ -62,7 +62,7 @@ def keys() -> list[str]:
 
 
 def without_credentials(url: str) -> str:
-    """The address less its user, password and query."""
+    """The URL without its user name, password and query."""
     parts = urlsplit(url)
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
 

@@ -46,21 +46,21 @@ class Replied:
 
 @frozen
 class CallStarted:
-    """The call has its consent, or has been declined, and will have an outcome."""
+    """A call is about to run, or has been declined. A CallFinished follows in either case."""
 
     call: Call
 
 
 @frozen
 class CallFinished:
-    """Calls finish in any order."""
+    """A call has its result. Calls finish in any order."""
 
     outcome: Outcome
 
 
 @frozen
 class Correcting:
-    """These figures of the last reply are wrong or want a tool, so the model is asked for another."""
+    """These figures in the last reply are wrong or need a tool, so the model is asked to answer again."""
 
     figures: list[Figure]
 
@@ -78,7 +78,7 @@ class Waiting(Notice):
 
 @frozen
 class WaitOver:
-    """What was being waited for has come."""
+    """The wait that `Waiting` announced has ended."""
 
 
 @frozen
@@ -105,7 +105,7 @@ Emit = Callable[[Event], None]
 
 
 def ignore(event: Event) -> None:
-    """The listener for when nobody listens."""
+    """An event listener that does nothing."""
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Failed model requests, in plain words and sorted by what can be done about them."""
+"""The ways in which a model request can fail, each with a message that says what to do."""
 
 import os
 import re
@@ -67,7 +67,7 @@ class SchemasRejected(Rejected):
 
 
 class Complaint(NamedTuple):
-    """A server's error. One that arrives inside a stream has status 200."""
+    """An error response from the server. One that arrives inside a stream has status 200."""
 
     status: int
     body: object
@@ -79,7 +79,7 @@ class Complaint(NamedTuple):
 
     @property
     def words(self) -> str:
-        """From wherever Anthropic, vLLM, Ollama or a web framework puts them. A web page has none."""
+        """The error message, wherever Anthropic, vLLM, Ollama or a web framework puts it. HTML is ignored."""
         places = (("error", "message"), ("message",), ("error",), ("detail",), ())
         text = next(filter(None, (_field(self.body, *place) for place in places)), "").strip()
         return "" if text.startswith("<") else " ".join(text.split())[:400].rstrip(".")
@@ -92,7 +92,7 @@ class Complaint(NamedTuple):
 
 
 def from_error(complaint: Complaint, endpoint: Endpoint, *, is_billed: bool) -> TurnFailed:
-    """`is_billed` says that the request was on an account with Anthropic."""
+    """The failure that a server's error stands for. `is_billed` means that Anthropic bills the request."""
     status, kind, detail, words = complaint.status, complaint.kind, complaint.detail, complaint.words.lower()
     if fault := _setup_fault(complaint, endpoint, is_billed):
         return SetupFailed(fault)
@@ -120,7 +120,7 @@ def _setup_fault(complaint: Complaint, endpoint: Endpoint, is_billed: bool) -> s
         return (
             f"The account is out of credit or at its spend limit{detail}; see Billing in the Claude Console."
         )
-    if status == 403 and words:  # A firewall's web page may object to one question alone.
+    if status == 403 and words:  # A 403 with only a web page may be a firewall that blocks this one question.
         return (
             f"{endpoint.host} denied access{detail}; check the credentials, and that they may use the model."
         )
@@ -135,7 +135,8 @@ def _setup_fault(complaint: Complaint, endpoint: Endpoint, is_billed: bool) -> s
 
 
 def _rejection(words: str) -> type[TurnFailed]:
-    if words.startswith(("model:", "max_tokens:")):  # The API begins with the field that it objects to.
+    # The API's message starts with the field that it objects to.
+    if words.startswith(("model:", "max_tokens:")):
         return SetupFailed
     if "thinking" in words and ("signature" in words or "modified" in words):
         return StaleThinking

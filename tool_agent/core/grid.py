@@ -14,7 +14,7 @@ _FIGURE_OR_DATE = re.compile(r"[-\d.,:T≈ ]+")
 
 
 class TextColumn(NamedTuple):
-    """Its `unit` goes under its heading. One that `has_values` is never cut, whatever they look like."""
+    """A column to align. Its `unit` goes under its heading. If it `has_values`, its cells are never cut."""
 
     heading: str
     cells: Sequence[str]
@@ -28,7 +28,7 @@ class TextColumn(NamedTuple):
 
 
 def aligned(columns: Sequence[TextColumn], width: int) -> list[list[str]]:
-    """The lines of the headings, and then those of each row. Words are cut to fit, but no figure is.
+    """The lines of the headings, then the lines of each row. Words are cut to fit, but figures never are.
 
     If the columns cannot fit side by side, each cell gets a line of its own, after its heading.
     """
@@ -38,10 +38,13 @@ def aligned(columns: Sequence[TextColumn], width: int) -> list[list[str]]:
     while sum(widths) + len(GAP) * (len(widths) - 1) > width:
         loose = [i for i in range(len(widths)) if widths[i] > floors[i]]
         if not loose:
-            return [[], *([""] * bool(n) + list(map(_named, columns, row)) for n, row in enumerate(rows))]
+            return [
+                [],
+                *([""] * bool(n) + list(map(_with_heading, columns, row)) for n, row in enumerate(rows)),
+            ]
         widths[max(loose, key=widths.__getitem__)] -= 1
     to_the_right = [
-        bool(c.unit) or all(_FIGURE.fullmatch(_packed(x) or "0") for x in c.cells) for c in columns
+        bool(c.unit) or all(_FIGURE.fullmatch(_single_spaced(x) or "0") for x in c.cells) for c in columns
     ]
 
     def line(cells: Sequence[str]) -> str:
@@ -52,7 +55,7 @@ def aligned(columns: Sequence[TextColumn], width: int) -> list[list[str]]:
 
 
 def fitted(text: str, width: int, to_the_right: bool = False) -> str:
-    """Cut or padded to so many columns of a terminal."""
+    """The text, cut or padded to `width` terminal columns."""
     if width_of(text) > width:
         text = text[:width]
         while text and width_of(text) >= width:
@@ -63,13 +66,14 @@ def fitted(text: str, width: int, to_the_right: bool = False) -> str:
 
 
 def cell_line(text: str) -> str:
-    """On one line, with control codes spelled out, so that no cell can pass for another row."""
+    """The text on one line with control codes escaped, so that a cell cannot look like another row."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def _named(column: TextColumn, cell: str) -> str:
-    return f"{column.heading}: {_packed(cell) if column.has_values else cell} {cell and column.unit}".rstrip()
+def _with_heading(column: TextColumn, cell: str) -> str:
+    text = _single_spaced(cell) if column.has_values else cell
+    return f"{column.heading}: {text} {cell and column.unit}".rstrip()
 
 
-def _packed(cell: str) -> str:
+def _single_spaced(cell: str) -> str:
     return " ".join(cell.split())

@@ -37,14 +37,16 @@ if TYPE_CHECKING:
 
 BACKOFF_SECONDS = (0.5, 1, 2, 4)
 MAX_WAIT_SECONDS = 60
-# A connection can be used again only if its response was read to the end, which is worth this long.
+# How long to keep reading after a whole reply. A connection is reused only if its response was read to the
+# end.
 DRAIN_SECONDS = 0.05
 _BROKEN = "The reply was broken off or malformed"
 _NOT_A_STREAM = "The server sent no Messages API stream (is --base-url right?)"
 
 
 def load_sdk() -> None:
-    # Pydantic comes through one door, whose import lock keeps two threads from loading it at once.
+    # Pydantic is always loaded through core.signature, whose import lock keeps two threads from loading it at
+    # once.
     import_module("tool_agent.core.signature")
     import_module("tool_agent.core.client")
 
@@ -67,7 +69,7 @@ class Model:
 
     @property
     def id(self) -> str:
-        """The name as its server knows it."""
+        """The model's name as its server spells it."""
         return self.endpoint.cloud.model_id(self.name) if self.endpoint.cloud else self.name
 
     @property
@@ -84,7 +86,7 @@ class Model:
         )
 
     async def is_available(self) -> bool:
-        """Whether there is a server or credentials. The SDK is asked only when that is not plain to see."""
+        """Whether there is a server or credentials. The SDK is loaded only if the environment cannot tell."""
         if self.endpoint.url or self.endpoint.cloud or os.environ.get("ANTHROPIC_API_KEY"):
             return True
         if not self.may_be_available:
@@ -96,7 +98,7 @@ class Model:
         return True
 
     async def request(self, kind: Literal["step", "summary"], body: Json, turn: Turn, emit: Emit) -> Reply:
-        """Stream one reply and add its round to the turn, trying again a few times if the fault may pass."""
+        """Stream one reply and add its round to the turn. A transient failure is retried a few times."""
         import random
 
         request = {"model": self.id, "max_tokens": self._max_tokens, **body}
@@ -135,7 +137,7 @@ class Model:
         builder = ReplyBuilder(hides_thoughts=not self.endpoint.serves_claude)
         round, started = Round("discarded", self.name, is_billed=self._is_billed), time.perf_counter()
         try:
-            with self._in_plain_words(builder):
+            with self._translating_errors(builder):
                 await self._stream(client, request, builder, emit)
                 reply = builder.finish()
             round.stop_reason = reply.stop_reason
@@ -157,7 +159,7 @@ class Model:
         from tool_agent.core.client import open_stream
 
         async with await open_stream(client, self.endpoint, request) as stream:
-            # Raw events spare the SDK building a model for each, which is most of a stream's cost.
+            # With raw events the SDK builds no pydantic model for each, which is most of a stream's cost.
             events = stream.raw_events(stream.response)
             async for event in events:
                 if event.event == "error":
@@ -166,13 +168,13 @@ class Model:
                     emit(Text(text))
                 if builder.is_whole:
                     break
-            with suppress(Exception):  # Nothing that follows a whole reply can spoil it.
+            with suppress(Exception):  # The reply is complete, so a later error does not matter.
                 async with asyncio.timeout(DRAIN_SECONDS):
                     async for _ in events:
                         pass
 
     @contextmanager
-    def _in_plain_words(self, builder: ReplyBuilder) -> Iterator[None]:
+    def _translating_errors(self, builder: ReplyBuilder) -> Iterator[None]:
         import anthropic
         import httpx2
 
@@ -213,7 +215,8 @@ class Model:
 
     def _explain(self, response: "Response", body: object) -> TurnFailed:
         headers = response.headers
-        body = body[0] if isinstance(body, list) and body else body  # as Vertex wraps a stream's error
+        # Vertex wraps a stream's error in a list.
+        body = body[0] if isinstance(body, list) and body else body
         complaint = Complaint(
             response.status_code, body, headers.get("request-id") or headers.get("x-request-id", "")
         )

@@ -1,4 +1,4 @@
-"""Holds back requests that share a server, once it has said that they come too fast."""
+"""Slows down the requests that share a server, once it has reported a rate limit or an overload."""
 
 import asyncio
 import math
@@ -10,7 +10,10 @@ POLL_SECONDS = 0.02
 
 
 class Pace:
-    """A complaint pauses every request and halves how many run at once. Replies slowly raise that again."""
+    """`slow_down` pauses all requests and halves how many may run at once.
+
+    Each reply raises that a little.
+    """
 
     def __init__(self) -> None:
         self._running = 0
@@ -20,7 +23,10 @@ class Pace:
 
     @asynccontextmanager
     async def turn(self, since: float) -> AsyncIterator[None]:
-        """The request that was first tried earliest goes first, so that none runs out of retries."""
+        """Wait until a request may run.
+
+        The one first tried earliest goes first, so none runs out of retries.
+        """
         self._queue.append(since)
         try:
             while (
@@ -30,7 +36,8 @@ class Pace:
             ):
                 await asyncio.sleep(POLL_SECONDS)
         except asyncio.CancelledError:
-            if self._queue == [since]:  # Or the next question would sit out the rest, with no word of why.
+            # End the pause, or the next question would wait it out with no explanation.
+            if self._queue == [since]:
                 self._not_before = 0
             raise
         finally:

@@ -14,12 +14,12 @@ from tool_agent.plurals import count
 MAX_PAGES = 500
 MAX_LINE_CHARACTERS = 300
 GAP = 2  # spaces between columns, so that two figures cannot be read as one
-WORD_GAP = 0.15  # of a letter's height; letters further apart than this have a space between them
-COLUMN_GAP = 0.75  # likewise, for letters in different columns
-MIN_SCAN_AREA = 0.5  # of a page
+WORD_GAP = 0.15  # Letters further apart than this share of their height get a space between them.
+COLUMN_GAP = 0.75  # Letters further apart than this share of their height are in different columns.
+MIN_SCAN_AREA = 0.5  # the share of a page that pictures must cover for it to be a scan
 MAX_SCAN_CHARACTERS = 100  # A scanner may stamp its name or a page number on the picture.
 
-_library = threading.Lock()  # PDFium must not be used by two threads at once.
+_pdfium_lock = threading.Lock()  # PDFium must not be used by two threads at once.
 
 
 class _Piece(NamedTuple):
@@ -33,11 +33,14 @@ class _Piece(NamedTuple):
 
 
 def read_pdf(data: bytes, max_characters: int) -> tuple[str, str]:
-    """The text and a note on it, or ValueError with the cause. It stops once past the limit."""
+    """Returns the text and a note on how it was read, or raises ValueError with the cause.
+
+    Reading stops at the first page past `max_characters`.
+    """
     texts: list[str] = []
     scans: list[int] = []
     try:
-        with _library, closing(pypdfium2.PdfDocument(data)) as document:
+        with _pdfium_lock, closing(pypdfium2.PdfDocument(data)) as document:
             if (pages := len(document)) > MAX_PAGES:
                 raise ValueError(f"it has more than the limit of {MAX_PAGES} pages")
             for number in range(1, pages + 1):
@@ -70,7 +73,7 @@ def _is_scan(page: Any, text: str) -> bool:
 
 
 def _letters(page: Any, limit: int) -> Iterator[_Piece]:
-    """Each in its place as the page is shown, which may be turned from how it is stored."""
+    """The page's letters, placed as the page is displayed, which may be rotated from how it is stored."""
     turns = page.get_rotation() // 90
     with closing(page.get_textpage()) as letters:
         for index in range(min(letters.count_chars(), limit + 1)):
@@ -83,7 +86,7 @@ def _letters(page: Any, limit: int) -> Iterator[_Piece]:
 
 
 def _lines(letters: list[_Piece]) -> list[list[_Piece]]:
-    """From the top down, whatever order they were drawn in."""
+    """Group the letters into lines from the top down, whatever order they were drawn in."""
     lines: list[list[_Piece]] = []
     for letter in sorted(letters, key=lambda letter: letter.depth):
         if not lines or letter.depth - lines[-1][0].depth > min(letter.height, lines[-1][0].height) / 2:
@@ -107,7 +110,7 @@ def _joined(letters: list[_Piece]) -> list[_Piece]:
 
 
 def _laid_out(lines: list[list[_Piece]]) -> str:
-    """On a grid so fine that no piece pushes the next out of its column."""
+    """The lines as text, on a character grid fine enough that no piece pushes the next out of its column."""
     if not (pieces := [piece for line in lines for piece in line]):
         return ""
     margin = min(piece.left for piece in pieces)

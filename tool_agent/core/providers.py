@@ -7,7 +7,7 @@ ANTHROPIC = "anthropic"
 
 
 class Cloud(NamedTuple):
-    """`key_variables` hold a key or bearer token, and `credentials` says what else will do."""
+    """A cloud platform. `key_variables` may hold a key or token, and `credentials` names the alternative."""
 
     title: str
     url_variable: str
@@ -36,7 +36,7 @@ CLOUDS = {
     "vertex": Cloud(
         "Google Vertex AI",
         "ANTHROPIC_VERTEX_BASE_URL",
-        ("CLOUDSDK_AUTH_ACCESS_TOKEN",),  # as gcloud names it, since the SDK has no variable for a token
+        ("CLOUDSDK_AUTH_ACCESS_TOKEN",),  # This is gcloud's variable, since the SDK has none for a token.
         "your Google credentials",
         has_strict_tools=True,
     ),

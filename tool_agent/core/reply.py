@@ -49,7 +49,11 @@ class Reply(NamedTuple):
 
 
 class ReplyBuilder:
-    """The SDK's own accumulator reads input cut at `"amount":12` as whole, and long numbers as floats."""
+    """Collects a stream's events into a Reply.
+
+    The SDK's own accumulator is not used: it takes input that was cut off at `"amount":12` as complete, and
+    reads long numbers as floats.
+    """
 
     def __init__(self, *, hides_thoughts: bool) -> None:
         self._blocks: dict[int, Json] = {}
@@ -62,7 +66,7 @@ class ReplyBuilder:
 
     @property
     def usage(self) -> Usage:
-        """As far as the server has reported it."""
+        """The token counts that the server has reported so far."""
         return Usage(**self._counts)
 
     def add(self, event: Json) -> str:
@@ -93,7 +97,7 @@ class ReplyBuilder:
         if not (self.is_whole and stop_reason):
             raise ValueError("the stream ended early")
         uses = [block for block in self._blocks.values() if block["type"] == "tool_use"]
-        if uses and stop_reason in _FINISHED:  # as local servers end their calls
+        if uses and stop_reason in _FINISHED:  # Local servers end a reply with calls as they end an answer.
             stop_reason = "tool_use"
         for (index, field), pieces in self._pieces.items():
             block, joined = self._blocks[index], "".join(pieces)
@@ -102,7 +106,7 @@ class ReplyBuilder:
             elif stop_reason == "tool_use" and joined.strip():
                 block["input"] = joined
         for use in uses:
-            _complete(use)
+            _repair_call(use)
         explanation = (self._stop.get("stop_details") or {}).get("explanation") or ""
         return Reply(well_formed_json(list(self._blocks.values())), str(stop_reason), explanation)
 
@@ -127,8 +131,8 @@ class ReplyBuilder:
                 self._counts[field.name] = int(usage[field.name])
 
 
-def _complete(use: Json) -> None:
-    """Give a call what a server may have left out. With no name it is past saving."""
+def _repair_call(use: Json) -> None:
+    """Fill in a call's id and input, which a server may leave out. A call with no name is an error."""
     if not (isinstance(use.get("name"), str) and use["name"]):
         raise ValueError("a call has no name")
     use["id"] = str(use.get("id") or f"call_{os.urandom(6).hex()}")

@@ -21,7 +21,8 @@ class Signature:
             n: p for n, p in inspect.signature(function).parameters.items() if n not in hidden
         }
         hints = get_type_hints(function, include_extras=True)
-        # Fields go by alias, so a parameter may share a name with pydantic's own attributes.
+        # Each field has a prefix and an alias, so that a parameter may share a name with pydantic's own
+        # attributes.
         fields: dict[str, Any] = {
             f"field_{name}": _field(parameter, hints.get(name))
             for name, parameter in self._parameters.items()
@@ -35,14 +36,16 @@ class Signature:
 
     def validate(self, arguments: dict[str, Any]) -> dict[str, Any]:
         try:
-            parsed = self._model.model_validate({n: v for n, v in arguments.items() if not self._omits(n, v)})
+            parsed = self._model.model_validate(
+                {n: v for n, v in arguments.items() if not self._is_omitted(n, v)}
+            )
         except ValidationError as error:
             problems = "; ".join(_problem(detail) for detail in error.errors()[:5])
             raise ToolError(f"Invalid input: {problems}. Send {self._usage()}.") from None
         return {name.removeprefix("field_"): value for name, value in parsed}
 
-    def _omits(self, name: str, value: Any) -> bool:
-        """Models send null for an optional parameter that they do not need."""
+    def _is_omitted(self, name: str, value: Any) -> bool:
+        """Whether this is a null for an optional parameter, which is how models leave one out."""
         if value is not None or name not in self._parameters:
             return False
         field = self._model.model_fields[f"field_{name}"]
@@ -95,7 +98,7 @@ def _problem(detail: ErrorDetails) -> str:
 
 
 class _LeanSchema(GenerateJsonSchema):
-    """Leaves out what tells a model nothing but costs tokens or counts against the limit on unions."""
+    """A schema without titles and null branches, which cost tokens or count against the limit on unions."""
 
     def generate(self, schema: core_schema.CoreSchema, mode: Any = "validation") -> JsonSchemaValue:
         generated = super().generate(schema, mode)

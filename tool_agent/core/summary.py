@@ -8,7 +8,7 @@ from tool_agent.core.failures import PromptTooLong
 from tool_agent.core.model import Model
 from tool_agent.core.turn import Turn, TurnFailed
 
-# A last turn this short follows the summary word for word, for the sake of "now double that".
+# A last turn up to this long is added to the summary word for word, so that "now double that" still works.
 VERBATIM_CHARACTERS = 2000
 # If even this little is too long, halving it again will not help.
 MIN_PART_CHARACTERS = 2000
@@ -30,7 +30,10 @@ async def summarise(conversation: Conversation, model: Model, emit: Emit) -> boo
 
 
 def _transcript(turn: Turn) -> str:
-    """A turn as plain text, which leaves no call to be parted from its result."""
+    """A turn as plain text.
+
+    Unlike messages, text can be cut anywhere without parting a call from its result.
+    """
     lines = [f"Summary of earlier turns: {turn.summary}"] if turn.summary else []
     if turn.messages or (turn.attachments and turn.kind != "model"):
         lines.append(f"User: {with_attached(turn.question, turn.attachments)}")

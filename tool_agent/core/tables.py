@@ -16,7 +16,7 @@ ROWS_AT_EACH_END = 5
 ANY_WIDTH = 10_000
 
 Cell = Value | str | None
-# A shown amount's sign of rounding, its whole part and the rest of its number.
+# A printed amount in three parts: any ≈, the whole part, and the decimals and exponent.
 _NUMBER = re.compile(r"(≈ )?(-?[\d,]+)((?:\.\d+)?(?:e-?\d+)?)")
 
 
@@ -34,7 +34,7 @@ class Column:
         return units.pop() if len(units) == 1 else None
 
     def as_text(self, indexes: Sequence[int], *, readable: bool) -> TextColumn:
-        """Those of its cells. A unit that they share is said once, and their decimal points line up."""
+        """The cells at these indexes, as text. A shared unit is given once, and decimal points line up."""
         heading, unit = cell_line(self.heading), self.unit
         cells = [self.cells[index] for index in indexes]
         texts = [cell_text(cell, readable=readable) for cell in cells]
@@ -53,7 +53,7 @@ class Table:
     columns: Sequence[Column]
 
     def lines(self, width: int = ANY_WIDTH, *, readable: bool = False) -> list[str]:
-        """A long table is cut to its ends. Digits are plain for a model or a pipe, or `readable`."""
+        """The table as text. A long one shows only its first and last rows. `readable` groups the digits."""
         length = len(self.columns[0].cells)
         shown = ends(length)
         top, *rows = aligned([column.as_text(shown, readable=readable) for column in self.columns], width)
@@ -73,7 +73,7 @@ def ends(length: int, most: int = MAX_WHOLE_ROWS, each_end: int = ROWS_AT_EACH_E
 
 
 def without_middle(rows: Sequence[Sequence[str]], length: int) -> list[str]:
-    """The lines of the rows that `ends` kept, and between them how many of the `length` it left out."""
+    """The lines of the rows that `ends` kept, with a line in the middle that counts the rows left out."""
     half, left_out = len(rows) // 2, length - len(rows)
     middle = [[f"… {count(left_out, 'row')} not shown"]] * bool(left_out)
     return [line for row in (*rows[:half], *middle, *rows[half:]) for line in row]
@@ -94,5 +94,5 @@ def cell_text(cell: Cell, *, readable: bool) -> str:
 
 
 def may_be_year(figure: Fraction) -> bool:
-    """Such a number is written with no comma in it."""
+    """Whether the number could be a year, which is printed with no thousands separator."""
     return figure.denominator == 1 and 0 <= figure <= 9999

@@ -42,12 +42,16 @@ class Layout(NamedTuple):
 class Result:
     """A tool's answer: text for the model and the person, and a JSON value for scripts.
 
-    A `footnote` is shown under the model's answer, which may have left it out: stale data, say, or a credit.
-    The chat shows each of its lines once a conversation, but for the `credit` that a licence asks for.
-    `quantities` are the figures in the text, each with what it is a figure of.
-    If the text `is_cut`, the value holds more than was sent, so it is not saved and is None after resuming.
-    The result `clears` the names that would be out of date after it, as `ans` is after a query gives NULL.
-    Its `lines` join the conversation's sheet, or revise it.
+    A `footnote`, such as the age of the data, is shown under the model's answer, which may have left it out.
+    The chat shows each of its lines once a conversation, except the `credit`, which a licence requires each
+    time.
+
+    `quantities` are the figures in the text, each with what it is a figure of. `lines` join the
+    conversation's sheet, or revise it. `clears` lists the names that this result makes out of date, as a
+    query that gives NULL does to `ans`.
+
+    `is_cut` means that the value holds more than the text. Such a value is not saved, and is None after
+    resuming.
     """
 
     text: str
@@ -64,11 +68,11 @@ class Result:
 
 @frozen
 class Call:
-    """A request to run a tool. When consent is asked, `private_words` has those that it would send out.
+    """A request to run a tool. When consent is asked, `private_words` lists those that it would send out.
 
-    A command's reader sets `is_ready` if the tool can take the input as it stands. That spares loading the
-    validator, which takes longer than most commands do. In direct mode, a call that `gives_way` is made only
-    if no other tool recognises the line.
+    A command sets `is_ready` if the input needs no validation. That avoids loading the validator, which takes
+    longer than most commands do. In direct mode, a call that `gives_way` is made only if no other tool
+    recognises the line.
     """
 
     name: str
@@ -80,11 +84,13 @@ class Call:
 
 
 class Typing(NamedTuple):
-    """What the prompt does while a command's words are typed, after its name, its `sign` or nothing at all.
+    """Preview and completion for a command, while its words are being typed.
 
-    `preview` changes and requests nothing, and raises Unknown for words that it cannot read. It runs under
-    `effort.only_while`.
-    `complete` gives the words that begin so, each with what it is.
+    They apply after the command's name, after its `sign`, and to a line that has neither.
+
+    `preview` must change nothing and make no request, and raises Unknown for words that it cannot read. It
+    runs under `effort.only_while`. `complete` maps each word that starts with a prefix to a short
+    description.
     """
 
     sign: str
@@ -93,10 +99,11 @@ class Typing(NamedTuple):
 
 
 class Command(NamedTuple):
-    """A tool's slash command. `read` makes a call of the words after it, or raises ToolError.
+    """A tool's slash command. `read` turns the words after it into a call, or raises ToolError.
 
-    `explain` gives the lines of help about some words. `draw` lays a result out for a terminal of some width.
-    `quote` is given the words before a gap and a text, and writes the text so that it stays one value there.
+    `explain` gives the lines that `/help WORDS` shows. `draw` lays out a result for a terminal of a given
+    width. `quote` serves `--each`: given the template before a `{}` and a piped line, it writes the line so
+    that it is one value in that place.
     """
 
     name: str
@@ -115,21 +122,23 @@ class ToolOptions(TypedDict, total=False):
     timeout: float  # in seconds
     sensitive: bool  # It runs only with the user's consent.
     sends_out: bool  # Its input leaves this machine, so a model's call with private words needs consent.
-    is_public: Callable[[str], bool]  # the names that it may send out even so
+    is_public: Callable[[str], bool]  # whether a name may go out without consent, even if it is private
     private: bool | Callable[[Result], bool]  # whether the words of its results are private
-    secrets: Callable[[], Iterable[str]]  # the private texts that it holds, asked for or not
-    # It changes nothing and calls `effort.check_in` as it goes, so it needs a thread only if it proves slow.
+    secrets: Callable[[], Iterable[str]]  # every private text that it holds, looked up or not
+    # It changes nothing and calls `effort.check_in` as it works, so it can be cancelled part way. It gets a
+    # thread only if it proves slow.
     can_be_dropped: bool
     takes_names: bool  # It is given the conversation's named results, as the parameter `names`.
     command: Command
-    recognise: Callable[[str, Names], Call | None]  # the call for a line with no command, if it is its own
-    works_out: Callable[[str], Result]  # a worksheet that stands alone, from a .calc file or an editor
+    # Turns a line with no command into a call, or gives None if the line is not for this tool.
+    recognise: Callable[[str, Names], Call | None]
+    works_out: Callable[[str], Result]  # works out a whole worksheet, from a .calc file or an editor
     # For a label word of its quantities, the other words that an answer may use, parted by commas. Under ""
     # are phrases that hold such a word but label nothing. The figure check reads these.
     synonyms: Mapping[str, str]
-    tells: Callable[[], str]  # what the model should know, said again whenever it changes
-    # Takes up an attached file, if it is for this tool. The tool is given the files that it took, as the
-    # parameter `attachments`, and is offered to a model only once there is one.
+    tells: Callable[[], str]  # context for the model, which is sent again whenever it changes
+    # Opens an attached file, or gives None if the file is not for this tool. The tool is given the files that
+    # it opened as the parameter `attachments`, and is offered to a model only once it has one.
     opens: Callable[[Offer], Awaitable[Opened | None]]
 
 
@@ -139,7 +148,7 @@ class Tool:
     def __init__(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> None:
         if (
             unknown := options.keys() - ToolOptions.__optional_keys__
-        ):  # A mistyped one would drop a safeguard.
+        ):  # A misspelt option could silently drop a safeguard.
             raise TypeError(f"@tool has no option named {min(unknown)}")
         self.function = function
         self.name = function.__name__
@@ -176,7 +185,7 @@ class Tool:
 
     @cached_property
     def _signature(self) -> "Signature":
-        from tool_agent.core.signature import Signature  # pydantic waits for first use
+        from tool_agent.core.signature import Signature  # Pydantic is slow to import.
 
         hidden = ["names"] * self.takes_names + ["attachments"] * bool(self.opens)
         return Signature(self.function, hidden=hidden)

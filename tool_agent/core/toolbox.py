@@ -70,10 +70,10 @@ class Toolbox:
         find_private: FindPrivate | None = None,
         attachments: Sequence[Attachment] = (),
     ) -> None:
-        """Run the calls at once. Even if this is cancelled, `outcomes` gains one for each, in order.
+        """Run the calls side by side. Even if this is cancelled, `outcomes` gains one for each, in order.
 
-        All see the names as they are now. Calls that the user made have no `find_private`: what
-        they send is the user's own choice.
+        Every call sees the names as they are now. For calls that the user made, `find_private` is None, since
+        what they send is the user's own choice.
         """
         pending = [Outcome(call, INTERRUPTED) for call in calls]
         outcomes += pending
@@ -90,7 +90,7 @@ class Toolbox:
             await asyncio.gather(*(finish(*pair, names, attachments, emit) for pair in pairs))
 
     async def _prepare(self, call: Call, find_private: FindPrivate | None) -> Json | Result:
-        """The validated arguments, or the error that stands in for running."""
+        """The validated arguments, or an error result if the call must not run."""
         try:
             tool = self.tools.get(call.name)
             if tool is None:
@@ -141,7 +141,7 @@ class Toolbox:
             result = await self._result(tool, prepared | given, is_alone)
         if not may_revise and any(line.is_revision for line in result.lines):
             result = REVISED_BESIDE_OTHERS
-        text = _fit(result.text)
+        text = _sendable_text(result.text)
         outcome.result = result if text == result.text else replace(result, text=text)
         outcome.seconds = time.perf_counter() - started
         emit(CallFinished(outcome))
@@ -155,7 +155,7 @@ class Toolbox:
 
 
 def purpose(call: Call) -> str:
-    """What follows "needs consent", when the tool itself is not the reason."""
+    """The text that follows "needs consent" when the reason is private words and not the tool itself."""
     return f" to send out private words ({', '.join(call.private_words)})" if call.private_words else ""
 
 
@@ -194,7 +194,7 @@ async def _invoke(tool: Tool, arguments: Json) -> Result:
 
 def _as_result(returned: Any) -> Result:
     result = returned if isinstance(returned, Result) else Result("", returned)
-    if isinstance(result.value, str):  # which may hold surrogates that pydantic refuses
+    if isinstance(result.value, str):  # A string may hold lone surrogates, which pydantic refuses.
         value: Any = well_formed(result.value)
     else:
         from pydantic_core import to_jsonable_python
@@ -213,7 +213,7 @@ def _failure(error: BaseException) -> Result:
     return Result(f"{text.rstrip('.')}. Try other input, or go on without it.", is_error=True)
 
 
-def _fit(text: str) -> str:
+def _sendable_text(text: str) -> str:
     """Text that the API takes as a result: not blank, not huge."""
     if len(text) > MAX_RESULT_CHARACTERS:
         shown = text[:MAX_RESULT_CHARACTERS]

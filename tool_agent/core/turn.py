@@ -19,7 +19,7 @@ class SetupFailed(TurnFailed):
 
 
 class Setup(NamedTuple):
-    """What a conversation keeps, under the settings' names. An empty `base_url` is the provider's own."""
+    """The settings that are saved with a conversation. An empty `base_url` is the provider's own."""
 
     model: str
     base_url: str
@@ -49,7 +49,10 @@ NO_USAGE = Usage()
 
 @dataclass
 class Outcome:
-    """A call and what came of it. `assumed` holds the numbers in its input that came from nowhere."""
+    """A call and its result.
+
+    `assumed` holds the numbers in its input that neither the user nor a tool gave.
+    """
 
     call: Call
     result: Result
@@ -71,7 +74,7 @@ class Round:
     seconds: float = 0.0
     usage: Usage = NO_USAGE
     outcomes: list[Outcome] = field(default_factory=list)
-    is_billed: bool = True  # by Anthropic, so that its prices apply
+    is_billed: bool = True  # Anthropic bills it, so Anthropic's prices apply.
     is_prompt_cut: bool = False
 
 
@@ -80,11 +83,11 @@ Status = Literal["checked", "given", "contradicted", "assumed", "unchecked"]
 
 @frozen
 class Figure:
-    """A figure at `answer[start:end]`, and what the check made of it. Old records have no span: both are 0.
+    """A figure at `answer[start:end]`, and what the check made of it. In old records both offsets are 0.
 
-    `source` is what backs or contradicts it. `says` is the source's own figure if it is contradicted, and
-    the inputs that nothing gave if it is assumed. `label` is that of the quantity or the sum that it matches.
-    One figure of an answer `is_main`: the one that answers the question.
+    `source` is what backs or contradicts it. For a contradicted figure, `says` is the source's own figure;
+    for an assumed one, it lists the inputs that nothing gave. `label` names the quantity or the sum that it
+    matches. `is_main` marks the one figure that answers the question.
     """
 
     text: str
@@ -117,7 +120,8 @@ class SecondWorking:
 class Turn:
     """A question or command and all that followed.
 
-    `messages` is what the turn adds to the model's history. A `summary` stands there for all earlier turns.
+    `messages` is what the turn adds to the model's history. If it has a `summary`, the model sees that in
+    place of all earlier turns.
     """
 
     question: str
@@ -126,7 +130,8 @@ class Turn:
     error: str | None = None
     rounds: list[Round] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
-    unverified_earlier: list[str] = field(default_factory=list)  # in text that came with calls
+    # Unverified figures in the text that came with calls.
+    unverified_earlier: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)  # the question's figures that no call used
     messages: list[Json] = field(default_factory=list)
     summary: str = ""
@@ -146,7 +151,7 @@ class Turn:
 
     @property
     def requests(self) -> list[Round]:
-        """Every request to a model that it paid for."""
+        """Every model request of this turn, including those of its second working."""
         second = self.second_working.turn.rounds if self.second_working else []
         return [round for round in (*self.rounds, *second) if round.kind != "direct"]
 
@@ -164,7 +169,7 @@ class Turn:
 
     @property
     def footnotes(self) -> list[str]:
-        """For a model's answer. A direct answer is the results' own text, and says it all already."""
+        """The notes to show under a model's answer. A direct answer's own text already includes them."""
         if self.kind != "model" or not self.answer:
             return []
         lines = [line for outcome in self.outcomes for line in outcome.result.footnote.splitlines()]

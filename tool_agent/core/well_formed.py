@@ -1,4 +1,4 @@
-"""Text and JSON from outside: kept exact, and checked as fit to send."""
+"""Makes text and JSON from outside safe to send to the API, without changing any number."""
 
 import json
 from decimal import Decimal

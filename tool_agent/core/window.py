@@ -9,14 +9,14 @@ from tool_agent.core.tool import Json
 
 # Text runs to about four characters a token, and seldom to more than this.
 MOST_CHARACTERS_A_TOKEN = 6.5
-# Half of the smallest usual window. A lower count is not one of a window that is full.
+# Half of the smallest usual context window. A count below this cannot come from a full window.
 MIN_CUT_TOKENS = 1024
 # Parts of a request that a model may never be shown.
 _UNREAD = ("type", "id", "tool_use_id", "cache_control", "thinking", "signature", "data")
 
 
 class Window:
-    """Follows the requests to one server."""
+    """Tracks the requests to one server, to tell when its context window cut one."""
 
     def __init__(self) -> None:
         self._last: tuple[Json, int] | None = None
@@ -25,21 +25,24 @@ class Window:
     def was_cut(self, request: Json, tokens: int) -> bool:
         """Whether the count is too low for the request's text, or has fallen while the history grew."""
         has_fallen = self._last is not None and tokens < self._last[1] and _extends(request, self._last[0])
-        if not has_fallen:  # Later requests are held against the highest count.
+        if not has_fallen:  # Later requests are compared with the highest count.
             self._last = request, tokens
         return tokens >= MIN_CUT_TOKENS and (
             has_fallen or tokens * MOST_CHARACTERS_A_TOKEN < self._size(request)
         )
 
     def _size(self, request: Json) -> int:
-        """Its characters. Only the messages that are new since the last request are gone through."""
+        """The request's length in characters. Sizes of messages from the last request are reused."""
         sizes = [self._sizes.get(id(m)) or (m, _characters(m)) for m in request["messages"]]
         self._sizes = {id(each[0]): each for each in sizes}
         return _characters(request | {"messages": []}) + sum(size for _, size in sizes)
 
 
 def _extends(request: Json, earlier: Json) -> bool:
-    """A template may rightly drop old thinking, so a request that had some is no yardstick."""
+    """Whether the request is the earlier one with more messages.
+
+    A chat template may rightly drop old thinking, so an earlier request that had thinking never counts.
+    """
     start = without_thinking(request["messages"][: len(earlier["messages"])])
     return request | {"messages": start} == earlier
 

@@ -12,9 +12,10 @@ _WRAPPING = r"```\w*|</?\w+>|[\s`\[\]]"
 
 
 def is_written_call(reply: str, question: str, tools: Container[str]) -> bool:
-    """Whether the reply is in a call's tags, is only a call, or begins or ends with one to a real tool.
+    """Whether the reply is a tool call written as text.
 
-    A call amid prose is an example, and any JSON is an answer if the question asks about JSON.
+    It is if it has <tool_call> tags, is nothing but a call, or starts or ends with a call to a real tool. A
+    call in the middle of prose is an example, and any JSON is an answer if the question mentions JSON.
     """
     if not (call := re.search(_CALL, reply)):
         return False

@@ -1,4 +1,4 @@
-"""The user's MCP servers, as a set. Cheap to import: `mcp` itself loads in the background."""
+"""Connects to all the user's MCP servers. The `mcp` package is slow to import, so it loads in a thread."""
 
 import asyncio
 import re
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Servers:
-    """A server that fails costs only its own tools, and `warn` gets one line about it."""
+    """If a server fails, only its own tools are lost, and `warn` is given one line about it."""
 
     def __init__(self, servers: Sequence[Server], warn: Callable[[str], None]) -> None:
         self._servers = servers
@@ -62,14 +62,14 @@ class Servers:
             if connection.complaint:
                 self._warn(connection.complaint)
             for tool in connection.tools:
-                tool.name = _free_name(f"{connection.server.name}_{tool.remote_name}", taken)
+                tool.name = _unique_name(f"{connection.server.name}_{tool.remote_name}", taken)
                 taken.add(tool.name)
                 tools.append(tool)
         return tools
 
 
-def _free_name(wanted: str, taken: Collection[str]) -> str:
-    """A name that the API accepts. A checksum keeps long or clashing ones apart, the same on every start."""
+def _unique_name(wanted: str, taken: Collection[str]) -> str:
+    """A tool name that the API accepts. A long or clashing one gets a checksum, the same on every start."""
     name = plain = re.sub(r"[^a-zA-Z0-9_-]", "_", wanted)
     checksum = 0
     while name in taken or len(name) > MAX_NAME_LENGTH:

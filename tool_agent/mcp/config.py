@@ -18,7 +18,7 @@ from tool_agent.frozen import frozen
 STARTUP_TIMEOUT = 15.0
 TOOL_TIMEOUT = 60.0
 MAX_TIMEOUT = 86_400
-# Shorter values are settings such as "debug", or words such as "Bearer".
+# A shorter value is not hidden, since it is a setting such as "debug" or a word such as "Bearer".
 MIN_SECRET_LENGTH = 7
 
 _TRANSPORTS = ("stdio", "http", "streamable-http", "streamablehttp")
@@ -26,7 +26,7 @@ _TRANSPORTS = ("stdio", "http", "streamable-http", "streamablehttp")
 
 @frozen
 class Server:
-    """A command to start, or a url. One with a `problem` is reported and not tried."""
+    """One MCP server: a command to start, or a URL. If it has a `problem`, it is reported and not tried."""
 
     name: str
     command: str = ""
@@ -46,7 +46,10 @@ class Server:
 
     @property
     def credentials(self) -> list[str]:
-        """Narrower than `secrets`, since hiding a mere setting would spoil a saved conversation."""
+        """The values to keep out of the store.
+
+        `secrets` has more, but hiding those would spoil saved text.
+        """
         named = self.env | self.headers
         values = (value for name, value in named.items() if re.search("(?i)key|token|secret|pass|auth", name))
         return [self.url, *(value.rpartition(" ")[2] for value in values)]
@@ -118,7 +121,8 @@ class _ServerEntry:
             command=os.path.expanduser(command),  # noqa: PTH111 (Path's own would drop a leading ./)
             args=args,
             env=env,
-            # Not the current folder, from which `python -m` or `npx` would load whatever lies there.
+            # Never the current folder, from which `python -m` or `npx` would load whatever happens to be
+            # there.
             cwd=folder / os.path.expanduser(cwd),  # noqa: PTH111
             url=url,
             headers={key: value.strip() for key, value in headers.items()},

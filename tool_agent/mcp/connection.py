@@ -21,7 +21,7 @@ from tool_agent.mcp.transports import Child, Http
 CLOSE_TIMEOUT = 2.0
 MAX_LINE_CHARACTERS = 400
 
-# Left alone, the SDK's logs put tracebacks and addresses on the terminal.
+# Otherwise the SDK's logs would put tracebacks and addresses on the terminal.
 for _name in ("mcp", "client"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
     logging.getLogger(_name).propagate = False
@@ -38,17 +38,17 @@ class Connection:
         self._transport = Http(server) if server.url else Child(server)
         self._client: Client | None = None
         self._left_out: list[str] = []
-        # The SDK's shutdown survives the cancelling of a scope, but not that of its task.
+        # The SDK still shuts down cleanly when a scope is cancelled, but not when its task is.
         self._scope = anyio.CancelScope(deadline=anyio.current_time() + server.startup_timeout)
-        # One task throughout, as a client must be left by the task that entered it.
-        self._task = asyncio.create_task(self._live())
+        # One task holds the connection, since a client must be closed by the task that opened it.
+        self._task = asyncio.create_task(self._run())
 
     async def close(self) -> None:
         self._scope.cancel()
         await asyncio.wait([self._task], timeout=CLOSE_TIMEOUT)
         self._task.cancel()
 
-    async def _live(self) -> None:
+    async def _run(self) -> None:
         cause = self.server.problem
         try:
             if not cause:
@@ -59,11 +59,11 @@ class Connection:
             cause = await self._explain(error)
         finally:
             if not self.settled.is_set():
-                self.complaint = self._line(f"is left out: {cause}")
+                self.complaint = self._message(f"is left out: {cause}")
                 self.settled.set()
 
     async def _connect(self) -> None:
-        """A server that turns down one way of opening is offered the next."""
+        """Try each of the transport's protocol modes in turn, until the server accepts one."""
         *first_modes, last_mode = self._transport.modes
         for mode in first_modes:
             try:
@@ -79,13 +79,13 @@ class Connection:
         await self._stay_connected(last_mode)
 
     async def _stay_connected(self, mode: str) -> None:
-        async with Client(self._transport.open(), mode=mode, middleware=[self._sift]) as client:
+        async with Client(self._transport.open(), mode=mode, middleware=[self._drop_invalid_tools]) as client:
             self._client = client
             self.tools = await self._list(client)
             if self._left_out:
-                self.complaint = self._line(f"has tools that are left out: {'; '.join(self._left_out)}")
+                self.complaint = self._message(f"has tools that are left out: {'; '.join(self._left_out)}")
             elif not self.tools:
-                self.complaint = self._line("offers no tools")
+                self.complaint = self._message("offers no tools")
             self._scope.deadline = math.inf
             self.settled.set()
             await anyio.sleep_forever()
@@ -99,8 +99,10 @@ class Connection:
         unique = {tool.name: tool for tool in listed}
         return [RemoteTool(tool, self._call, self.server.tool_timeout) for tool in unique.values()]
 
-    async def _sift(self, message: Any, call_next: Callable[[Any], Awaitable[Json]]) -> Json:
-        """Takes bad tools out of a listing before the SDK, which would refuse all of it for one."""
+    async def _drop_invalid_tools(self, message: Any, call_next: Callable[[Any], Awaitable[Json]]) -> Json:
+        """Remove invalid tools from a listing before the SDK sees it, since one would make it reject them
+        all.
+        """
         reply = await call_next(message)
         if message.method != "tools/list" or not isinstance(reply.get("tools"), list):
             return reply
@@ -119,7 +121,7 @@ class Connection:
         try:
             result = read_result(await self._client.call_tool(name, arguments))
         except Exception as error:
-            raise ToolError(self._line(f"gave no result: {await self._explain(error)}")) from None
+            raise ToolError(self._message(f"gave no result: {await self._explain(error)}")) from None
         return replace(result, text=self.server.hide(result.text)) if result.is_error else result
 
     async def _explain(self, error: BaseException) -> str:
@@ -128,7 +130,7 @@ class Connection:
             return f"its reply is not valid MCP ({first_problem(error)})"
         return await self._transport.explain(error) or str(error) or type(error).__name__
 
-    def _line(self, predicate: str) -> str:
+    def _message(self, predicate: str) -> str:
         """One short line about this server, whatever it sent."""
         text = f"MCP server {self.server.name} {self.server.hide(predicate)}"
         line = " ".join("".join(c if c.isprintable() else " " for c in text).split())

@@ -22,7 +22,7 @@ Send = Callable[[str, Json], Awaitable[Result]]
 
 
 class RemoteTool(Tool):
-    """Always sensitive: what a server says about its own tools is not evidence."""
+    """It always needs consent, since a server's claim that its tool is harmless cannot be trusted."""
 
     def __init__(self, listed: types.Tool, send: Send, timeout: float) -> None:
         async def call(**arguments: Any) -> Result:

@@ -15,7 +15,7 @@ from tool_agent.core.turn import Outcome
 
 async def serve(toolbox: Toolbox) -> None:
     """Serve until the client closes stdin."""
-    # Ctrl-C ends the process outright: as a cancellation it would wait for the SDK's thread that reads stdin.
+    # Let Ctrl-C end the process outright. Cancelling would wait for the SDK's thread that reads stdin.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
@@ -34,7 +34,8 @@ async def serve(toolbox: Toolbox) -> None:
         outcomes: list[Outcome] = []
         await toolbox.run([Call(params.name, params.arguments or {})], outcomes, ignore)
         result = outcomes[0].result
-        # Some clients show a model only this object, and it is the text that says how the input was read.
+        # Some clients show a model only this object, so it includes the text, which says how the input was
+        # read.
         structured = None if result.is_error else {"text": result.text, "value": result.value}
         return types.CallToolResult(
             content=[types.TextContent(text=result.text)],

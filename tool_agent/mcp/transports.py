@@ -1,4 +1,4 @@
-"""The two ways to reach a server, each keeping what it saw that would explain a failure."""
+"""The two ways to reach an MCP server. Each keeps what it saw, so that it can explain a failure."""
 
 import os
 import threading
@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from tool_agent.core.threads import in_thread
 from tool_agent.mcp.config import Server
 
-# The SDK gives a stuck server 2 s to leave and 2 s more to obey a signal, and has no parameter for either.
+# The SDK gives a stuck server 2 s to exit and 2 s more after a signal. It has no parameter to shorten them.
 stdio.PROCESS_TERMINATION_TIMEOUT = 0.7
 stdio.FORCE_KILL_TIMEOUT = 0.5
 
@@ -23,7 +23,7 @@ stdio.FORCE_KILL_TIMEOUT = 0.5
 class Child:
     """A server that we start. The SDK passes on only a few harmless variables, such as PATH and HOME."""
 
-    # Many servers exit or fall silent when asked for the newer protocol, so they hear the handshake first.
+    # Many servers exit or fall silent when asked for the newer protocol, so the older handshake goes first.
     modes = ("legacy", "auto")
 
     def __init__(self, server: Server) -> None:
@@ -74,9 +74,10 @@ class Http:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Any]:
-        # In a thread, since it loads certificates. Starting up and calls have time limits of their own.
+        # Making the client loads certificates, so it gets a thread. It needs no timeout: starting up and
+        # calls have their own.
         http = await in_thread(self._client)
-        http.event_hooks["response"].append(self._note)
+        http.event_hooks["response"].append(self._record_status)
         transport = streamable_http_client(
             self._server.url, http_client=http, keep_open_on_network_error=True
         )
@@ -90,10 +91,11 @@ class Http:
         return self._refusal and f"it answered HTTP {self._refusal} ({error})"
 
     def _client(self) -> httpx2.AsyncClient:
-        direct = None if self._server.is_remote else httpx2.AsyncHTTPTransport()  # which takes no proxy
+        # A client with its own transport ignores proxy variables.
+        direct = None if self._server.is_remote else httpx2.AsyncHTTPTransport()
         return httpx2.AsyncClient(headers=self._server.headers, timeout=None, transport=direct)
 
-    async def _note(self, response: httpx2.Response) -> None:
-        """The SDK's errors leave out the status."""
+    async def _record_status(self, response: httpx2.Response) -> None:
+        """Remember the status of a failed request, which the SDK's errors leave out."""
         if response.request.method == "POST":
             self._refusal = f"{response.status_code} {response.reason_phrase}" if response.is_error else None

@@ -9,7 +9,7 @@ from tool_agent.core.tool import Json
 
 
 def private(name: str, flags: int) -> int:
-    """An opener. If the file is new, only its owner can read it."""
+    """An opener for `open` that makes a new file readable by its owner alone."""
     return os.open(name, flags, 0o600)
 
 

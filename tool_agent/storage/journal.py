@@ -22,10 +22,10 @@ TURNS_A_COMMIT = 256
 
 
 class Journal:
-    """Knows which saved conversation the current one is, and what has yet to be saved.
+    """Tracks the current conversation's id, and the turns that are not saved yet.
 
-    Whoever sets `is_batching` must call `save` before showing a turn. If the conversation `is_lone_line`,
-    given as an argument, `-c` takes it up only when a model was asked.
+    Whoever sets `is_batching` must call `save` before showing a turn. `is_lone_line` means that the
+    conversation is one line given as an argument; `-c` then continues it only if a model was asked.
     """
 
     def __init__(self, store: Store, secrets: Secrets, *, saves: bool, trace: TraceFile | None) -> None:
@@ -40,11 +40,11 @@ class Journal:
         self._fault: StoreError | None = None
         self._failing_since = 0.0
         self._retries: asyncio.Task[None] | None = None
-        self._resting: asyncio.TimerHandle | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
 
     @property
     def store(self) -> Store:
-        """With every turn so far in it, if they can be saved."""
+        """The store, after saving every turn that can be saved."""
         self._flush()
         return self._store
 
@@ -63,7 +63,7 @@ class Journal:
         return saved._replace(turns=saved.turns + waiting)
 
     def delete(self, conversation: str) -> bool:
-        """Returns whether its text has left the file."""
+        """Delete a conversation. Returns whether its text is gone from the file too."""
         is_erased = self.store.delete(conversation)
         self._unsaved = deque(entry for entry in self._unsaved if entry.conversation != conversation)
         return is_erased
@@ -88,40 +88,43 @@ class Journal:
         if not added:
             return []
         self._flush(keep=True)
-        if not self.is_lone_line:  # after which the program ends
-            self._follow_up()
-        # A lock that passes soon is nothing to worry the user with.
+        if not self.is_lone_line:  # After a lone line the program ends, so there is nothing to schedule.
+            self._schedule_upkeep()
+        # Say nothing of a lock that may soon be released.
         if not self._fault or (self.is_locked and time.monotonic() < self._failing_since + LOCK_WAIT_SECONDS):
             return []
         which = "This turn is" if added == 1 else f"The last {added:,} turns are"
         return [f"{which} not saved yet. {self._fault}"]
 
     async def wait_for_lock(self, seconds: float) -> None:
-        """If a lock is keeping turns from being saved, give it so long to pass."""
+        """If a lock is keeping turns from being saved, wait up to `seconds` for it to be released."""
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._outwait_lock(), seconds)
+            await asyncio.wait_for(self._retry_while_locked(), seconds)
 
     def close(self) -> list[str]:
-        """Try for the last time. Returns what went wrong."""
+        """Try once more to save, and close the store. Returns what went wrong."""
         self._flush()
         self._store.rest()
         lost = sum(entry.turn is not None for entry in self._unsaved)
         return [f"Leaving with {count(lost, 'turn')} not saved. {self._fault}"] if lost else []
 
-    def _follow_up(self) -> None:
-        if self._resting:
-            self._resting.cancel()
-        self._resting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._store.rest)
+    def _schedule_upkeep(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._store.rest)
         if self.is_locked and (self._retries is None or self._retries.done()):
-            self._retries = asyncio.create_task(self._outwait_lock())
+            self._retries = asyncio.create_task(self._retry_while_locked())
 
-    async def _outwait_lock(self) -> None:
+    async def _retry_while_locked(self) -> None:
         while self.is_locked:
             await asyncio.sleep(RETRY_SECONDS)
             self._flush()
 
     def _flush(self, *, keep: bool = False) -> None:
-        """Save in order. After a failure one turn goes first, so that trying costs the same for many."""
+        """Save the waiting turns in order.
+
+        After a failure, try just one first, so that a retry stays cheap.
+        """
         try:
             while self._unsaved:
                 entries = list(islice(self._unsaved, 1 if self._fault else TURNS_A_COMMIT))

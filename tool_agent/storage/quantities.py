@@ -30,7 +30,9 @@ from tool_agent.quantities.values import (
     Zone,
 )
 
-MAX_ANSWERS = 100  # Beyond one for each line. The cells of tables come after them.
+# A line's quantity is looked for among a result's first quantities: one for each line, and this many more.
+# The cells of tables come after those.
+MAX_ANSWERS = 100
 
 
 def to_json(quantity: Quantity) -> Json:
@@ -42,7 +44,7 @@ def to_json(quantity: Quantity) -> Json:
         "names": list(quantity.names),
         "working": list(map(_value_json, quantity.steps)),
     }
-    return {"label": quantity.label, **_value_json(quantity.value), **_present(rest)}
+    return {"label": quantity.label, **_value_json(quantity.value), **_non_empty(rest)}
 
 
 def from_json(stored: Json) -> Quantity:
@@ -53,11 +55,11 @@ def from_json(stored: Json) -> Quantity:
 
 
 def lines_to_json(lines: Sequence[SheetLine], beside: Sequence[Quantity] = ()) -> list[Json]:
-    """A line's quantity goes by its position if it is stored `beside` them."""
+    """A quantity that is also stored in `beside` is written as its index there, and not a second time."""
     positions = {id(quantity): at for at, quantity in enumerate(beside[: len(lines) + MAX_ANSWERS])}
     return [
         {"key": line.key, "text": line.text, "role": line.role}
-        | _present({"is_kept": line.is_kept, "is_revision": line.is_revision})
+        | _non_empty({"is_kept": line.is_kept, "is_revision": line.is_revision})
         | (
             {"quantity": positions[id(q)] if id(q) in positions else to_json(q)}
             if (q := line.quantity)
@@ -85,7 +87,7 @@ def lines_from_json(stored: list[Json], beside: Sequence[Quantity] = ()) -> tupl
 
 
 def _cells_json(cells: Sequence[Value | str | None]) -> Json | list[object]:
-    """Exact amounts of one unit are written as that of the first, and then as fractions alone."""
+    """Cells as JSON. If all are exact amounts in one unit, only the first is written in full."""
     amounts = [x for x in cells if type(x) is Amount and x.is_exact and not (x.marks or x.parts or x.start)]
     if (
         amounts
@@ -104,7 +106,7 @@ def _cells(stored: Json | list[Any]) -> tuple[Any, ...]:
 
 
 def _fraction_text(number: Fraction) -> str:
-    """Through Decimal, which has no limit on its digits."""
+    """The fraction as text. A huge one goes through Decimal, since Python limits the digits of `str(int)`."""
     above, below = number.as_integer_ratio()
     return f"{above}/{below}" if (abs(above) | below) < 10**100 else f"{Decimal(above)}/{Decimal(below)}"
 
@@ -124,8 +126,8 @@ def _value_json(value: Value) -> Json:
         if isinstance(value, Formula):
             return written | {"name": value.name, "parameters": list(value.parameters), "body": value.body}
         if isinstance(value, Moment):
-            return written | _present({"zone": getattr(value.at.tzinfo, "key", ""), "place": value.place})
-        return written | _present(
+            return written | _non_empty({"zone": getattr(value.at.tzinfo, "key", ""), "place": value.place})
+        return written | _non_empty(
             {"days_later": value.since_midnight.days if isinstance(value, Clock) else 0}
         )
     number, unit = value.number, value.unit
@@ -145,7 +147,7 @@ def _value_json(value: Value) -> Json:
         "marks": list(value.marks),
         "factors": [_value_json(Amount(factor)) for factor in value.factors],
     }
-    return {"value": all_digits(value), "unit": unit.name(plural=False), **_present(rest)}
+    return {"value": all_digits(value), "unit": unit.name(plural=False), **_non_empty(rest)}
 
 
 def _value(stored: Json) -> Value:
@@ -224,5 +226,5 @@ def _zone(name: str) -> Zone:
     return find_zone(name)
 
 
-def _present(keys: Json) -> Json:
+def _non_empty(keys: Json) -> Json:
     return {key: value for key, value in keys.items() if value}

@@ -8,7 +8,7 @@ from tool_agent.core.turn import Figure, Outcome, Round, SecondWorking, Turn, Us
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.sheet import SheetLine, key_for
 
-_OF_ATTACHMENT = ("name", "text", "path", "digest", "tool", "note")
+_ATTACHMENT_FIELDS = ("name", "text", "path", "digest", "tool", "note")
 
 
 def to_record(turn: Turn) -> Json:
@@ -37,7 +37,7 @@ def to_record(turn: Turn) -> Json:
 
 
 def to_saved_record(turn: Turn) -> Json:
-    """Without the values that hold more than their text, which is all that was sent or shown."""
+    """The record to store. It leaves out any value whose text was cut, so only what was shown is kept."""
     record = to_record(turn)
     for call in (*record["tool_calls"], *(record["second_working"] or {}).get("tool_calls", ())):
         call["value"] = None if call["is_cut"] else call["value"]
@@ -75,7 +75,7 @@ def from_record(record: Json) -> Turn:
 
 
 def _second_record(second: SecondWorking | None) -> Json | None:
-    """A turn's own keys, less the files, which the first working's record has."""
+    """The second working as a turn's record. Its files are left out, since the first's record has them."""
     if not second:
         return None
     return to_record(second.turn) | {
@@ -93,13 +93,13 @@ def _second_working(record: Json | None) -> SecondWorking | None:
 
 
 def _attachment(record: Json) -> Attachment:
-    name, text, path, digest, tool, note = (str(record[key]) for key in _OF_ATTACHMENT)
+    name, text, path, digest, tool, note = (str(record[key]) for key in _ATTACHMENT_FIELDS)
     hints, lines = Hints(**record.get("hints", {})), _lines(record.get("lines", []))
     return Attachment(name, text, path, digest, tool, note, hints, lines=lines)
 
 
 def _attachment_record(attachment: Attachment) -> Json:
-    record = {key: getattr(attachment, key) for key in _OF_ATTACHMENT}
+    record = {key: getattr(attachment, key) for key in _ATTACHMENT_FIELDS}
     return record | {"hints": attachment.hints._asdict()} | _lines_record(attachment.lines)
 
 

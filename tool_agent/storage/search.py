@@ -43,7 +43,7 @@ def first_turns(database: sqlite3.Connection, word: str) -> dict[str, int]:
 
 
 def first_match(database: sqlite3.Connection, turn: int, word: str) -> FoundLine:
-    """Where a turn that has the word first has it."""
+    """The first line of the turn that has the word. The turn must have it."""
     query = "SELECT highlight(words, 0, ?, '') FROM words WHERE words MATCH ? AND rowid = ?"
     if row := database.execute(query, (_MARK, _term(word), turn)).fetchone():
         text = row[0]
@@ -60,7 +60,7 @@ def _is_stemmed(word: str) -> bool:
 
 
 def _term(word: str) -> str:
-    """The stem of a word in y would begin unrelated ones, such as "paint" for "pay"."""
+    """The word as an FTS5 query. A word ending in y is not a prefix, or "pay" would find "paint"."""
     is_whole = _is_stemmed(word) and word[-1] in "yY"
     return '"{}"'.format(spaced(word).replace('"', '""')) + "*" * (not is_whole)
 

@@ -15,28 +15,30 @@ class Secrets:
 
     def __init__(self, values: Iterable[str | None]) -> None:
         self._patterns = [r"sk-ant-[\w-]{8,}"]
-        self._signs = {"sk-ant-"}  # how each looks, as it is and inside JSON
+        self._substrings = {"sk-ant-"}  # quick tests for each secret, as it is and as JSON escapes it
         self.add(values)
 
     def add(self, values: Iterable[str | None]) -> None:
         secrets = [value for value in values if value and len(value) >= MIN_SECRET_LENGTH]
         self._patterns += map(re.escape, secrets)
-        self._signs |= {*secrets, *(json.dumps(secret)[1:-1] for secret in secrets)}
+        self._substrings |= {*secrets, *(json.dumps(secret)[1:-1] for secret in secrets)}
 
     def dump(self, value: Any) -> str:
         """A JSON value as text, with the secrets replaced."""
         text = _encode(value)
-        return _encode(self.hide(value)) if self._shows_one(text) else text
+        return _encode(self.hide(value)) if self._may_hold_secret(text) else text
 
     def hide(self, value: Any) -> Any:
         """A copy of a JSON value with the secrets replaced."""
         if isinstance(value, str):
-            return re.sub("|".join(self._patterns), "[secret]", value) if self._shows_one(value) else value
+            return (
+                re.sub("|".join(self._patterns), "[secret]", value) if self._may_hold_secret(value) else value
+            )
         if isinstance(value, list):
             return [self.hide(item) for item in value]
         if isinstance(value, dict):
             return {self.hide(key): self.hide(item) for key, item in value.items()}
         return value
 
-    def _shows_one(self, text: str) -> bool:
-        return any(map(text.__contains__, self._signs))
+    def _may_hold_secret(self, text: str) -> bool:
+        return any(map(text.__contains__, self._substrings))

@@ -18,9 +18,9 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_worksheet(lines: Sequence[SheetLine]) -> str:
-    """The lines that last, and those that they rest on.
+    """The sheet as a .calc file: its lasting lines, and the lines that they depend on.
 
-    A line that rests on something that no line can say, such as a query's result, is written as its value.
+    A line that depends on something that cannot be typed, such as a query's result, is written as its value.
     """
     texts: list[str] = []
     unwritten: set[int] = set()
@@ -78,7 +78,7 @@ def rows_of_table(table: Table) -> list[list[Plain]]:
 
 
 def as_csv(rows: list[list[Plain]]) -> bytes:
-    """Marked as UTF-8, for Excel. An apostrophe keeps a text from being run as a formula."""
+    """CSV with a byte order mark, for Excel. An apostrophe keeps a text from being run as a formula."""
     out = io.StringIO()
     csv.writer(out).writerows(
         [
@@ -112,7 +112,7 @@ def as_workbook(rows: list[list[Plain]]) -> bytes:
 
 
 def _fits_a_workbook(cell: Plain) -> bool:
-    """Its numbers are doubles, and its dates start in 1900."""
+    """Whether Excel can hold the value: its numbers are doubles, and its dates start in 1900."""
     if isinstance(cell, Decimal):
         return abs(cell.adjusted()) < 300
     return not isinstance(cell, date) or cell >= date(1900, 3, 1)

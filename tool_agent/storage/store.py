@@ -34,7 +34,7 @@ class StoreError(Exception):
 
 
 class Locked(StoreError):
-    """Another process is in the way, for now."""
+    """Another process has locked the store. Trying again later may work."""
 
 
 class StoreEntry(NamedTuple):
@@ -78,7 +78,7 @@ def _change_setups(database: sqlite3.Connection, entries: list[StoreEntry], setu
 
 
 def _read_turn(record: str, messages: str, summary: str) -> Turn | None:
-    """None for a damaged row. It is tried out here, or it would fail at some later use."""
+    """The saved turn, or None if the row is damaged. It is used once here, so that it cannot fail later."""
     try:
         turn = replace(from_record(json.loads(record)), messages=json.loads(messages), summary=summary)
         Conversation([turn]).is_due_for_summary(turn.usage.prompt_tokens)
@@ -97,7 +97,8 @@ def _read_setup(text: str) -> dict[str, str]:
         raise ValueError("the conversation's server, model or instructions are damaged")
     if setup.get("provider", ANTHROPIC) not in PROVIDERS:
         raise StoreError("This conversation uses a provider of a newer tool-agent; upgrade to use it.")
-    return {"provider": ANTHROPIC, **setup} if setup else {}  # A setup that names no provider had no other.
+    # A setup with no provider was saved when Anthropic was the only one.
+    return {"provider": ANTHROPIC, **setup} if setup else {}
 
 
 class Store:
@@ -116,7 +117,10 @@ class Store:
     def save(
         self, entries: Sequence[StoreEntry], *, wait: float = LOCK_WAIT_SECONDS, keep: bool = False
     ) -> None:
-        """With `keep`, the file stays open for more until `rest`. A kill loses nothing either way."""
+        """Save the entries in one transaction. With `keep`, the file stays open until `rest` is called.
+
+        Either way, killing the program afterwards loses nothing.
+        """
         if any(entry.turn for entry in entries) or self.path.exists():
             with self._open(write=True, wait=wait, keep=keep) as database:
                 setups = {each: json.dumps(self.stored_form(each)) for each in {e.setup for e in entries}}
@@ -141,13 +145,13 @@ class Store:
             return Saved(turns, _read_setup(rows[-1][3]), len(rows) - len(turns))
 
     def latest(self) -> str | None:
-        """The conversation to go on with. A lone command is that only if there is no other."""
+        """The id of the conversation to continue. A lone command is chosen only if there is nothing else."""
         query = "SELECT conversation FROM turns ORDER BY is_lone_command, id DESC LIMIT 1"
         with self._open() as database:
             return next((str(row[0]) for row in database.execute(query).fetchall()), None)
 
     def find(self, prefix: str) -> str:
-        """The one id that begins so."""
+        """The one conversation id with this prefix, or StoreError."""
         query = "SELECT DISTINCT conversation FROM turns WHERE conversation BETWEEN ? AND ? LIMIT 2"
         bounds = (prefix.lower(), prefix.lower() + "~")
         with self._open() as database:
@@ -182,12 +186,13 @@ class Store:
             return [row[0] for row in database.execute(query, (MAX_RECALLED_CHARACTERS, RECALLED))]
 
     def delete(self, conversation: str) -> bool:
-        """Returns whether its text has left the file, which a reader elsewhere can hold up."""
+        """Delete a conversation. Returns whether its text is gone from the file, which a reader can delay."""
         with self._open(write=True) as database:
             ids = "SELECT id FROM turns WHERE conversation = ?"
             database.execute(f"DELETE FROM words WHERE rowid IN ({ids})", (conversation,))
             database.execute("DELETE FROM turns WHERE conversation = ?", (conversation,))
-            database.execute("INSERT INTO words (words) VALUES ('rebuild')")  # or the index keeps the words
+            # Otherwise the search index would keep the deleted words.
+            database.execute("INSERT INTO words (words) VALUES ('rebuild')")
             database.commit()
             # A row that moved between pages leaves a copy in the old one, which only a rewrite removes.
             database.execute("PRAGMA temp_store = MEMORY")
@@ -199,7 +204,7 @@ class Store:
     def _add_turns(
         self, database: sqlite3.Connection, entries: list[StoreEntry], setups: dict[Setup, str]
     ) -> None:
-        """Each step is done for all before the next, which is quicker than taking the steps by turns."""
+        """Insert the turns. Doing each step for all of them is faster than doing all steps for each."""
         hide, dump = self._secrets.hide, self._secrets.dump
         turns = [entry.turn for entry in entries if entry.turn]
         records = list(map(dump, list(map(to_saved_record, turns))))

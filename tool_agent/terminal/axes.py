@@ -21,13 +21,13 @@ MINUTES_A_DAY = 1440
 
 
 def round_steps(least: Fraction) -> Iterator[Fraction]:
-    """1, 2 and 5 times each power of ten, from the first that is at least so large."""
+    """The steps 1, 2 and 5 times each power of ten, starting from the first that is at least `least`."""
     steps = (digit * Fraction(10) ** power for power in count(magnitude(least)) for digit in (1, 2, 5))
     return (step for step in steps if step >= least)
 
 
 def covering_ticks(low: Fraction, high: Fraction, most: int) -> Ticks:
-    """Evenly spaced, from `low` or below to `high` or above, with at most so many steps between them."""
+    """Evenly spaced ticks that cover `low` to `high` in at most `most` steps."""
     size = max(abs(low), abs(high))
     if high - low <= size * FINEST:
         low, high = low - (size / 10 or 1), high + (size / 10 or 1)
@@ -37,13 +37,16 @@ def covering_ticks(low: Fraction, high: Fraction, most: int) -> Ticks:
 
 
 def number_ticks(low: Fraction, high: Fraction, most: int, *, is_whole: bool) -> Iterator[Ticks]:
-    """Ever coarser choices of ticks between `low` and `high`."""
+    """Possible sets of ticks between `low` and `high`, from the finest to the coarsest."""
     for step in round_steps(max((high - low) / most, max(abs(low), abs(high)) * FINEST, Fraction(is_whole))):
         yield _labelled(_multiples(low, high, step), step, has_years=True)
 
 
 def time_ticks(low: Fraction, high: Fraction, most: int, *, is_whole: bool) -> Iterator[Ticks]:
-    """Ever coarser choices: minutes and hours unless days are whole, days, Mondays, months and years."""
+    """Possible sets of ticks, finest first: minutes and hours, days, Mondays, months and years.
+
+    If `is_whole`, every point is a whole day, so minutes and hours are skipped.
+    """
     least = (high - low) / most
     for minutes in () if is_whole else (1, 5, 15, 30, 60, 120, 180, 360, 720):
         if (step := Fraction(minutes, MINUTES_A_DAY)) >= least:
@@ -62,7 +65,7 @@ def time_ticks(low: Fraction, high: Fraction, most: int, *, is_whole: bool) -> I
 
 
 def axis_lines(choices: Iterable[Ticks], column_of: Callable[[Fraction], int], rule: str) -> list[str]:
-    """The `rule` with the first choice of ticks whose labels have room, and those labels under it."""
+    """The axis line `rule` and its line of labels, using the first set of ticks whose labels fit."""
     for ticks in choices:
         spots = [(column_of(place), label) for place, label in ticks.items()]
         starts = [max(0, min(column - len(label) // 2, len(rule) - len(label))) for column, label in spots]

@@ -8,7 +8,7 @@ from tool_agent.plurals import count
 from tool_agent.terminal.fitting import arguments, duration, one_line
 from tool_agent.terminal.layout import gist, lay_out, rows_of
 
-# Beside a result, a call keeps at least this much of its input, and a text at least this much of itself.
+# When a call and its result share a line, the input and a text result each keep at least this many columns.
 MIN_INPUT_WIDTH = 20
 MIN_TEXT_WIDTH = 24
 MAX_ROWS = 16
@@ -21,7 +21,7 @@ def call_name(call: Call, width: int) -> Text:
 
 
 def call_line(outcome: Outcome, width: int) -> Text:
-    """The input gives way to a figure, which is cut only if it is of an extraordinary length."""
+    """A finished call with its result. The input is cut to make room, so only a huge figure is ever cut."""
     call, result = outcome.call, outcome.result
     mark = Text.assemble(("✗ ", "bold red") if result.is_error else ("✓ ", "green"))
     took = Text(f"  {duration(outcome.seconds)}", "dim")

@@ -29,7 +29,7 @@ from tool_agent.terminal.warm_up import warm_up
 
 # An answer is on the screen a moment before its turn ends, and leaving then should not spoil it.
 GRACE_SECONDS = 0.2
-HABITS = {"exit": "/exit", "quit": "/exit", "/quit": "/exit", "/exit": "/exit", "help": "/help"}
+BARE_COMMANDS = {"exit": "/exit", "quit": "/exit", "/quit": "/exit", "/exit": "/exit", "help": "/help"}
 GREETING = "tool-agent: ask a question, or /help. Ctrl-D leaves."
 FIRST_STEPS = """
 No API key, so this is direct mode: tools only. Try:
@@ -56,7 +56,7 @@ def chat(session: Session, runner: Runner, terminal: TextIO) -> int:
 
 
 def _loop(session: Session, runner: Runner, say: Callable[[str], None]) -> None:
-    """Each turn is a run of its own, so that an interrupt cancels that turn and nothing else."""
+    """Run each turn as a separate call to the event loop, so that Ctrl-C cancels only that turn."""
     run = partial(runner.run, context=copy_context())
     say(GREETING)
     if not session.is_direct and not session.agent.model.may_be_available:
@@ -67,7 +67,7 @@ def _loop(session: Session, runner: Runner, say: Callable[[str], None]) -> None:
     runner.loop.call_later(0.05, lambda: warm_up(sdk=not session.is_direct, chat=True))
     shown = None if session.agent.conversation.turns else session.agent.conversation
     while not session.is_over:
-        shown = _follow(session, shown)
+        shown = _sync_screen(session, shown)
         say("")
         try:
             with patch_stdout():  # What a server or a late tool prints goes above the prompt.
@@ -80,7 +80,7 @@ def _loop(session: Session, runner: Runner, say: Callable[[str], None]) -> None:
             return
 
 
-def _follow(session: Session, shown: Conversation | None) -> Conversation:
+def _sync_screen(session: Session, shown: Conversation | None) -> Conversation:
     """Tell the screen if the conversation is no longer the one that it has shown."""
     conversation = session.agent.conversation
     if conversation is not shown:
@@ -93,36 +93,39 @@ def _follow(session: Session, shown: Conversation | None) -> Conversation:
 
 async def _take_turn(session: Session, line: str) -> None:
     async def handle() -> None:
-        await session.handle(await _meant(session, line))
+        await session.handle(await _expand_shortcut(session, line))
 
     turn = asyncio.create_task(handle())
     with _holding_keys(turn, session):
         await turn
 
 
-async def _meant(session: Session, line: str) -> str:
-    """A word of habit is its command. So are words after a command's sign, if the command reads them."""
+async def _expand_shortcut(session: Session, line: str) -> str:
+    """The line as a command, if it is a bare word such as `quit`, or a sum after a sign such as `=`."""
     command, words = typed_for(line, session.commands)
     is_signed = command and command.typing and line.lstrip().startswith(command.typing.sign)
     if command and is_signed and (rows := rows_for(line, session)) and await is_read(rows):
         return f"{command.name} {words}"
-    return HABITS.get(line.strip().lower(), line)
+    return BARE_COMMANDS.get(line.strip().lower(), line)
 
 
 @contextmanager
 def _holding_keys(turn: asyncio.Task[None], session: Session) -> Iterator[None]:
-    """Keep what is typed during a turn for the next prompt, unechoed. Ctrl-C, Ctrl-D and /exit stop it."""
+    """Keep what is typed during a turn for the next prompt. Ctrl-C, Ctrl-D and /exit stop the turn."""
     keyboard, output = get_app_session().input, get_app_session().output
     typed: list[str] = []
 
     def read() -> None:
         keys = keyboard.read_keys()
         store_typeahead(keyboard, keys)
-        session.is_over |= any(HABITS.get(line.strip().lower()) == "/exit" for line in _lines(keys, typed))
+        session.is_over |= any(
+            BARE_COMMANDS.get(line.strip().lower()) == "/exit" for line in _lines(keys, typed)
+        )
         if keyboard.closed or any(key.key == Keys.ControlC for key in keys):
             clear_typeahead(keyboard)
             turn.cancel()
-        elif session.is_over or any(key.key == Keys.ControlD for key in keys):  # The next prompt takes that.
+        # The next prompt sees the Ctrl-D, and leaves.
+        elif session.is_over or any(key.key == Keys.ControlD for key in keys):
             turn.get_loop().call_later(GRACE_SECONDS, turn.cancel)
 
     output.enable_bracketed_paste()
@@ -136,7 +139,7 @@ def _holding_keys(turn: asyncio.Task[None], session: Session) -> Iterator[None]:
 
 
 def _lines(keys: list[KeyPress], typed: list[str]) -> Iterator[str]:
-    """Those that these keys complete. `typed` holds the one that is begun."""
+    """The lines that these keys complete. `typed` holds the unfinished line between calls."""
     for key in keys:
         if key.key in (Keys.ControlM, Keys.ControlJ) and typed[-1:] != ["\x1b"]:
             yield "".join(typed)

@@ -1,4 +1,4 @@
-"""What Tab offers: commands, tools, files, and the words of a command that takes any line."""
+"""Tab completion of commands, tools, files, and the calculator's names, units and functions."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ MAX_WORDS = 3  # in a name or a unit
 
 
 class Completions(Completer):
-    """Files and words wait for Tab, so that their menu does not cover the preview unasked."""
+    """Commands complete as they are typed. The rest wait for Tab, since their menu covers the preview."""
 
     def __init__(self, session: Session) -> None:
         self._session = session

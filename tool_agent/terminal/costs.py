@@ -12,7 +12,7 @@ def total_usage(turns: Sequence[Turn]) -> Usage:
 
 
 def total_cost(turns: Sequence[Turn]) -> str:
-    """Empty if no request was made, or if one went to a model or server with no known price."""
+    """The cost as text. It is empty if no request was made, or if any request has no known price."""
     requests = (round for turn in turns for round in turn.requests if round.model)
     prices = [_price(round.model, round.usage) if round.is_billed else None for round in requests]
     if not prices or None in prices:

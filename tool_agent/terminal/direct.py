@@ -16,20 +16,20 @@ NEEDS_MODEL = (
     "and stored facts; /help lists the commands."
 )
 
-_JOINT = lazy_pattern(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
+_CLAUSE_SEPARATOR = lazy_pattern(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
 
 
 def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:
-    """The calls that a line wholly asks for. If any of its words are left over, ToolError says which."""
+    """The calls that together cover every word of the line. If words are left over, ToolError says which."""
     is_one = "\n" in line or len(line) > MAX_SPLIT_CHARACTERS
-    pieces = [line] if is_one else _JOINT.split(" ".join(plain_marks(line).split()))
+    pieces = [line] if is_one else _CLAUSE_SEPARATOR.split(" ".join(plain_marks(line).split()))
     clauses = _Clauses(pieces if len(pieces) < 2 * MAX_CLAUSES else ["".join(pieces)], tools, names)
     if calls := clauses.read_from(0):
         return calls
     causes = clauses.causes
     if refusal := next((cause for cause in causes if not isinstance(cause, Unknown)), None):
         raise refusal
-    # Why the language could not read it is of use only if it was meant as a sum.
+    # The calculator's error is useful only if the line was meant as a sum.
     request = line[slice(*without_courtesies(line))]
     if not (causes and re.search(r"[\d=*/+]", request)):
         raise Unknown(NEEDS_MODEL)
@@ -39,7 +39,10 @@ def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:
 
 
 class _Clauses:
-    """Every other piece is a joint, at which a clause may end. `causes` says why those tried were refused."""
+    """Splits a line into clauses that tools recognise. `causes` collects why other splits were refused.
+
+    The pieces alternate between text and a separator such as "and", at which a clause may end.
+    """
 
     def __init__(self, pieces: list[str], tools: Iterable[Tool], names: Names) -> None:
         self._pieces, self._names = pieces, names
@@ -48,10 +51,14 @@ class _Clauses:
         self.causes: list[ToolError] = []
 
     def read_from(self, start: int) -> list[Call]:
-        """The longest clause goes first: "and" is also inside "Trinidad and Tobago"."""
+        """The calls for the pieces from `start` on.
+
+        Longer clauses are tried first, for "Trinidad and Tobago".
+        """
         for end in range(len(self._pieces), start, -2) if start not in self._dead_ends else ():
             clause = "".join(self._pieces[start:end])
-            is_item = start and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)  # 15% of $240 and $300
+            # A bare amount continues the clause before it, as in "15% of $240 and $300".
+            is_item = start and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)
             if not is_item and (call := self._read(clause)):
                 if end == len(self._pieces):
                     return [call]

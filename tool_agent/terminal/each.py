@@ -21,7 +21,7 @@ MAX_HELD = 256  # answers that wait behind a slow line
 PROGRESS_SECONDS = 0.1
 SLOT = "{}"
 # These would change the model for every other line too.
-_SHARED = ("/model", "/resume")
+_UNAVAILABLE_COMMANDS = ("/model", "/resume")
 
 
 class _Answered(NamedTuple):
@@ -104,7 +104,7 @@ async def _answer(
 
 
 def _filler(session: Session, template: str) -> Callable[[str], str]:
-    """How a line goes into the template. A bad template raises ToolError."""
+    """A function that puts a line into the template. A bad template raises ToolError."""
     if not is_command(template):
         return lambda line: (template or SLOT).replace(SLOT, line)
     name, *rest = template.split(maxsplit=1)
@@ -128,7 +128,10 @@ def _filler(session: Session, template: str) -> Callable[[str], str]:
 
 
 def _in_json(before: str, line: str) -> str:
-    """The line as one value, or as part of a string. Straight after the tool's name it is the whole input."""
+    """Quote the line as a JSON value, or as part of a string.
+
+    Right after the tool's name it is not quoted.
+    """
     if re.sub(r"\\.", "", before).count('"') % 2:
         return json.dumps(line)[1:-1]
     is_whole = len(before.split()) == 1
@@ -139,7 +142,9 @@ class _OneLine(Session):
     """A conversation of one turn, which shares its model, tools, files and store with the others."""
 
     def __init__(self, whole: Session, view: PlainView) -> None:
-        commands = {name: command for name, command in whole.commands.items() if name not in _SHARED}
+        commands = {
+            name: command for name, command in whole.commands.items() if name not in _UNAVAILABLE_COMMANDS
+        }
         super().__init__(whole.agent.sibling(), whole.journal, commands, lambda: view, no_model=False)
         self._whole = whole
         self.is_piped = True
@@ -152,14 +157,14 @@ class _OneLine(Session):
         await self._whole.settle_tools()
 
     def record(self, turn: Turn) -> list[str]:
-        """What took no model is quickly done again, and would only crowd the history."""
+        """Save only a model's turns. The others are quick to repeat, and would crowd the history."""
         self.has_setup_failed = turn.has_setup_failed
         self.journal.begin()
         return self.journal.write(self.agent.setup, turn, saves=turn.kind == "model")
 
 
 class _Printer:
-    """On a terminal, a line of progress stays below all else."""
+    """Prints answers and remarks. On a terminal, it keeps a line of progress below them."""
 
     def __init__(self, out: TextIO, err: TextIO, *, quiet: bool) -> None:
         self._out, self._err = out, err

@@ -7,12 +7,12 @@ import textwrap
 from tool_agent.core.tool import Call
 from tool_agent.once import lazy_pattern
 
-# Control codes but tab and line feed, the marks that reorder text, and lone surrogates.
+# Control codes other than tab and line feed, the marks that reorder text, and lone surrogates.
 _UNSAFE = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def safe(text: str) -> str:
-    """Text from anywhere, with whatever could drive a terminal spelled out instead."""
+    """Untrusted text, with every character that could control a terminal written as an escape."""
     if text.replace("\n", "").isprintable():
         return text
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
@@ -28,7 +28,10 @@ def one_line(text: str, limit: int) -> str:
 
 
 def wrapped(text: str, width: int) -> str:
-    """Long lines hang from their second column. A long number is left whole, so that it can be copied."""
+    """Wrap long lines, indenting the rest under the second column.
+
+    A long number stays whole, to be copied.
+    """
 
     def wrap(line: str) -> str:
         column = re.match(r" *\S.*?  +(?=\S)", line[: width // 2])
@@ -41,7 +44,7 @@ def wrapped(text: str, width: int) -> str:
 
 
 def arguments(call: Call) -> str:
-    """A call's input in brief: `today, days=90`. The first value and texts speak for themselves."""
+    """A call's input in brief, as in `today, days=90`. Strings and the first value go without a name."""
     return ", ".join(
         value if isinstance(value, str) else f"{name}=" * bool(index) + json.dumps(value, ensure_ascii=False)
         for index, (name, value) in enumerate(call.input.items())

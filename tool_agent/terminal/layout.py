@@ -25,9 +25,9 @@ _COLUMNS = re.compile(r"(.) (-?[\d,]{1,27}(?=[. %]|$))?(.*)", re.DOTALL)
 def direct_answer(
     turn: Turn, drawn: Mapping[str, Command], width: int, *, is_recalled: bool = False, echoes: bool = True
 ) -> tuple[list[str], list[str]]:
-    """The lines of an answer that no model gave, and the notes on it.
+    """The lines of an answer that came straight from the tools, and the notes on it.
 
-    Unless it `echoes`, a lone result does not repeat the line that was typed just above it.
+    If `echoes` is false, a single result does not repeat the line that was typed just above it.
     """
     results = [outcome.result for outcome in turn.outcomes if not outcome.result.is_error]
     command = drawn.get(turn.question.lower().partition(" ")[0])
@@ -35,7 +35,7 @@ def direct_answer(
         return [command.draw(results[0], width)], []
     if not results:
         return [turn.answer], []
-    layouts = [result.layout or _stand_in(result, is_recalled) for result in results]
+    layouts = [result.layout or _default_layout(result, is_recalled) for result in results]
     notes = dict.fromkeys(note for layout in layouts for note in layout.notes)
     if not (echoes or layouts[1:]):
         layouts = [layouts[0]._replace(rows=_without_echo(layouts[0].rows, turn))]
@@ -43,27 +43,33 @@ def direct_answer(
 
 
 def _without_echo(rows: tuple[Row, ...], turn: Turn) -> tuple[Row, ...]:
-    """Words that differ from those typed say how the line was read, and stay. So do a worksheet's."""
+    """Drop the first row's words if they only repeat the typed line.
+
+    Words that differ are kept, since they say how the line was read. So are all the rows of a worksheet.
+    """
     typed = turn.question.partition(" ")[2] if turn.kind == "command" else turn.question.removeprefix("=")
     if not rows or "\n" in turn.question or (rows[0].value is None and not rows[0].drawing):
         return rows
-    asked = _packed(typed[slice(*without_courtesies(typed))])
-    is_echo = asked in (_packed(rows[0].words), _packed(rows[0].words + _figure(rows[0])))
+    asked = _comparable(typed[slice(*without_courtesies(typed))])
+    is_echo = asked in (_comparable(rows[0].words), _comparable(rows[0].words + _figure(rows[0])))
     return (rows[0]._replace(words=""), *rows[1:]) if is_echo else rows
 
 
-def _packed(text: str) -> str:
+def _comparable(text: str) -> str:
     return "".join(text.split()).casefold()
 
 
 def readable_answer(turn: Turn, terminal: TextIO) -> str:
-    """With its notes, for a lone command."""
+    """The answer and its notes, for a command that was given as an argument."""
     lines, notes = direct_answer(turn, {}, os.get_terminal_size(terminal.fileno()).columns or 80)
     return "\n".join([*lines, *notes])
 
 
 def rows_of(result: Result) -> list[Row]:
-    """A result's rows with a value or a drawing. With no layout, those of its last figure or its table."""
+    """A result's rows that have a value or a drawing.
+
+    A result with no layout gets rows for its table's cells, or else for its last figure.
+    """
     from tool_agent.quantities.values import Amount
 
     rows = (
@@ -82,11 +88,11 @@ def gist(result: Result) -> str:
     first, *others = result.text.split("\n")
     return "\n".join(
         [first, *(line for line in others if line not in result.footnote)]
-    )  # which is shown later
+    )  # The footnote is shown later.
 
 
 def lay_out(rows: Sequence[Row], width: int) -> list[str]:
-    """An empty line parts a drawing from what follows it."""
+    """The rows as lines of text, with an empty line after each drawing that is not the last."""
     lines: list[str] = []
     start = 0
     for end, row in enumerate(rows, 1):
@@ -105,11 +111,11 @@ def _drawn(drawing: "Table | Plot", width: int) -> list[str]:
 
 
 def _rows(rows: Sequence[Row], width: int) -> list[str]:
-    """Nothing is cut. What does not fit beside its value goes on the lines above it."""
+    """The rows with their values aligned. Nothing is cut: words that do not fit go above their value."""
     rows = [row._replace(words=safe(row.words)) for row in rows]
     valued = [row for row in rows if row.value is not None]
     if len(valued) < 2:
-        return [line for row in rows for line in _alone(row, width)]
+        return [line for row in rows for line in _unaligned_row(row, width)]
     figures = dict(zip(map(id, valued), _aligned(valued), strict=True))
     fitting = [len(figure) for figure in figures.values() if len(figure) < width - MIN_WORDS_WIDTH]
     room = width - max(fitting, default=0) - 2
@@ -118,17 +124,17 @@ def _rows(rows: Sequence[Row], width: int) -> list[str]:
     for row in rows:
         figure = figures.get(id(row), "")
         if not figure or column + 2 + len(figure) > width:
-            lines += _alone(row, width)
+            lines += _unaligned_row(row, width)
             continue
         *above, words = wrapped(row.words, width).split("\n")
         if width_of(words) > column:
             above, words = [*above, words], ""
-        lines += [*above, *_remarked(f"{words}{' ' * (column - width_of(words))}  {figure}", row, width)]
+        lines += [*above, *_with_remark(f"{words}{' ' * (column - width_of(words))}  {figure}", row, width)]
     return lines
 
 
 def preview_lines(rows: Sequence[Row], width: int) -> list[tuple[str, str]]:
-    """The last few figures, each with as much as fits of how it was come by."""
+    """The last few figures, each with as much of its working as fits."""
     rows = rows[-MAX_PREVIEW_ROWS:]
     figures = [one_line(_figure(row), width) for row in rows]
     column = max(map(len, figures), default=0)
@@ -141,8 +147,8 @@ def preview_lines(rows: Sequence[Row], width: int) -> list[tuple[str, str]]:
     return lines
 
 
-def _stand_in(result: Result, is_recalled: bool) -> Layout:
-    """The store keeps no layout, so a saved result is recalled by its figures and their caveats."""
+def _default_layout(result: Result, is_recalled: bool) -> Layout:
+    """A layout for a result that has none. Layouts are not saved, so a recalled result shows its figures."""
     if is_recalled and (rows := rows_of(result)):
         return Layout(tuple(rows), tuple(result.footnote.splitlines()))
     return Layout((Row(result.text),))
@@ -154,15 +160,15 @@ def _figure(row: Row) -> str:
     return "" if row.value is None else safe(equals(row.value, readable=True))
 
 
-def _alone(row: Row, width: int) -> list[str]:
+def _unaligned_row(row: Row, width: int) -> list[str]:
     figure = _figure(row)
     line = row.words if figure == f"= {row.words}" else " ".join(filter(None, [row.words, figure]))
     lines = [row.words, f"  {figure}"] if len(line) > width and line not in (row.words, figure) else [line]
     *above, last = wrapped("\n".join(lines), width).split("\n")
-    return [*above, *_remarked(last, row, width)]
+    return [*above, *_with_remark(last, row, width)]
 
 
-def _remarked(line: str, row: Row, width: int) -> list[str]:
+def _with_remark(line: str, row: Row, width: int) -> list[str]:
     if not row.remark:
         return [line]
     remark = f"({safe(row.remark)})"

@@ -14,14 +14,14 @@ READ_AHEAD = 256
 
 
 class PipedLine(NamedTuple):
-    """`fault` says why it cannot be answered, if that is plain already."""
+    """A piped line. `fault` says why it cannot be answered, if it is too long or in the wrong encoding."""
 
     text: str
     fault: str
 
 
 async def read_lines(stdin: BufferedReader) -> AsyncIterator[list[PipedLine]]:
-    """Whatever lines have come since the last time, with only a few read ahead."""
+    """Yield the lines in batches as they arrive, reading at most READ_AHEAD lines ahead."""
     text = await in_thread(lambda: decode_stream(stdin))
     loop, arrived, ready = asyncio.get_running_loop(), asyncio.Event(), deque[PipedLine]()
 

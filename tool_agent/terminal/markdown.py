@@ -17,7 +17,7 @@ from tool_agent.terminal.fitting import safe
 from tool_agent.terminal.marks import MARK_STYLES
 
 CODE = "cyan"
-# A mark counts only with a space or punctuation outside it, which arithmetic does not have.
+# An asterisk marks emphasis only if a space or punctuation is outside it, which is not so in 2*3*4.
 _OPEN, _CLOSE = r"(?<![^\s(\[\"“|~≈])", r"(?=$|[\s|]|[.,;:!?)\]\"”'’—]+(?![\d*]))"
 _INLINE = re.compile(
     rf"(?<![`\w])`(?P<code>[^`]{{1,500}})`(?!`)"
@@ -33,7 +33,7 @@ _DIVIDER_CELL = re.compile(r":?-+:?")
 
 
 class MarkdownStream:
-    """`feed` and `finish` return what is complete, to be printed once. `tail` is what may still change."""
+    """`feed` and `finish` return finished lines, to be printed once. `tail` is what may still change."""
 
     def __init__(self, console: Console, *, gap: bool = False) -> None:
         """With `gap`, a blank line comes before the first text."""
@@ -41,7 +41,7 @@ class MarkdownStream:
         self._pieces: list[str] = []
         self._rows: list[str] = []
         self._fence = ""
-        self._has_begun, self._owes_gap = False, gap
+        self._has_begun, self._needs_gap = False, gap
 
     def feed(self, text: str) -> list[RenderableType]:
         *ends, rest = text.split("\n")
@@ -56,11 +56,14 @@ class MarkdownStream:
         return [*(self.feed("\n") if any(self._pieces) else []), *self._take_table()]
 
     def tail(self, height: int) -> list[Text]:
-        """At most `height` rows. Only the end of a long line is laid out, so its cost does not grow."""
+        """The unfinished text, in at most `height` rows.
+
+        Only the end of a long line is laid out, for speed.
+        """
         width = self._console.width
         line = "".join(self._pieces)
         line = safe(line[max(len(line) // width - height, 0) * width :])
-        rows = [Text()] * self._owes_gap + [Text(row, "dim", no_wrap=True) for row in self._rows[-height:]]
+        rows = [Text()] * self._needs_gap + [Text(row, "dim", no_wrap=True) for row in self._rows[-height:]]
         if line:
             rows += (Text(line, CODE) if self._fence else self._prose(line)).wrap(self._console, width)
         return rows[-height:] if line or self._rows else []
@@ -81,12 +84,12 @@ class MarkdownStream:
         elif line.strip():
             done += self._spaced(self._prose(line))
         else:
-            self._owes_gap |= self._has_begun
+            self._needs_gap |= self._has_begun
         return done
 
     def _spaced(self, *parts: RenderableType) -> list[RenderableType]:
-        gap: list[RenderableType] = [Text()] * self._owes_gap
-        self._has_begun, self._owes_gap = True, False
+        gap: list[RenderableType] = [Text()] * self._needs_gap
+        self._has_begun, self._needs_gap = True, False
         return [*gap, *parts]
 
     def _prose(self, line: str) -> Text:
@@ -122,7 +125,7 @@ def _inline(line: str, style: str = "") -> Text:
 
 
 def _table(rows: list[str], width: int) -> Table | None:
-    """None if the rows are ragged, or if it would take breaking a word or figure to fit them."""
+    """The rows as a table, or None if they are ragged or would not fit without breaking a word or figure."""
     cells = [[cell.strip() for cell in row.strip()[1:-1].split("|")] for row in rows]
     if len(cells) < 2 or len(set(map(len, cells))) > 1 or not all(map(_DIVIDER_CELL.fullmatch, cells[1])):
         return None

@@ -13,7 +13,7 @@ MARK_STYLES = {WRONG: "bold underline red", UNSURE: "underline yellow"}
 def marked(turn: Turn) -> str:
     """The answer, with a mark after each figure that is not verified.
 
-    A saved answer may have had a secret taken out, and then its figures are no longer in their places.
+    A figure that is no longer at its offsets is skipped. That happens if a secret was removed on saving.
     """
     answer = turn.answer
     doubted = [f for f in turn.figures if not f.is_verified and answer[f.start : f.end] == f.text]
@@ -26,7 +26,8 @@ def corrected(event: Correcting, turn: Turn) -> str:
     """What came of a correction: a doubted figure is gone, is now verified, or still stands."""
     texts = {figure.text for figure in turn.figures}
     still_doubted = set(turn.unverified)
-    # A contradicted figure that is now verified has been moved to the thing that it is a figure of.
+    # If a contradicted figure is now verified, the model had given it for the wrong thing, so it counts as
+    # corrected.
     kept = {
         f.text for f in event.figures if f.text in (still_doubted if f.status == "contradicted" else texts)
     }

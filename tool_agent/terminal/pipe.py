@@ -22,7 +22,7 @@ async def answer_once(session: Session, question: str, stdin: BufferedReader) ->
     if _takes_stdin(session, question) and not stdin.isatty():
         if not is_command(question):
             session.expect_question()
-        # A deadline would lose the output of a slow program, so this waits, and says that it does.
+        # A timeout would lose the output of a slow program, so wait for as long as it takes, and say so.
         with waiting(session.emit, "Waiting for piped input on stdin. If there is none, add </dev/null."):
             start = await in_thread(lambda: stdin.read(MAX_TEXT_BYTES + 1))
         try:
@@ -40,7 +40,7 @@ async def answer_lines(session: Session, stdin: BufferedReader, view: PlainView)
         async for lines in read_lines(stdin):
             for line in lines:
                 if not _changes_nothing(session, line.text.strip()):
-                    batch.release()  # which ends the run if the reader has gone
+                    batch.release()  # This raises, and ends the run, if the reader has gone.
                 if line.fault or line.text.strip():
                     has_failed |= await _fails(session, line)
                 elif view.as_value:
@@ -49,7 +49,7 @@ async def answer_lines(session: Session, stdin: BufferedReader, view: PlainView)
                     return int(has_failed)
                 if batch.is_due:
                     batch.release()
-                    await asyncio.sleep(0)  # for a signal to be heard
+                    await asyncio.sleep(0)  # Let the event loop handle a signal.
             batch.release()
     finally:
         session.view, session.journal.is_batching = view, False
@@ -67,7 +67,7 @@ async def _fails(session: Session, line: PipedLine) -> bool:
 
 
 class _Batch:
-    """Lines that are answered without a wait share one commit. What they print is held until it is made."""
+    """Saves the lines that are answered without a wait in one commit, and holds their output until then."""
 
     def __init__(self, session: Session, view: PlainView) -> None:
         self._session = session
@@ -106,7 +106,7 @@ class _Batch:
 
 
 def _takes_stdin(session: Session, question: str) -> bool:
-    """A command does not, unless it works on files and names the piped one."""
+    """Whether to read stdin. A question does. A command does only if it works on files and names stdin."""
     if not is_command(question):
         return True
     name = question.split()[0].lower()

@@ -52,7 +52,7 @@ class PlainView:
         self._turn = Turn("", "command")
 
     def redirected(self, answer: Write, say: Write) -> "PlainView":
-        """A like view, which hands each answer to `answer` and all else to `say`, with no line end."""
+        """A copy of this view that hands answers to `answer` and all else to `say`, without line ends."""
         view = PlainView(self.out, self.err, as_json=self.as_json, quiet=self.quiet, as_value=self.as_value)
         view._answer, view._say = answer, say
         return view
@@ -91,7 +91,7 @@ class PlainView:
             self._answer(json.dumps(to_record(turn)))
         elif self.as_value:
             self._answer(_value(turn))
-            if turn.kind != "model":  # The text that would have said these is not printed.
+            if turn.kind != "model":  # These are in the result's text, which --value leaves out.
                 for footnote in (line for o in turn.outcomes for line in o.result.footnote.splitlines()):
                     self._note(f"† {footnote}")
         elif turn.answer and self._readable:
@@ -111,7 +111,7 @@ class PlainView:
 
 
 def _value(turn: Turn) -> str:
-    """One line, which is empty if the turn failed. Several calls' values have tabs between them."""
+    """The line for --value. It is empty if the turn failed. Several calls' values have tabs between them."""
     is_direct = turn.kind != "model" and turn.outcomes
     values = [outcome.result.value for outcome in turn.outcomes] if is_direct else [turn.answer]
     texts = (" ".join(value.split()) if isinstance(value, str) else json.dumps(value) for value in values)

@@ -26,7 +26,11 @@ EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 class Pen(NamedTuple):
-    """`bits` has one for each dot of a cell, row by row. Those that are set add up to a glyph's index."""
+    """The characters that draw one series.
+
+    `bits` has a bit for each dot of a character cell, row by row. The sum of the dots drawn is an index into
+    `glyphs`.
+    """
 
     sample: str
     bits: tuple[tuple[int, ...], ...]
@@ -47,7 +51,7 @@ def draw_plot(plot: Plot, width: int) -> list[str]:
 
 
 def _panels(series: Sequence[Column]) -> list[list[Column]]:
-    """The series that can share a scale."""
+    """Group the series that can share a scale: they have one unit, and are of similar size."""
     panels: list[tuple[Fraction, list[Column]]] = []
     for column in series:
         size = max(map(abs, _figures(column).values()))
@@ -80,11 +84,11 @@ def _lines(along: Column, series: Sequence[Column], width: int) -> list[str]:
     left, right = min(places), max(places)
 
     def x_of(place: Fraction) -> float:
-        """In cells. A tick stands in the middle of its cell, here and on the other axis."""
+        """The position across, in character cells. On both axes a tick is in the middle of its cell."""
         return float((place - left) / (right - left)) * (across - 1) + 0.5
 
     xs, order = list(map(x_of, places)), sorted(range(len(places)), key=places.__getitem__)
-    is_series = len(set(places)) == len(places)  # Otherwise no line goes through the points.
+    is_series = len(set(places)) == len(places)  # If a place repeats, the points are not joined by a line.
     canvas = [[" "] * across for _ in range(height + 1)]
     for pen, each in zip(PENS, figures, strict=False):
         ys = {row: float((top - figure) / (top - bottom)) * height + 0.5 for row, figure in each.items()}
@@ -108,7 +112,7 @@ def _lines(along: Column, series: Sequence[Column], width: int) -> list[str]:
 
 
 def _places(along: Column) -> list[Fraction]:
-    """Each row's number, or its day's ordinal. Moments are placed by the clock of the first one."""
+    """Each row's place on the axis: its number, or its day's ordinal. Moments use the first one's zone."""
     moments = [cell.at for cell in along.cells if isinstance(cell, Moment)]
     if moments:
         start, tick = moments[0].replace(tzinfo=None) - datetime.min + timedelta(1), timedelta.resolution
@@ -135,7 +139,7 @@ def _stroke(canvas: list[list[str]], pen: Pen, strokes: Sequence[tuple[Point, Po
 
 
 def _bars(along: Column, series: Sequence[Column], width: int) -> list[str]:
-    """Each bar has its label and its figure before it. The scale always takes in zero."""
+    """A bar chart, with a label and a figure before each bar. The scale always includes zero."""
     shown = ends(len(along.cells), MAX_WHOLE_BARS, BARS_AT_EACH_END)
     labels = along.as_text(shown, readable=True).cells
     texts = [column.as_text(shown, readable=True) for column in series]
@@ -169,7 +173,7 @@ def _bars(along: Column, series: Sequence[Column], width: int) -> list[str]:
 
 
 def _bar(cells: Fraction, zero: int) -> str:
-    """To the right it is drawn to an eighth of a cell. To the left there are only halves and one sliver."""
+    """A bar of this many cells. Unicode has eighths for a bar to the right, but only halves to the left."""
     if cells >= 0:
         whole, eighths = divmod(max(round(cells * 8), cells > 0), 8)
         return f"{' ' * zero}│{'█' * whole}{EIGHTHS[eighths]}"

@@ -1,4 +1,4 @@
-"""The result of the line that is being typed, worked out beside the keys and never in their way."""
+"""Works out the line that is being typed, in a thread, so that typing never waits for it."""
 
 import asyncio
 import time
@@ -11,8 +11,8 @@ from tool_agent.effort import Dropped, only_while
 from tool_agent.errors import Unknown
 from tool_agent.terminal.layout import preview_lines
 
-# Each key gets a little of the processor's time. A line that needs more gets it once the typing has
-# paused, and loses it at the next key.
+# Each key press allows a little processor time. A line that needs more gets it once typing pauses, and is
+# cancelled at the next key.
 KEY_SECONDS = 0.004
 PAUSE_SECONDS = 0.15
 PAUSE_WORK_SECONDS = 1.0
@@ -23,19 +23,19 @@ Lines = list[tuple[str, str]]
 def attempt(
     rows: Callable[[], list[Row]], width: int, seconds: float, is_wanted: Callable[[], bool]
 ) -> Lines | None:
-    """None if the work was dropped."""
+    """The preview's lines, or None if it ran out of time or is no longer wanted."""
     deadline = time.thread_time() + seconds
     try:
         with only_while(lambda: is_wanted() and time.thread_time() < deadline):
             return preview_lines(rows(), width)
     except Dropped:
         return None
-    except Exception:  # Most lines are no sums. If one meets a fault, Enter will say what it is.
+    except Exception:  # Most lines are not sums. If one has an error, pressing Enter shows it.
         return []
 
 
 async def is_read(rows: Callable[[], list[Row]]) -> bool:
-    """Whether the words are for the command, even if it will find a mistake in them."""
+    """Whether the command can read the words, even if it then finds a mistake in them."""
     try:
         await in_thread(rows)
     except Exception as error:
@@ -72,5 +72,5 @@ class Preview:
             raise
 
     def expect(self, rows: Callable[[], list[Row]] | None) -> None:
-        """The text has changed, which stops the work on the last one."""
+        """Set the work for the new text, which cancels the work on the old."""
         self._rows, self.lines = rows, []

@@ -27,23 +27,23 @@ class Draft:
         self.pieces: list[str] = []
         self._console = console
         self._stream = MarkdownStream(console, gap=gap)
-        self._unlaid: deque[RenderableType] = deque(maxlen=MAX_ROWS)
+        self._unrendered: deque[RenderableType] = deque(maxlen=MAX_ROWS)
         self._rows: deque[list[Segment]] = deque(maxlen=MAX_ROWS)
 
     def add(self, text: str) -> None:
         self.pieces.append(text)
-        self._unlaid += self._stream.feed(text)
+        self._unrendered += self._stream.feed(text)
 
     def last_rows(self, height: int) -> list[RenderableType]:
-        while self._unlaid:
-            self._rows += self._console.render_lines(self._unlaid.popleft(), pad=False) or [[]]
+        while self._unrendered:
+            self._rows += self._console.render_lines(self._unrendered.popleft(), pad=False) or [[]]
         tail = self._stream.tail(height)
         whole = list(self._rows)[max(len(self._rows) + len(tail) - height, 0) :]
         return [SegmentLines(whole, new_lines=True), *tail]
 
 
 class Progress:
-    """It never fills the screen, which would leave copies of its rows in the scrollback."""
+    """The live rows. They never fill the screen, since that would leave copies in the scrollback."""
 
     def __init__(self, console: Console) -> None:
         self.draft = Draft(console)
@@ -54,7 +54,10 @@ class Progress:
         self._awaited, self._since = "", 0.0
 
     def wait(self, awaited: str, *, after: float = 0) -> None:
-        """The clock starts again if it is for something new. Until `after` seconds, it counts down."""
+        """Show what is being waited for, and restart the timer if that changed.
+
+        `after` counts down to a retry.
+        """
         if awaited != self._awaited or after:
             self._awaited, self._since = awaited, time.monotonic() + after
         if self._console.is_interactive:

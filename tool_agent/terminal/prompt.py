@@ -54,7 +54,7 @@ def make_prompt(earlier: list[str], session: Session) -> PromptSession[str]:
 
 
 def rows_for(line: str, session: Session) -> Callable[[], list[Row]] | None:
-    """What works out the line's preview, if it may have one."""
+    """A function that works out the line's preview, or None if the line cannot have one."""
     command, words = typed_for(line, session.commands)
     if not (command and command.typing and words.strip()):
         return None
@@ -62,7 +62,7 @@ def rows_for(line: str, session: Session) -> Callable[[], list[Row]] | None:
 
 
 def _add_preview(prompt: PromptSession[str], session: Session) -> None:
-    """Its window lies right under the input, and is also the room for the menu of completions."""
+    """Add the preview's window right under the input. It also makes room for the completion menu."""
     app, preview = prompt.app, Preview(prompt.app.invalidate)
 
     def follow(buffer: Buffer) -> None:

@@ -39,7 +39,7 @@ def caveats(turn: Turn) -> list[str]:
     if turn.unverified_earlier:
         lines.append(f"Not verified, before the calls: {_some(turn.unverified_earlier)}")
     if second := turn.second_working:
-        is_own = turn.kind == "model"  # /verify gives the rest as its answer.
+        is_own = turn.kind == "model"  # For /verify, the workings are already in the answer.
         lines += verification(turn, second) if is_own and not second.agrees else []
         lines += [_disagreement(second)] if second.agrees is False else []
     return lines
@@ -64,7 +64,7 @@ def assurances(turn: Turn) -> list[str]:
 
 
 def verification(first: Turn, second: SecondWorking) -> list[str]:
-    """That a second working agrees, or else both workings, with neither put forward as the right one."""
+    """A line saying that the second working agrees. If it does not, both workings, with neither preferred."""
     if second.turn.error:
         return [f"⚠ The second working failed, so nothing was compared: {second.turn.error}"]
     if second.agrees:

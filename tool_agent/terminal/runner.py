@@ -17,7 +17,7 @@ STOP_SECONDS = 2
 
 
 class Runner:
-    """It is never closed: closing would wait for tools that are stuck."""
+    """Owns the event loop. It is never closed, since closing would wait for tools that are stuck."""
 
     def __init__(self) -> None:
         self._runner = asyncio.Runner()
@@ -25,11 +25,14 @@ class Runner:
         self._task: asyncio.Task[Any] | None = None
         self._is_ending = False
         for ending in (s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")):
-            if signal.getsignal(ending) == signal.SIG_DFL:  # which would skip winding down
-                signal.signal(ending, self._hear)
+            if signal.getsignal(ending) == signal.SIG_DFL:  # The default handler would exit without saving.
+                signal.signal(ending, self._on_signal)
 
     def run(self, work: Awaitable[T], context: Context | None = None) -> T:
-        """The work's result. A signal raises SystemExit, and leaves the work for the next run to cancel."""
+        """Run the work and return its result.
+
+        A signal raises SystemExit, and the next run cancels the work.
+        """
 
         async def main() -> T:
             earlier, self._task = self._task, asyncio.current_task()
@@ -39,8 +42,8 @@ class Runner:
 
         return self._runner.run(main(), context=context)
 
-    def _hear(self, number: int, frame: object) -> None:
-        """Raised here, SystemExit would land in whatever code is running, which may catch it."""
+    def _on_signal(self, number: int, frame: object) -> None:
+        """Exit from the event loop. SystemExit raised here would land in running code, which may catch it."""
         if self._is_ending:  # A signal often comes twice, and must not cut the winding down short.
             return
         self._is_ending = True

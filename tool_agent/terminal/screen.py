@@ -31,7 +31,7 @@ class Screen:
         self._quiet = quiet
         self._turn = Turn("", "command")
         self._correcting: events.Correcting | None = None
-        self._noted: set[str] = set()  # in this conversation
+        self._noted: set[str] = set()  # the notes already shown in this conversation
 
     def show(self, event: events.Event) -> None:
         match event:
@@ -39,18 +39,18 @@ class Screen:
                 self._turn, self._correcting = turn, None
                 if turn.is_retry:
                     self._say(f"↻ Asking again: {one_line(turn.question, 200)}", "dim")
-                self._resume()
+                self._wait_for_model()
             case events.Text(text):
                 self._progress.draft.add(text)
                 self._progress.wait("The model is writing")
             case events.Replied(round) if round.stop_reason == "tool_use":
-                self._print_reply(self._settle())  # The user may be asked for consent next.
+                self._print_reply(self._stop_progress())  # The user may be asked for consent next.
             case events.CallStarted(call):
                 self._start(call)
             case events.CallFinished(outcome):
                 self._finish(outcome)
             case events.TurnEnded(turn):
-                self._end(turn, self._settle())
+                self._end(turn, self._stop_progress())
             case _:
                 self._remark(event)
 
@@ -58,7 +58,7 @@ class Screen:
         self._say(f"⚠ {text}", "yellow")
 
     def begin(self, turns: Sequence[Turn]) -> None:
-        """Another conversation starts or is taken up. Its last turns are shown again."""
+        """Switch to a new or resumed conversation, and show its last turns again."""
         self._noted.clear()
         for turn in turns[-RECALLED_TURNS:]:
             self._print(Text(), Text.assemble(("you> ", "cyan"), (one_line(turn.question, 300), "dim")))
@@ -87,16 +87,16 @@ class Screen:
                 self._progress.wait("Waiting for the model to correct its answer")
             case events.Replied(round) if round.kind == "summary" and self._turn.kind == "model":
                 self._remark(events.Notice("The earlier turns are summarised for the model."))
-                self._resume()
+                self._wait_for_model()
 
-    def _resume(self) -> None:
+    def _wait_for_model(self) -> None:
         if self._turn.kind == "model":
             self._progress.wait(THE_MODEL)
 
     def _drop_draft(self) -> None:
         self._progress.draft = Draft(self._console, gap=self._progress.draft.gap)
 
-    def _settle(self) -> Draft:
+    def _stop_progress(self) -> Draft:
         """Clear the bottom rows, and return the reply that was in them."""
         draft, self._progress.draft = self._progress.draft, Draft(self._console)
         stopped, self._progress.running = self._progress.running, []
@@ -130,7 +130,7 @@ class Screen:
             self._print(call_line(outcome, self._console.width))
             self._progress.draft = Draft(self._console, gap=True)
         if not self._progress.running:
-            self._resume()
+            self._wait_for_model()
 
     def _end(self, turn: Turn, draft: Draft, *, is_recalled: bool = False) -> None:
         is_unfinished = not turn.answer and any(map(str.strip, draft.pieces))
@@ -140,14 +140,14 @@ class Screen:
             width = self._console.width
             lines, notes = direct_answer(turn, self._drawn, width, is_recalled=is_recalled, echoes=False)
             self._say("\n".join(lines))
-            for note in self._unsaid(notes):
+            for note in self._not_yet_shown(notes):
                 self._say(note, "dim")
         if self._correcting and not turn.error:
             self._say(corrected(self._correcting, turn), "dim")
         results = [outcome.result for outcome in turn.outcomes]
         repeatable = {line for r in results for line in r.footnote.splitlines() if line != r.credit}
         for footnote in turn.footnotes:
-            if footnote not in repeatable or self._unsaid([footnote]):
+            if footnote not in repeatable or self._not_yet_shown([footnote]):
                 self._say(f"† {footnote}", "dim")
         for caveat in caveats(turn):
             self._say(caveat, "yellow" if caveat.startswith("⚠") else "dim")
@@ -158,7 +158,7 @@ class Screen:
                 f"✗ Error: {turn.error}{' Disregard the unfinished reply above.' * is_unfinished}", "red"
             )
 
-    def _unsaid(self, notes: Iterable[str]) -> list[str]:
+    def _not_yet_shown(self, notes: Iterable[str]) -> list[str]:
         new = [note for note in notes if note not in self._noted]
         self._noted.update(new)
         return new

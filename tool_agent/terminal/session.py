@@ -152,7 +152,7 @@ class Session:
         if self.is_direct:
             return False
         self.expect_question()
-        # Lines that run side by side may all be waiting for this answer, and one notice is enough.
+        # With --each, several lines may be waiting here, and only the first should give the notice.
         if not (await self.agent.model.is_available() or self.is_direct):
             self.is_direct = True
             self.emit(Notice(NO_MODEL))

@@ -9,7 +9,8 @@ from tool_agent.core.privacy.everyday import EVERYDAY
 from tool_agent.reading.spelling import UNSPACED, unaccented
 
 _LONGEST_NAME = 4  # words
-_MOMENT = r"\d{4}-\d\d-\d\d(?:t[\d:.+-]+)?"  # kept whole, or a calendar would make its year private
+# A date is one word, or a private calendar would make its year private too.
+_MOMENT = r"\d{4}-\d\d-\d\d(?:t[\d:.+-]+)?"
 _WORD = re.compile(rf"{_MOMENT}|\d+|[{UNSPACED}]|[^\W\d_{UNSPACED}]+")
 _GROUPED = re.compile(r"(?<!\d)\d{1,3}(?:,\d\d)*([,.' _])\d{3}(?:\1\d{3})*(?!\d)")
 _TELLING = re.compile(rf"\w{{3,}}|[{UNSPACED}]")
@@ -17,7 +18,7 @@ _ENDING = re.compile(r"(?<=[^\W\d]{3})(?:ies|es|[esy])$")
 
 
 class Words:
-    """Case, accents, punctuation and the plural do not count. 48,217 is two words, and also 48217."""
+    """A text's words, ignoring case, accents, punctuation and plurals. 48,217 gives 48, 217 and 48217."""
 
     def __init__(self, text: str) -> None:
         self.text, plain = text, unaccented(text)
@@ -60,7 +61,7 @@ class Words:
 
     @cached_property
     def _run_together(self) -> tuple[str, dict[int, int]]:
-        """The words with nothing between them, and how many of them lie before each joint."""
+        """The words joined with no spaces, and a map from each word boundary to the word's index."""
         joints = accumulate(map(len, self.words), initial=0)
         return "".join(self.words), {joint: count for count, joint in enumerate(joints)}
 
