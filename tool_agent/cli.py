@@ -31,10 +31,9 @@ from tool_agent.settings import (
     read_flags,
     read_settings,
 )
-from tool_agent.storage.journal import Journal
+from tool_agent.storage.journal import Journal, TraceFile
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Store, StoreError
-from tool_agent.storage.trace_file import TraceFile
 from tool_agent.terminal import pipe
 from tool_agent.terminal.commands import all_commands
 from tool_agent.terminal.fitting import safe

@@ -13,10 +13,9 @@ from tool_agent.settings import (
 from tool_agent.tools.calculator import calculator_tool
 from tool_agent.tools.calendar import NO_CALENDAR, Calendars, calendar_tool
 from tool_agent.tools.clock import clock_tools
-from tool_agent.tools.currency import currency_tool
+from tool_agent.tools.currency import currency_tool, rates_tool
 from tool_agent.tools.facts import FactFiles, fact_tools
 from tool_agent.tools.language import Language
-from tool_agent.tools.rate_history import rates_tool
 from tool_agent.tools.tables import tables_tool
 from tool_agent.tools.units import units_tool
 from tool_agent.tools.weather import weather_tool
@@ -25,7 +24,10 @@ from tool_agent.tools.wikipedia import wikipedia_tool
 
 
 class Toolset:
-    """`absent` says why each of `known` that is not among `tools` is not. A bad file raises ToolError."""
+    """`known` has every built-in tool, and `tools` those in use. `absent` says why each other one is not.
+
+    A bad facts or calendar file raises ToolError.
+    """
 
     def __init__(self, settings: Settings, *, own_facts: bool) -> None:
         web = Web(None if settings.no_save else cache_folder(), settings.offline, settings.contact)

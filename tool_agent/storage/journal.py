@@ -1,17 +1,20 @@
 """Writes each finished turn to the store and the trace file."""
 
 import asyncio
+import json
 import time
 from collections import deque
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
+from tool_agent.core.tool import Json
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.plurals import count
+from tool_agent.storage.export import private
 from tool_agent.storage.record import to_record
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Locked, Saved, Store, StoreEntry, StoreError, new_id
-from tool_agent.storage.trace_file import TraceFile
 
 # How long an answer waits for another process's write. After that it is shown first and saved later.
 BRIEF_WAIT_SECONDS = 0.25
@@ -19,6 +22,24 @@ RETRY_SECONDS = 0.1
 # Opening and closing the store costs more than a piped line does, so it stays open while turns keep coming.
 IDLE_SECONDS = 0.1
 TURNS_A_COMMIT = 256
+
+
+class TraceFile:
+    """The file of --trace-file: JSON lines, of which a failed write never leaves half."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = open(path, "ab", buffering=0, opener=private)  # noqa: SIM115 (open until the exit)
+
+    def append(self, record: Json) -> None:
+        line, written = f"{json.dumps(record)}\n".encode(), 0
+        try:
+            while written < len(line):
+                written += self._file.write(line[written:]) or 0
+        except OSError:
+            if written:
+                with suppress(OSError):  # A pipe cannot take it back.
+                    self._file.truncate(self._file.tell() - written)
+            raise
 
 
 class Journal:

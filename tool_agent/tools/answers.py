@@ -1,4 +1,4 @@
-"""The answers of the language as a tool's result."""
+"""Turns the calculator's answers into a tool's result."""
 
 from tool_agent.calc.answers import Answer
 from tool_agent.calc.work import Rate
@@ -9,7 +9,7 @@ from tool_agent.reading.zones import RULES
 
 
 def line_of(row: Row) -> str:
-    """As the model and a pipe get it, in plain digits."""
+    """The row as text for the model or a pipe, with plain digits."""
     line = row.words if row.value is None else f"{row.words} {equals(row.value)}"
     return f"{line} ({row.remark})" if row.remark else line
 
@@ -17,9 +17,9 @@ def line_of(row: Row) -> str:
 def result_of(
     rows: list[Row], answers: list[Answer], value: str | None = None, lines: list[str] | None = None
 ) -> Result:
-    """The rows, then what the answers noted, each note once.
+    """A result whose text is the rows, then each of the answers' notes once.
 
-    `value` is the last answer's unless it is given. `lines` stand for the rows in the text.
+    `value` defaults to the last answer's. If `lines` are given, the text has them in place of the rows.
     """
     quantities: list[Quantity] = []
     beside: list[Quantity] = []

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 MAX_FRACTION_SHOWN = 1000
 MANY_DIGITS = 60
-MAX_CELL_QUANTITIES = 2500  # A longer list or table gives those of its ends, which are all that is shown.
+# A longer list or table gives quantities only for the first and last rows, which are all that is shown.
+MAX_CELL_QUANTITIES = 2500
 CELLS_AT_EACH_END = 5
 
 
@@ -42,7 +43,7 @@ def rows_of_answer(answer: Answer) -> list[Row]:
 
 
 def text_of(row: Row, answer: Answer) -> str:
-    """For the model and for pipes. A value that was simply written out is not said twice."""
+    """The row as text for the model or a pipe. A value that was typed as it stands is not repeated."""
     if isinstance(row.value, Columns):
         from tool_agent.core.tables import table_of
 
@@ -58,7 +59,7 @@ def is_as_written(answer: Answer) -> bool:
 
 
 def cells_of(whole: Quantity) -> Iterator[Quantity]:
-    """The items of a list or the cells of a table. A table's row goes by its first cell."""
+    """A quantity for each item of a list or cell of a table. A row is labelled by its first cell."""
     match whole.value:
         case Items(values):
             for at in _quoted(len(values), 1):
@@ -95,7 +96,7 @@ def _drawing(answer: Answer) -> "Table | Plot | None":
 
 
 def _steps_to(answer: Answer, value: object) -> list[str]:
-    """A small fraction, where the decimal does not end: 1/3 + 1/4 = 7/12 ≈ 0.583."""
+    """The value as a small fraction, if its decimal does not end: 1/3 + 1/4 = 7/12 ≈ 0.583."""
     if not isinstance(value, Amount) or value.unit or value.style or not value.is_exact:
         return []
     fraction = value.figure

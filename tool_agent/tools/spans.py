@@ -1,4 +1,4 @@
-"""The reader of spans as the tools use it, in which a day may be said in any way that the language can."""
+"""Reads a span of days, in which each day may be written in any way that the calculator accepts."""
 
 from tool_agent.calc.sheet import read_day
 from tool_agent.calc.work import Surroundings

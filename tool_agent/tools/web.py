@@ -45,7 +45,7 @@ class WebError(ToolError):
 
 
 class Fetched(NamedTuple, Generic[T]):
-    """A parsed reply. An old copy has `stale`, a label for the result: its age, then the `problem`."""
+    """A parsed reply. For an old copy, `stale` is a note that gives its age and then the `problem`."""
 
     value: T
     stale: str = ""
@@ -79,10 +79,12 @@ class Web:
         slots: threading.Semaphore | None = None,
         allowance: Allowance | None = None,
     ) -> Fetched[T]:
-        """A reply no older than `max_age` seconds or, offline or in an outage, a stale one; else WebError.
+        """A reply up to `max_age` seconds old, or an older one when offline or in an outage. Else WebError.
 
-        `service` starts the sentence in an error ("Wikipedia"). Only a body that `parse` accepts is
-        cached. It rejects one with ValueError, KeyError or the like, or with a ToolError in its own words.
+        `service` is the name used in errors, such as "Wikipedia". A body is cached only if `parse` accepts
+        it. `parse` rejects one by raising ValueError, KeyError or the like, or a ToolError with its own
+        message.
+
         A request waits for one of the `slots`, and is not made once the `allowance` is spent.
         """
         key = _key(url, params)
@@ -100,7 +102,7 @@ class Web:
             return body
 
         try:
-            # Callers share the bytes alone, since each may read them in its own way.
+            # Callers share only the bytes, since each may parse them differently.
             return Fetched(_parsed(service, self._flights.share(key, fetch), parse))
         except WebError as error:
             if error.is_outage and (old := self.saved(url, params, parse=parse)):
@@ -120,7 +122,7 @@ class Web:
     def _permission(
         self, service: str, slots: threading.Semaphore | None, allowance: Allowance | None
     ) -> Iterator[None]:
-        """Leave to make one request, or WebError."""
+        """Hold a slot for one request. Raises WebError if offline, or if a limit forbids the request."""
         if self.offline:
             raise WebError(f"{service} was not asked, because offline mode is on.")
         if slots and not slots.acquire(timeout=LONGEST_QUEUE):
@@ -146,7 +148,8 @@ class Web:
             except Exception as error:
                 outcome.put(error)
 
-        # Socket timeouts bound neither a name lookup nor a reply that trickles in; waiting on a thread does.
+        # A socket timeout covers neither a name lookup nor a reply that trickles in, so wait on a thread
+        # instead.
         threading.Thread(target=work, daemon=True).start()
         try:
             body = outcome.get(timeout=self._deadline)
@@ -185,7 +188,8 @@ class Web:
                 agent = f"tool-agent/{version('tool-agent')}{contact} httpx2/{httpx2.__version__}"
                 try:
                     self._clients[is_local] = httpx2.Client(
-                        transport=httpx2.HTTPTransport() if is_local else None,  # which takes no proxy
+                        # Its own transport makes it ignore proxy variables.
+                        transport=httpx2.HTTPTransport() if is_local else None,
                         headers={"User-Agent": agent},
                         timeout=httpx2.Timeout(self._deadline, connect=CONNECT_TIMEOUT),
                         follow_redirects=True,

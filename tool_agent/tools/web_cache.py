@@ -16,7 +16,10 @@ class Cached(NamedTuple):
 
 
 class Cache:
-    """One file a reply, named by a hash of the request and dated by its mtime. Disk trouble is a miss."""
+    """One file for each reply, named by a hash of the request. A disk error counts as a cache miss.
+
+    A file's modification time gives the reply's age.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -38,7 +41,8 @@ class Cache:
             handle, name = tempfile.mkstemp(suffix=".reply", dir=self._folder)
             with os.fdopen(handle, "wb") as file:
                 file.write(body)
-            now = int(time.time())  # this clock, not a file server's, is the one that ages are read from
+            # Use this machine's clock, not a file server's, since ages are measured by it.
+            now = int(time.time())
             os.utime(name, (now, now))
             Path(name).replace(self._path(key))
 

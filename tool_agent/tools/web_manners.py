@@ -1,4 +1,4 @@
-"""What keeps `Web` from asking a service for more than it needs or is allowed."""
+"""Keeps `Web` from repeating a request that is under way, or going over a service's rate limit."""
 
 import threading
 import time
@@ -20,7 +20,8 @@ class Flights:
         from concurrent.futures import Future
 
         mine: Future[bytes] = Future()
-        flight = self._under_way.setdefault(key, mine)  # atomic, so that one caller alone leads
+        # This is atomic, so only one caller makes the request.
+        flight = self._under_way.setdefault(key, mine)
         if flight is mine:
             try:
                 mine.set_result(fetch())
@@ -32,12 +33,13 @@ class Flights:
 
 
 class Allowance:
-    """So many requests in any minute. `advice` says how to get more."""
+    """A limit on the requests in any minute. `advice` tells the user how to raise it."""
 
     def __init__(self, per_minute: int, advice: str) -> None:
         self.advice = advice
         self._lock = threading.Lock()
-        self._renewals = deque([float("-inf")] * per_minute, per_minute)  # when each request comes back
+        # When each recent request stops counting.
+        self._renewals = deque([float("-inf")] * per_minute, per_minute)
 
     def spend(self) -> float:
         """Count one request and return 0, or return the seconds until there is room for it."""

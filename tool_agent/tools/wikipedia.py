@@ -34,7 +34,7 @@ class _Wikipedia:
     def __init__(self, web: Web, base: str) -> None:
         self._base = base
         self._get = partial(web.get, "Wikipedia", max_age=DAY, slots=Semaphore(AT_ONCE))
-        # Half each, or a burst of searches would leave nothing for their summaries.
+        # Each gets half the allowance, or a burst of searches would leave nothing for their summaries.
         self._searches, self._summaries = (
             None if web.contact else Allowance(ANONYMOUS_PER_MINUTE // 2, "Setting --contact raises it.")
             for _ in range(2)
@@ -102,7 +102,7 @@ def _summary(service: _Wikipedia, title: str, others: list[str]) -> Fetched[_Pag
 
 def _read_titles(body: bytes) -> list[str]:
     reply = json.loads(body)
-    if "error" in reply:  # these come with status 200
+    if "error" in reply:  # Wikipedia sends these errors with status 200.
         raise ToolError(f"Wikipedia could not search: {reply['error']['info']:.200}")
     return [_text(hit["title"]) for hit in reply["query"]["search"]]
 

@@ -1,4 +1,4 @@
-"""The calculator's workings: a worksheet's rows, for a result or a preview, and what Tab offers."""
+"""Runs a worksheet for the calculator's result or preview, and lists the words that Tab completes."""
 
 from dataclasses import replace
 from typing import NoReturn
@@ -41,7 +41,7 @@ def calculate(language: Language, expression: str, names: Names, *, is_file: boo
 
 
 def preview(language: Language, words: str, names: Names) -> list[Row]:
-    """Nothing for a line that is too long or large, has a mistake, or only says its own value."""
+    """The preview's rows. There are none if the line is too long, has a mistake, or is just a value."""
     if len(words) > MAX_PREVIEW_LENGTH:
         return []
     around = language.around(names)._replace(rates=_put_off)
@@ -56,7 +56,7 @@ def preview(language: Language, words: str, names: Names) -> list[Row]:
     values = opened([q.value for a in answers for q in (*a.quantities, *a.work.also)])
     amounts = (value for value in values if isinstance(value, Amount))
     if any(part.bit_length() > MAX_PREVIEW_BITS for x in amounts for part in x.figure.as_integer_ratio()):
-        return []  # Its digits are slow to find.
+        return []  # So large a number is slow to print.
     rows = [row._replace(drawing=None) for answer in answers for row in rows_of_answer(answer)]
     if len(rows) != 1 or rows[0].words.replace(" ", "") != words.replace(" ", ""):
         return rows

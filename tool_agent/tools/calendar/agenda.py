@@ -74,7 +74,7 @@ def _listing(events: list[Event], first: date, with_headings: bool, zone: tzinfo
 
 
 def _when(event: Event, day: date, zone: tzinfo) -> str:
-    """Times on the day that it is listed under need no date."""
+    """The event's times, with a date only where that is not the day that it is listed under."""
     if isinstance(event.start, datetime) and isinstance(event.end, datetime):
         start, end = event.start.astimezone(zone), event.end.astimezone(zone)
         opening = f"{start:%H:%M}" if start.date() == day else _dated(start)

@@ -72,7 +72,7 @@ def as_datetime(moment: date) -> datetime:
 
 
 def read_text(lines: Lines, name: str) -> str:
-    """On one line, so that it cannot pass for another event."""
+    """A property's text on one line, so that it cannot be mistaken for another event."""
     if name not in lines:
         return ""
     text = lines[name][0].partition(":")[2]
@@ -125,7 +125,8 @@ def parse_duration(value: str) -> timedelta:
 @lru_cache(maxsize=256)
 def _zone_name(head: str) -> str:
     name = split(f"{head}:")[0].get("TZID", "")
-    return ",".join(name) if isinstance(name, list) else str(name)  # commas that were left unquoted
+    # A name with unquoted commas is parsed as a list.
+    return ",".join(name) if isinstance(name, list) else str(name)
 
 
 def _end(start: date, lines: Lines, zones: Zones) -> date:
@@ -137,7 +138,7 @@ def _end(start: date, lines: Lines, zones: Zones) -> date:
 
 
 def _after(start: date, length: timedelta) -> date:
-    """Days follow the calendar and hours are elapsed time, which differ across a clock change."""
+    """Add a duration. Days follow the calendar and hours are elapsed time, which differ at a clock change."""
     end = start + timedelta(length.days)
     if isinstance(end, datetime) and end.tzinfo:
         end = end.astimezone(UTC)
@@ -150,13 +151,13 @@ def _is_all_day(start: datetime, lines: Lines) -> bool:
 
 
 def _zone(start: datetime, lines: Lines, home: tzinfo | None) -> tzinfo | None:
-    """By Google's convention, floating and UTC times repeat on the clock of the calendar's own zone."""
+    """The zone that an event repeats in. As at Google, floating and UTC times use the calendar's zone."""
     if home is None or start.tzinfo not in (None, UTC):
         return start.tzinfo
     rule = bare_value(lines, "RRULE").upper()
     if start.tzinfo and "BYDAY" in rule:
         local = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")[start.astimezone(home).weekday()]
-        if not re.search(f"BYDAY=[^;]*{local}", rule):  # its weekdays are UTC's
+        if not re.search(f"BYDAY=[^;]*{local}", rule):  # The rule's weekdays are those of UTC.
             return UTC
     return home
 
@@ -166,7 +167,7 @@ def _wall(moment: datetime, zone: tzinfo | None) -> datetime:
 
 
 def _day_meant(moment: date) -> date:
-    """The day that a time stands for. In UTC it is some zone's midnight, from UTC-10 to UTC+13."""
+    """The day that a time stands for. A UTC time is taken as midnight somewhere from UTC-10 to UTC+13."""
     if not isinstance(moment, datetime):
         return moment
     if moment.tzinfo is not UTC:

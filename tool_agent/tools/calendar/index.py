@@ -66,7 +66,8 @@ class Index:
     def find(self, first: date, stop: date, zone: tzinfo) -> FoundEvents:
         """The events of the days from `first` up to `stop`, as they run in that zone."""
         window = _Window(first, stop, zone)
-        low, high = first.toordinal() - 2, stop.toordinal() + 2  # written dates are in any zone
+        # Leave a margin, since the dates as written may be in any zone.
+        low, high = first.toordinal() - 2, stop.toordinal() + 2
         findings = FoundEvents()
         with self._lock:
             for group in self._groups:
@@ -79,7 +80,7 @@ class _Window:
     def __init__(self, first: date, stop: date, zone: tzinfo) -> None:
         self._first, self._stop, self._zone = first, stop, zone
         self._opens, self._closes = _in_utc(first, zone), _in_utc(stop, zone)
-        # What any clock may show between the two.
+        # The earliest and latest times that a clock in any zone shows during the window.
         self.earliest = self._opens.replace(tzinfo=None) - _FURTHEST_ZONE
         self.latest = self._closes.replace(tzinfo=None) + _FURTHEST_ZONE
 
@@ -156,12 +157,12 @@ class _Parsed:
 
 
 def _latest(masters: list[Entry]) -> list[Entry]:
-    """Those that no higher SEQUENCE has replaced."""
+    """The versions of an event that no higher SEQUENCE has replaced."""
     sequences = {master.sequence for master in masters}
     if len(sequences) == len({(master.sequence, master.title, master.start) for master in masters}):
         newest = max(sequences, default=0)
         return [master for master in masters if master.sequence == newest]
-    # Two events with one SEQUENCE show that the UID is shared, so a revision must keep its title or start.
+    # Different events have one SEQUENCE, so they share the UID. A revision must then keep its title or start.
     highest: dict[object, int] = {}
     for master in masters:
         for trait in (master.title, master.start):

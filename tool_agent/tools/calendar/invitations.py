@@ -15,11 +15,12 @@ def addresses(texts: Iterable[object]) -> frozenset[str]:
 
 
 def is_declined(lines: Lines, owner: frozenset[str]) -> bool:
-    """Whether the owner was invited, and declined under each of their addresses that was."""
+    """Whether the owner was invited, and declined at every one of their addresses that was invited."""
     replies = set()
     for line in lines.get("ATTENDEE", ()) if owner else ():
         with suppress(ValueError):
             parameters, value = split(line)
-            if owner & addresses([value, parameters.get("EMAIL")]):  # Apple's value is an id
+            # Apple puts an id in the value, and the address in EMAIL.
+            if owner & addresses([value, parameters.get("EMAIL")]):
                 replies.add(str(parameters.get("PARTSTAT")).upper())
     return replies == {"DECLINED"}

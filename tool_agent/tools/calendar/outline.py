@@ -52,7 +52,7 @@ def bare_value(lines: Lines, name: str) -> str:
 def _unfolded(content: bytes) -> list[str]:
     if content.startswith(b"PK\3\4"):
         raise ValueError("it is a zip archive. Unpack it and name the .ics files")
-    # A fold may fall inside a UTF-8 character, and those must go before decoding.
+    # A line may be folded in the middle of a UTF-8 character, so unfold those before decoding.
     text = decode(re.sub(rb"\r?\n[ \t](?=[\x80-\xbf])", b"", content))
     text = re.sub(r"\n+[ \t]", "", text)
     text = text.replace("\ufeff", "").strip()  # joined files have a byte-order mark each
@@ -74,7 +74,8 @@ class _Reader:
     def add(self, line: str) -> None:
         match = _NAME.match(line)
         if match is None:
-            # A fold that lost its space. Dropping it could leave a list of dates short.
+            # This continues the line before, but has lost its leading space. Dropping it could cut a list of
+            # dates short.
             if self._kept:
                 self._kept[-1] += f" {line}"
             return

@@ -17,7 +17,7 @@ _EVENTS = "event, meeting, appointment, thing, item, entry"
 
 
 def quantities_of(events: list[Json], listed: int, first: date, span: str) -> Iterator[Quantity]:
-    """The count of all comes first. Only so many events are `listed` one by one."""
+    """The number of events, then the figures of the first `listed` events."""
     yield _count(f"events for {span}", len(events))
     days = Counter(max(date.fromisoformat(event["start"][:10]), first) for event in events[:listed])
     for day, count in days.items() if len(events) <= listed else ():

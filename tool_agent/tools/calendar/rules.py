@@ -49,7 +49,10 @@ class Rule:
             yield from rule.between(first, last, inc=True)
 
     def _end_by_date(self, count: int, per_period: int) -> None:
-        """A count has to be kept from the very start, whereas a last date allows skipping ahead."""
+        """Turn COUNT into UNTIL.
+
+        Counting must begin at the first instance, but a last date allows skipping.
+        """
         periods, position = divmod(count - 1, per_period)
         last = self._rule[position] + _STEPS[self._frequency] * self._interval * periods
         self.until, self._is_counted = min(self.until, last), False
@@ -79,7 +82,7 @@ def _is_even(parts: dict[str, str]) -> bool:
 
 
 def _check(parts: dict[str, str]) -> None:
-    """Turns down the rules that dateutil would spend minutes on."""
+    """Reject the rules that dateutil would spend minutes on."""
     frequency = parts["FREQ"]
     times_an_hour = (parts.get("BYMINUTE", "").count(",") + 1) * (parts.get("BYSECOND", "").count(",") + 1)
     if (

@@ -18,7 +18,7 @@ from tool_agent.tools.calendar.zones import Zones
 
 
 class Series:
-    """With no master, the changes are instances that the user was invited to one by one."""
+    """A `master` event and its changed instances. With no master, the user was invited only to those."""
 
     def __init__(self, master: Entry | None, changes: Sequence[Entry], zones: Zones) -> None:
         self._entries = [_inherit(change, master) for change in changes]

@@ -53,7 +53,8 @@ class File(_Source):
                 raise self._error("it is not a regular file. Name the .ics file itself")
             self._path.open("rb").close()
         except OSError as error:
-            if re.match(r"(?i)(https?|webcal):?[/\\]|[\w-]+(\.[\w-]+)+[/\\]", self.name):  # a mistyped secret
+            # It looks like a mistyped subscription address, which is a secret.
+            if re.match(r"(?i)(https?|webcal):?[/\\]|[\w-]+(\.[\w-]+)+[/\\]", self.name):
                 raise ToolError("A calendar is neither a readable file nor an https:// address.") from None
             raise self._error(error.strerror) from None
 
@@ -66,7 +67,7 @@ class File(_Source):
 
 
 class Subscription(_Source):
-    """Its address works as a password, so it goes by its number among the calendars."""
+    """A calendar at a URL. The URL works as a password, so messages name the calendar by its number."""
 
     def __init__(self, url: str, number: int, web: Web, owner: Sequence[str]) -> None:
         super().__init__(f"subscription {number}", owner)

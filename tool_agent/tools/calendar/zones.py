@@ -18,7 +18,10 @@ _RULE_LINE = re.compile(r"(?i)(BEGIN|END|DTSTART|RRULE|RDATE|TZOFFSETFROM|TZOFFS
 
 
 class Zones:
-    """Resolved here because icalendar shares custom zones between files, and ignores unknown ones."""
+    """Resolves zone names.
+
+    icalendar is not used: it shares custom zones between files, and skips unknown ones.
+    """
 
     def __init__(self, outline: Outline) -> None:
         self._definitions = {_defined_name(lines): lines for lines in outline.zones}
@@ -77,7 +80,7 @@ def _guessed(name: str) -> tzinfo | None:
 
 
 def _by_places(places: str, offset: timedelta) -> tzinfo | None:
-    """The offset alone would miss summer time, so a place decides, and the offset has to agree."""
+    """The zone of a named place that agrees with the offset. The offset alone would miss summer time."""
     region = re.sub(r" Time( \(US (&|and) Canada\)| \(Canada\))?$", "", places)
     if (zone := _standard(f"{region} Standard Time")) and _standard_offset(zone) == offset:
         return zone

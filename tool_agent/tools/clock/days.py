@@ -22,9 +22,9 @@ STEPS = ("year", "month", "week", "day", "business day")
 
 
 def add(text: str, counts: Sequence[int | None], around: Surroundings) -> Result:
-    """The counts go with `STEPS`.
+    """Add to a date. `counts` has a number for each of `STEPS`.
 
-    Years and months are one step, so that no day is lost to a February between.
+    Years and months are added in one step, so that passing through a February loses no day.
     """
     years, months, *rest = (count or 0 for count in counts)
     steps = (
@@ -75,7 +75,7 @@ def difference(start: str, end: str, around: Surroundings) -> Result:
 
 
 def _open_day(text: str, around: Surroundings) -> Day:
-    """With its words, if they can be read again as an earlier or a later day."""
+    """The day. A plain date keeps its text, so that it can be read again as an earlier or later day."""
     try:
         return Day(read_date(text, around.today), text)
     except ToolError:

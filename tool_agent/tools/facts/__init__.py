@@ -19,7 +19,7 @@ BUILT_IN = "built-in facts"
 
 
 class FactFiles:
-    """The shipped facts, the user's own file on top of them, and each extra file on top of that."""
+    """The built-in facts, the user's own file and any extra files. Each overrides those before it."""
 
     def __init__(self, own: Path | None, extra: Sequence[Path] = ()) -> None:
         self.own = own
@@ -79,7 +79,7 @@ class FactFiles:
         return Result("\n".join(lines), text)
 
     def _files(self) -> "tuple[list[FactsFile], list[ToolError]]":
-        """The files that can be read, topmost first, and what is wrong with the user's others."""
+        """The files that can be read, highest priority first, and an error for each that cannot."""
         files, faults = [], []
         for path in dict.fromkeys([*reversed(self._extra), *filter(None, [self.own])]):
             try:
@@ -136,7 +136,7 @@ def _find(topic: str, files: "list[FactsFile]") -> "StoredFact | None":
     from tool_agent.tools.facts.topic_keys import singular
 
     _check_topic(topic)
-    # Among your own topics Lucas is not Luca, but no built-in one has such a twin.
+    # Try without a final s only for a built-in topic. Among the user's own, Lucas is not Luca.
     return find(topic, files) or (find(singular(topic), files[-1:]) and find(singular(topic), files))
 
 

@@ -37,7 +37,7 @@ class FactsFile:
 def load(
     path: Path, *, optional: bool, is_ours: bool = False, previous: FactsFile | None = None
 ) -> FactsFile:
-    """The file as it is now, which is `previous` if unchanged. An optional one may be missing or blank."""
+    """Read the file, or return `previous` if it has not changed. An optional one may be missing or blank."""
     try:
         if optional and not path.exists():
             return FactsFile(path, b"", {})
@@ -60,11 +60,11 @@ def load(
 
 @contextmanager
 def editing(path: Path) -> Iterator[FactsFile]:
-    """The file's facts, to change. Other writers wait, and readers see the old file or the new one."""
+    """Yield the file's facts to be changed. Other writers wait, and readers never see a partial file."""
     from filelock import FileLock, Timeout
 
     try:
-        target = Path(os.path.realpath(path))  # a link stays a link
+        target = Path(os.path.realpath(path))  # Write to a symbolic link's target, so that the link survives.
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock", timeout=LOCK_TIMEOUT):
             file = load(path, optional=True)
@@ -89,7 +89,7 @@ def _read(path: Path) -> bytes:
 def _parse(content: str) -> dict[str, str]:
     if not content.strip():
         raise ValueError(f"it is empty. {_SHAPE}")
-    # Numbers keep their spelling, and pairs show a repeated topic, which a dict would hide.
+    # Numbers stay as they are written. Pairs are used because a dict would hide a repeated topic.
     pairs = json.loads(content, object_pairs_hook=tuple, parse_int=str, parse_float=str)
     if not isinstance(pairs, tuple):
         raise ValueError(f"it has the wrong shape. {_SHAPE}")

@@ -34,7 +34,7 @@ def find(query: str, files: Sequence[FactsFile]) -> StoredFact | None:
                 fact = StoredFact(topics[0], file.texts[topics[0]], file.path)
                 if topic_keys.mentions(fact.text, condition):
                     return fact
-                break  # the same topic further down is overridden
+                break  # This file overrides the same topic in later ones.
     return None
 
 
@@ -63,7 +63,7 @@ def nearby(query: str, files: Sequence[FactsFile]) -> list[str]:
 def _with_key(key: topic_keys.Key, file: FactsFile) -> list[str]:
     if not key:
         return []
-    # Working out a key is slow beside a substring search, which leaves few topics to do it for.
+    # Working out a key is slow, so first narrow the topics with a substring search.
     topics = file.folded
     for word in sorted(set(key), key=len, reverse=True):
         search = re.compile("|".join(map(re.escape, topic_keys.spellings(word)))).search

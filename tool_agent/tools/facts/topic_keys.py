@@ -18,7 +18,7 @@ _HOW = re.compile(r"^how (\w+) (?:is|are|does|do) (.+?)(?: travel| go| move)?$")
 _ASKED_BY = {"fast": "speed", "tall": "height", "high": "height", "heavy": "mass", "old": "age"}
 
 _FILLERS = {"the", "is", "are", "was", "were", "does", "did"}
-_OPENERS = {"a", "an", "my"}  # these count inside a phrase, as in "vitamin a"
+_OPENERS = {"a", "an", "my"}  # These are ignored only at the start of a phrase, not in "vitamin a".
 _LINKS = {"of", "for"}
 # Words whose two sides cannot change places.
 _RELATIONS = {"in", "at", "on", "to", "from", "per", "by", "with", "without", "than", "before", "after"}
@@ -69,7 +69,7 @@ def key(tokens: list[str]) -> Key:
 
 
 def readings(query: str) -> Iterator[tuple[Key, Key]]:
-    """What a query may mean, the most literal first: a topic's key, and words that its text must have."""
+    """Each meaning of a query, most literal first: a topic's key, and words that the fact must contain."""
     yield key(words(query)), ()
     plain = _LEAD_IN.sub("", " ".join(_WORD.findall(unaccented(query))))
     if (how := _HOW.match(plain)) and how[1] in _ASKED_BY:
@@ -88,7 +88,7 @@ def readings(query: str) -> Iterator[tuple[Key, Key]]:
 
 
 def singular(text: str) -> str:
-    """Without any word's last s, be it a plural's or a possessive's that lacks its apostrophe."""
+    """The text with each word's final s removed, whether it is a plural or a possessive."""
     return re.sub(r"(?i)(?<=\w\w[^\Wsu])(?<!\bdoe)s\b", "", text)
 
 

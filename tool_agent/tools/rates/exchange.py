@@ -1,4 +1,4 @@
-"""An exchange rate for the language, with the words that say which rate it is."""
+"""An exchange rate for the calculator, with the notes that say which rate it is."""
 
 from datetime import date
 from fractions import Fraction
@@ -44,7 +44,7 @@ def quote(web: Web, host: str, source: str, target: str, day: date | None) -> wo
 
 
 def usual_worth(code: str) -> Fraction | None:
-    """In dollars, by the last bundled rates and the pegs."""
+    """A currency's worth in dollars, by the latest bundled rates and the pegs."""
     if peg := PEGS.get(code):
         return (anchor := usual_worth(peg.anchor)) and anchor / Fraction(peg.rate)
     per_euro = {"EUR": Fraction(1)} | {each: rate.value for each, rate in bundled_ecb(date.max).rates.items()}
@@ -76,7 +76,7 @@ def _show_rate(quote: Quote, pair: tuple[str, str], day: date) -> str:
 
 
 def _explain_day(quote: Quote, day: date, today: date) -> str:
-    """What to know when the rate is not simply that of the day asked for."""
+    """A note for when the rate is not that of the day asked for."""
     if not quote.days:
         return ""
     used = min(quote.days.values())

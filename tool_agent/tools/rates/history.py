@@ -23,7 +23,7 @@ class History:
 
 
 def find_history(web: Web, host: str, pair: tuple[str, str], first: date, last: date, today: date) -> History:
-    """Only days on which both currencies have a rate are in it. One request serves the whole span."""
+    """The rate on each day on which both currencies have one. One request serves the whole span."""
     for code in pair:
         if code in REPLACED and first >= REPLACED[code][0]:
             raise ToolError(

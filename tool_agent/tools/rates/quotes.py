@@ -11,7 +11,7 @@ from tool_agent.tools.rates.tables import RateTable, bundled_ecb, parse_frankfur
 from tool_agent.tools.web import DAY, HOUR, Web, WebError
 
 SERVICE = "Frankfurter"
-# Frankfurter carries a rate forward this long. An older one has stopped.
+# Frankfurter carries a rate forward for this long. An older rate is no longer being published.
 LONGEST_GAP = timedelta(days=14)
 # Below this, the source's five decimals leave three digits or fewer.
 COARSE = Fraction(1, 100)
@@ -53,7 +53,8 @@ class Quote:
 
 def find_quote(web: Web, host: str, pair: tuple[str, str], day: date, *, is_today: bool) -> Quote:
     """Units of the pair's second currency to one of its first."""
-    # One table against the dollar keeps small rates' digits and the dollar pegs, and is one cache entry.
+    # One table against the dollar keeps the digits of small rates, keeps dollar pegs exact, and is one cache
+    # entry.
     url, latest = f"{host.rstrip('/')}/v2/rates", {"base": "USD"}
     params = latest if is_today else latest | {"date": day.isoformat()}
     try:
@@ -97,7 +98,7 @@ def from_table(table: RateTable, pair: tuple[str, str], day: date, is_today: boo
 
 
 def _usable(table: RateTable, day: date, is_today: bool) -> dict[str, Fraction]:
-    """The rates that held on a day. For today, an old table serves, but not a rate that had stopped in it."""
+    """The rates that held on a day. For today an old table will do, less any rate already stale in it."""
     # Some banks publish the next day's rate, and other time zones are a day ahead.
     last = day + timedelta(days=1) if is_today else day
     published = {code: rate for code, rate in table.rates.items() if rate.day <= last}
@@ -114,7 +115,7 @@ def from_pegs(pair: tuple[str, str], day: date) -> Quote | None:
 
 
 def anchored(code: str, day: date) -> tuple[str, Fraction]:
-    """The currency that this one was pegged to on a day, and the rate; or else itself."""
+    """The currency that this one was pegged to on a day, and the rate. With no peg, the currency itself."""
     peg = PEGS.get(code)
     return (peg.anchor, Fraction(peg.rate)) if peg and day >= peg.since else (code, Fraction(1))
 

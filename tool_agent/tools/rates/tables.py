@@ -90,7 +90,7 @@ def bundled_ecb_days(first: date, last: date, codes: Collection[str]) -> dict[da
 
 
 def _ecb_rows(last: date) -> Iterator[tuple[date, dict[str, str]]]:
-    """Each day's rates, from that day backwards. The package's own loader would parse every row first."""
+    """Each day's rates, from `last` backwards. The package's own loader would parse every row first."""
     import csv
     import io
     import zipfile

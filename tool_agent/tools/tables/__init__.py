@@ -55,7 +55,10 @@ def _draw(result: Result, width: int) -> str:
 
 
 def _quote(before: str, text: str) -> str:
-    """As one value, or as part of a string or a quoted name. With nothing before it, it is the query."""
+    """Quote a piped line for SQL: as one value, or as part of a string or quoted name that is open.
+
+    If nothing comes before it, the line is the whole query and is not quoted.
+    """
     from tool_agent.tools.tables.table import literal
 
     if left_open := re.search("['\"]", re.sub("'[^']*'|\"[^\"]*\"", "", before)):

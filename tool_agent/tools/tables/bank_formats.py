@@ -13,7 +13,7 @@ from tool_agent.tools.tables.source import TableSource, from_records, with_certa
 
 Record = dict[str, str]
 
-_ALWAYS = ("date", "payee", "amount")
+_REQUIRED_COLUMNS = ("date", "payee", "amount")
 _OFX_TAG = re.compile(r"<(/?)([\w.]+)\s*/?>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))", re.DOTALL)
 _OFX_FIELDS = {"MEMO": "memo", "TRNTYPE": "type", "CHECKNUM": "cheque_no", "FITID": "id"}
 _QIF_FIELDS = {"D": "date", "P": "payee", "T": "amount", "M": "memo", "L": "category", "N": "ref"}
@@ -21,7 +21,7 @@ _QIF_ACCOUNTS = ("bank", "cash", "ccard", "oth a", "oth l")
 
 
 def read_ofx(text: str) -> TableSource:
-    """Version 1 leaves its tags open, so both versions are read as a run of tags and values."""
+    """Read OFX as a flat run of tags and values, since version 1 does not close its tags."""
     records: list[Record] = []
     around: Record = {}
     entry: Record | None = None
@@ -93,7 +93,7 @@ def _qif_record(fields: Record) -> Record:
 
 
 def read_camt(text: str) -> TableSource:
-    """A batch is one row, as it is on the account."""
+    """A batch of payments is one row, as it is on the account."""
     if "<!DOCTYPE" in text:
         raise ToolError("it has a DOCTYPE, which a CAMT statement does not.")
     try:
@@ -160,6 +160,8 @@ def _find(element: Element, *paths: str) -> str:
 
 
 def _source(records: list[Record]) -> TableSource:
-    source = from_records([{name: text for name, text in each.items() if text} for each in records], _ALWAYS)
+    source = from_records(
+        [{name: text for name, text in each.items() if text} for each in records], _REQUIRED_COLUMNS
+    )
     source.may_have_totals = False
     return source

@@ -1,4 +1,7 @@
-"""What one cell is. A number is judged by its shape, in which every digit is a 9."""
+"""Tells whether a cell is a number, a date or a duration.
+
+A number is judged by its shape: its text with every digit replaced by 9, as in $9,999.99.
+"""
 
 import re
 from contextlib import suppress
@@ -24,7 +27,7 @@ TIME = (
 )
 DURATION = r"-?[0-9]{1,6}:[0-5][0-9](?::[0-5][0-9](?:\.[0-9]{1,9})?)?"
 
-# Signs and names that files use for money, and that nobody types in a sum.
+# Currency signs and names that appear in files, but that the calculator does not need.
 _LOCAL_MONEY = {
     "元": "CNY",
     "人民币": "CNY",
@@ -48,7 +51,10 @@ _NO_VALUE = re.compile(r"(?i)n/?a|n\.a\.|nan|null|none|nil|\\N|\W{0,2}[-−–�
 
 
 class NumberForm(NamedTuple):
-    """`places` has the count of decimals under each mark that can read it: point, comma or both."""
+    """How a number is written.
+
+    `places` maps each decimal mark that can read it ("point", "comma" or both) to the number of decimals.
+    """
 
     places: dict[str, int]
     digits: int
@@ -90,7 +96,7 @@ def read_shape(shape: str) -> NumberForm | None:
 
 
 def find_money(sign: str) -> Unit | None:
-    """A sign that several currencies share, such as kr, gives a plain number."""
+    """The currency for a sign, or None. A sign that several share, such as kr, gives a plain number."""
     units = [
         unit for unit in as_units(_LOCAL_MONEY.get(sign.rstrip("."), sign)) if unit.rank < NEEDS_OTHER_MONEY
     ]
@@ -125,7 +131,7 @@ def is_figure(cell: str) -> bool:
 
 
 def has_no_value(cell: str) -> bool:
-    """Such as n/a, a dash or #DIV/0!."""
+    """Whether the cell says that it has no value, as n/a, a dash or #DIV/0! do."""
     return bool(_NO_VALUE.fullmatch(shape_of(cell)))
 
 

@@ -25,11 +25,12 @@ _DAYS = re.compile(r"(?i)date|datum|fecha|\bdat[ao]\b|дата|日|(\b|_)day\b|t
 def find_columns(
     sample: Sample, layout: HeaderLayout, hints: Hints, usual_mark: str | None
 ) -> list[FileColumn]:
-    """What one column leaves in doubt is settled by the user, the other columns, or the `usual_mark`.
+    """Type each column.
 
-    With None, the columns are not taken to be written alike.
+    If a column does not show its decimal mark or date order, that comes from the user's hints, then from the
+    other columns, then from `usual_mark`. If `usual_mark` is None, columns do not share a decimal mark.
     """
-    found = [_look_at(Cells(sample, index, name)) for index, name in enumerate(layout.names)]
+    found = [_classify(Cells(sample, index, name)) for index, name in enumerate(layout.names)]
     marks = {each.settled for each in found if isinstance(each, Numbers)} - {""}
     orders = {each.settled for each in found if isinstance(each, Dates)} - {""}
     mark = "" if usual_mark is None or len(marks) > 1 else next(iter(marks), usual_mark)
@@ -46,7 +47,7 @@ def find_columns(
 
 
 def with_remarks(saved: SavedRows, column: FileColumn) -> FileColumn:
-    """With what only the whole column can show."""
+    """Add the caveats that need the whole column: day numbers in place of dates, or near-equal texts."""
     if column.is_number and _DAYS.search(column.name):
         if not saved.has(f"{column.sql} NOT BETWEEN 20000 AND 60000"):
             cause = f"{column.name} seems to hold a spreadsheet's day numbers, not dates."
@@ -62,8 +63,8 @@ def with_remarks(saved: SavedRows, column: FileColumn) -> FileColumn:
     return column
 
 
-def _look_at(cells: Cells) -> FileColumn | Dates | Numbers:
-    """Its typical cells say what the column is meant to be. Then every cell is held against that."""
+def _classify(cells: Cells) -> FileColumn | Dates | Numbers:
+    """Choose the column's type from its typical cells. Every cell is then checked against that type."""
     name, cell, values = cells.name, cells.sql, cells.typical
     if not values:
         caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
@@ -81,15 +82,20 @@ def _look_at(cells: Cells) -> FileColumn | Dates | Numbers:
         return Dates(cells)
     elif not is_code and _are_mostly(cells, is_duration):
         return _durations(cells)
-    is_tidy = f"{cell} >= '#' AND NOT suffix({cell}, ' ')"  # It has no space or quote to be taken off.
+    is_tidy = f"{cell} >= '#' AND NOT suffix({cell}, ' ')"  # The cell has no space or quote to strip.
     caveats = (unsaved(cells),) if UNSAVED in cells.blanks else ()
     return FileColumn(
-        name, "VARCHAR", cell, cell, check=is_tidy, caveats=caveats or _unread(cells) * (not is_code)
+        name,
+        "VARCHAR",
+        cell,
+        cell,
+        check=is_tidy,
+        caveats=caveats or _unparsed_caveats(cells) * (not is_code),
     )
 
 
-def _unread(cells: Cells) -> tuple[Caveat, ...]:
-    """Dates or amounts in a form that is not known would sort as text, in the wrong order."""
+def _unparsed_caveats(cells: Cells) -> tuple[Caveat, ...]:
+    """A caveat for dates or amounts in an unknown form, which as text would sort in the wrong order."""
     for kind, way_out, is_such in (
         ("a date", "strptime", looks_like_day),
         ("a number", "replace", _looks_like_amount),
@@ -111,7 +117,7 @@ def _are_mostly(cells: Cells, is_such: Callable[[str], bool]) -> bool:
 
 
 def _are_compact_dates(cells: Cells) -> bool:
-    """Eight digits are a date only if all are. Unless the year comes first, the heading must say so too."""
+    """Whether every cell is a date such as 20260131. Other orders count only if the heading says date."""
     if not all(re.fullmatch("[0-9]{8}", text) for text in cells.typical):
         return False
     wanted = {"dmy", "mdy", "ymd"} if _DAYS.search(cells.name) else {"ymd"}

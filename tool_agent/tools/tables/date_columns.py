@@ -63,7 +63,7 @@ class Dates:
         return self._with_years({written: days[orders[0]] for written, days in self._read.items()}, orders[0])
 
     def _with_years(self, days: dict[str, date], order: str) -> FileColumn:
-        """Settles the years that have two digits."""
+        """The typed column, once the century of any two-digit years is settled, or else a doubtful one."""
         short = {written: day for written, day in days.items() if not re.search(r"\d{4}", written)}
         name, years = self._cells.name, {day.year for day in short.values()}
         if _may_lack_years([day for written, day in short.items() if is_month(written)]):
@@ -181,7 +181,7 @@ def _is_unbroken(years: list[int]) -> bool:
 
 
 def _is_foreign(day: date, clock: str, zone: str) -> bool:
-    """Whether the user's clocks had another offset then."""
+    """Whether this time's UTC offset differs from that of the user's own zone at that moment."""
     offset = "+00" if zone.isalpha() else zone
     moment = datetime.fromisoformat(f"{max(day, date(1971, 1, 1))}T{clock.partition(':')[0]:0>2}:00{offset}")
     return moment.year < 3000 and moment.utcoffset() != moment.astimezone().utcoffset()

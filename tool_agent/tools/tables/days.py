@@ -14,7 +14,7 @@ _NAMED = re.compile(
     r"(?i)(?:(?P<first>\d\d?|\d{4})(?:er|º)?\.?[-/ ]?(?:de )?)?(?P<month>[^\W\d_]{3,12})\.?[-/ ']?(?:del? )?"
     r"(?P<last>\d\d?|\d{4})(?: ?[гр]\.?| года| r\.)?\.?"
 )
-# In any language, beside a date in digits.
+# A weekday's name in any language, before or after a date in digits.
 _WEEKDAY = re.compile(r"^[^\W\d_]{2,12}(?:\.,?|,) (?=\d+[-/.]\d+[-/.]\d)| ?[(（][^\W\d_]{1,3}[)）]$")
 _MONTH_IN_DIGITS = re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)")
 
@@ -25,7 +25,7 @@ def may_be_day(text: str) -> bool:
 
 
 def looks_like_day(text: str) -> bool:
-    """Whether it begins with a day that would not sort as text does, with or without its year."""
+    """Whether the text starts with a date, with or without a year, that would sort wrongly as text."""
     if re.match(r"\W?\d\d?([-/.])\d\d?\1(\d\d|\d{4})\b(?![-/.])|\d\d[/.]\d\d\.?$", text):
         return True
     named = re.match(r"(?:\d\d?\.?[-/ ]([^\W\d_]+)\.?(?:$|[-/ ]\d)|([^\W\d_]+)\.? \d\d?(?:$|,))", text)
@@ -37,7 +37,7 @@ def month_word(text: str) -> str:
 
 
 def month_numbers(words: Iterable[str]) -> list[dict[str, int]]:
-    """The ways to read a column's month names in one language. English is taken if it will do."""
+    """Each way to read a column's month names in a single language. English wins if it fits them all."""
     known = {word: months for word in words if (months := months_named(word))}
     languages = set.intersection(*map(set, known.values())) if known else {"en"}
     ways = {tuple(months[each] for months in known.values()) for each in {"en"} & languages or languages}
@@ -45,7 +45,7 @@ def month_numbers(words: Iterable[str]) -> list[dict[str, int]]:
 
 
 def is_month(text: str) -> bool:
-    """Whether it has no day, and so stands for the first of its month."""
+    """Whether the text is a month and a year with no day. It then stands for the first of the month."""
     named, eastern = _NAMED.fullmatch(text), _EAST_ASIAN.fullmatch(text)
     return bool(
         (named and not named["first"]) or (eastern and not eastern[3]) or _MONTH_IN_DIGITS.fullmatch(text)
@@ -53,7 +53,7 @@ def is_month(text: str) -> bool:
 
 
 def readings(text: str, months: Mapping[str, int]) -> dict[str, date]:
-    """The day under each order that can read it: dmy, mdy, ymd. `months` has the numbers of month names."""
+    """The date under each order (dmy, mdy, ymd) that can read the text. `months` numbers the month names."""
     if _ISO.fullmatch(text):
         return _in_any_order(*text.split("-"))
     if match := _EAST_ASIAN.fullmatch(text):

@@ -1,4 +1,4 @@
-"""CSV and its kin: which separator a text has, whether it is a table at all, and its rows."""
+"""Reads CSV and other delimited text: finds the separator, and splits the rows."""
 
 import csv
 import re
@@ -26,12 +26,12 @@ def read_delimited(file: BinaryIO, header_row: int | None) -> TableSource:
     with as_text(file) as text:
         first = max((header_row or 0) - 1, 0)
         separator = find_separator(list(islice(text, first, first + HEAD_ROWS)))
-    # Where 12,50 is a number, programs do not put commas between the cells.
+    # Programs that write 12,50 do not put commas between cells, so commas imply a decimal point.
     return TableSource(file, separator, "line", "point" if separator == "," else "", header_row)
 
 
 def find_separator(lines: list[str]) -> str:
-    """The one that gives the most lines the same number of cells. A single column goes as tabs."""
+    """The separator that gives the most lines the same number of cells. A single column counts as tabs."""
     if lines and (stated := re.fullmatch(r'"?sep=([\t;,|])"?[\t;,|]*\s*', lines[0])):
         return stated[1]
     filled = [line.strip() for line in lines if line.strip()]
@@ -52,13 +52,14 @@ def find_separator(lines: list[str]) -> str:
 
 def head_rows(lines: list[str], separator: str) -> list[FileRow]:
     rows: list[FileRow] = []
-    with suppress(ToolError):  # The last may be cut short. Any other fault comes up again with the rest.
+    # The last row may be cut short. Any other fault is raised when the whole file is read.
+    with suppress(ToolError):
         rows.extend(_rows(lines, separator, 1))
     return rows
 
 
 def read_rows(source: TableSource, lines: int | None = None) -> Iterator[FileRow]:
-    """Those that begin within so many lines, or all of them."""
+    """The rows that begin within the first `lines` lines, or all the rows."""
     with as_text(source.file) as text:
         for row in _rows(text, source.separator, 1, source.place):
             yield row
@@ -67,7 +68,7 @@ def read_rows(source: TableSource, lines: int | None = None) -> Iterator[FileRow
 
 
 def copy_rows(source: TableSource, body: Body) -> None:
-    """A block of lines that are all whole, tidy rows is passed on unparsed, which is many times faster."""
+    """Copy the data rows to `body`. A block of whole, tidy rows is copied unparsed, which is far faster."""
     with as_text(source.file) as text:
         line = body.layout.start
         if source.place == "line":
@@ -88,7 +89,10 @@ def copy_rows(source: TableSource, body: Body) -> None:
 
 
 def _rows(lines: Iterable[str], separator: str, first: int, place: str = "line") -> Iterator[FileRow]:
-    """Where the `place` is not a line, a cell with several lines does not move the count on."""
+    """Parse the rows, numbered from `first`.
+
+    A cell of several lines counts as one unless `place` is "line".
+    """
     tidied = (_unpadded(line, separator) if '"' in line and place == "line" else line for line in lines)
     reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True)
     line = first
@@ -109,7 +113,7 @@ def _rows(lines: Iterable[str], separator: str, first: int, place: str = "line")
 
 
 def _unpadded(line: str, separator: str) -> str:
-    """Without the spaces, tabs or equals sign outside a cell's quotes."""
+    """The line without the spaces, tabs or equals sign outside each cell's quotes."""
     if not any(sign in line for sign in ('" ', '"\t', '\t"', '="')):
         return line
     pad, edge = "[ ]" if separator == "\t" else "[ \t]", rf"[^{separator}\n]"

@@ -1,4 +1,4 @@
-"""The one DuckDB database. It is in memory, and from the start it can reach no file but its own scratch."""
+"""The shared DuckDB database. It is in memory, and can read no files except our scratch files."""
 
 import weakref
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ LOADING_MEGABYTES = 8000
 
 class Engine:
     def __init__(self) -> None:
-        self._loading: list[None] = []  # A list, since threads share it.
+        # One item for each load under way. Unlike a counter, a list is safe to share between threads.
+        self._loading: list[None] = []
         self._unwanted: list[str] = []
         self._database = duckdb.connect(
             config={
@@ -44,7 +45,7 @@ class Engine:
         return name if name.isidentifier() and name.lower() not in self._reserved else quoted(name)
 
     def cursor(self) -> Cursor:
-        """A connection of its own, with the memory that loading or a query may take."""
+        """A new connection. The memory limit is set for loading if a file is loading, or else for a query."""
         cursor = self._database.cursor()
         while self._unwanted:
             cursor.execute(f"DROP TABLE IF EXISTS {self._unwanted.pop()}")
@@ -63,7 +64,7 @@ class Engine:
             self._loading.pop()
 
     def keep(self, table: FileTable) -> FileTable:
-        """Its rows stay for as long as a conversation holds it."""
+        """Keep the table's rows until no conversation refers to it any more."""
         weakref.finalize(table, self._unwanted.extend, [table.stored, f"{table.stored}_raw"])
         weakref.finalize(table, table.source.file.close)
         return table

@@ -1,4 +1,4 @@
-"""A table's rows, written out evenly for DuckDB to read, with the line that each came from."""
+"""Rewrites a table's rows with equal numbers of cells for DuckDB, and records each one's line."""
 
 import csv
 import re
@@ -15,7 +15,7 @@ from tool_agent.tools.tables.table import excerpt
 
 
 class Body:
-    """`left_out` has the short rows that are no data, each with what it is."""
+    """The data rows of a table. `left_out` has the short rows that are not data, each with what it is."""
 
     def __init__(self, out: TextIO, layout: HeaderLayout, separator: str) -> None:
         self.layout, self.separator = layout, separator
@@ -46,7 +46,7 @@ class Body:
             raise self._ragged(row)
 
     def add_even(self, text: str, first: int, lines: int) -> None:
-        """Lines that are each one whole row already."""
+        """Add text in which each line is already one whole row."""
         self._require_no_note()
         self._out.write(text)
         self.lines.extend(range(first, first + lines))
@@ -57,13 +57,16 @@ class Body:
         self.lines.append(row.line)
 
     def _is_summary(self, row: FileRow) -> bool:
-        """Total Wine may be a payee, but not where the other rows have a date."""
+        """Whether a short row is a total.
+
+        "Total Wine" may be a payee, but not where other rows have a date.
+        """
         label = row.filled[0]
         is_misplaced = row.cells[0] == label and self._shares_of_figures[0] != 0
         return is_total(label) or is_balance(label) or (is_summary(label) and is_misplaced)
 
     def _only_lacks_its_end(self, cells: list[str]) -> bool:
-        """Whether it is short, but has its cells in their own columns and every figure that others have."""
+        """Whether a short row only lacks its last cells: none is shifted, and no usual figure is missing."""
         if len(cells) >= self._width or not any(cells[1:]):
             return False
         shares = self._shares_of_figures
@@ -73,7 +76,7 @@ class Body:
 
     @cached_property
     def _shares_of_figures(self) -> list[float | None]:
-        """In each column: 1 if every whole row of the first few has a figure, and 0 if it has only words."""
+        """For each column, the share of the first whole rows that have a figure in it, or None if unknown."""
         rows = [row.cells for row in self.layout.first_rows]
         whole = [cells for cells in rows if len(cells) >= self._width]
         shares: list[float | None] = []
@@ -86,12 +89,15 @@ class Body:
         return shares
 
     def _is_apart(self, row: FileRow) -> bool:
-        """A lone word straight after the rows may be a row that was cut short."""
+        """Whether a one-cell row is a note.
+
+        A single word right after the rows may be a row that was cut short.
+        """
         is_next = bool(self.lines) and row.line == self.lines[-1] + 1
         return not is_next or bool(re.match(r"[#*`=-]|\S+ \S+ \S", row.filled[0]))
 
     def _require_no_note(self) -> None:
-        """A short line is a note only below the table."""
+        """Notes may come only below the table, so one with more rows after it is an error."""
         if self._note:
             raise self._ragged(self._note)
 

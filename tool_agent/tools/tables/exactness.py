@@ -1,4 +1,4 @@
-"""Changes to a query where DuckDB would lose a penny or a decimal place, or refuse to add up times."""
+"""Rewrites a query where DuckDB would lose a penny or a decimal place, or refuse to add up times."""
 
 import json
 
@@ -23,7 +23,10 @@ _AS_DECIMAL = "printf('%.15g', this)::DECIMAL(38,18)"
 
 
 def make_summaries_exact(cursor: Cursor) -> None:
-    """SUMMARIZE calls these functions by their names. count(DISTINCT) would take megabytes a column."""
+    """Replace the approximate functions that SUMMARIZE calls with exact ones of the same names.
+
+    Distinct values are counted through a list, since count(DISTINCT) would take megabytes for each column.
+    """
     cursor.execute(
         """CREATE TEMP MACRO approx_count_distinct(x) AS coalesce(list_unique(list(x)), 0);
         CREATE TEMP MACRO approx_quantile(x DOUBLE, q) AS printf('%.15g', quantile_cont(x, q))::DOUBLE,
@@ -64,7 +67,7 @@ def exact_sql(statement: Statement) -> str:
 
 
 def _changes(node: Json) -> list[tuple[Json, str, str]]:
-    """Each has an expression, the type at which it needs changing, and what it then becomes."""
+    """The possible rewrites of a node: an expression, the type at which it needs one, and its template."""
     name, given = function_name(node), arguments(node)
     if name in _ROUNDING and given:
         places = [constant(each) for each in given[1:]]
@@ -82,7 +85,10 @@ def _changes(node: Json) -> list[tuple[Json, str, str]]:
 
 
 def _types(statement: Statement, expressions: list[Json]) -> dict[str, str]:
-    """By each expression's key. They are marked in a copy of the query, and found again in its plan."""
+    """The SQL type of each expression, by its key.
+
+    Each expression is marked in a copy of the query, and the marks are then found in the copy's plan.
+    """
     if not (keys := {key: number for number, key in enumerate(map(_key, expressions))}):
         return {}
     chosen, probe = set(map(id, expressions)), statement.copy()
@@ -108,7 +114,7 @@ def _is_mark(check: Json) -> bool:
 
 
 def _key(expression: Json) -> str:
-    """Equal expressions must be marked alike, or one in GROUP BY would no longer match the one selected."""
+    """A key that equal expressions share, so that one in GROUP BY is marked like the one that is selected."""
     parts = (
         {k: v for k, v in node.items() if not isinstance(v, dict | list)}
         | {"names": node.get("column_names")}

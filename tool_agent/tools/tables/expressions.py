@@ -25,7 +25,7 @@ PICKING = {
     "listagg",
 }
 COUNTING = {"count", "count_star", "count_if", "countif", "approx_count_distinct"}
-# These only compare them, which takes no account of direction.
+# These only compare their values, so it does not matter whether an amount went in or out.
 COMPARING = {"min", "max", "arg_min", "arg_max", "min_by", "max_by", "argmin", "argmax"}
 
 _KEEPING_UNIT = {
@@ -41,7 +41,7 @@ _ESTIMATING = re.compile(
 
 
 class Tracer:
-    """`pooled` gathers the mixes that an aggregate takes in whole."""
+    """Traces expressions. `pooled` collects each Mix that an aggregate combines without grouping by it."""
 
     def __init__(self) -> None:
         self.pooled: set[Mix] = set()
@@ -61,7 +61,7 @@ class Tracer:
         parts = [
             self.trace(child, row) for child in node.get("children") or filter(None, [node.get("child")])
         ]
-        kind = node.get("return_type", {"id": "BOOLEAN"})["id"]  # AND and OR state none.
+        kind = node.get("return_type", {"id": "BOOLEAN"})["id"]  # AND and OR have no stated type.
         value = _applied(_name(node), parts, kind)
         return replace(value, is_rough=True) if _loses_places(node) else value
 
@@ -103,7 +103,7 @@ class Tracer:
 
 
 def at(row: Row, index: int) -> Trace:
-    """A step whose columns are not known may give any that it took in."""
+    """The trace of a column. If the step's columns are not known, it may be any of the step's inputs."""
     return row[index] if index < len(row) else one_of(row)
 
 
@@ -161,7 +161,7 @@ def _loses_places(node: Json) -> bool:
 
 
 def _read_by(name: str, part: Trace) -> Trace:
-    """A function may be the way out of a doubt. A cast is, for a column that only had odd cells."""
+    """Lift the refusals that this function is the `way_out` of. A cast lifts those over odd cells."""
     ways = {name, name.removeprefix("try_")}
     left = (
         c for c in part.unread if c.way_out not in ways and not (name == "__cast" and c.refuses == "order")
@@ -170,7 +170,7 @@ def _read_by(name: str, part: Trace) -> Trace:
 
 
 def _product(parts: list[Trace], *, is_quotient: bool) -> Trace:
-    """A factor that may be an exchange rate or a sign settles what it is applied to."""
+    """The trace of a product or quotient. A factor that may be a rate or a sign resolves a Mix."""
     whole = one_of([replace(part, money="") for part in parts])
     product = replace(
         whole, unit=PLAIN, itself=frozenset(), is_scaled=True, is_rough=whole.is_rough or is_quotient
@@ -196,7 +196,7 @@ def _scaled(product: Trace, amount: Trace, factor: Trace) -> Trace:
 
 
 def _converted(value: Trace, by: Collection[str]) -> Trace:
-    """After it was scaled in a way that depends on these columns."""
+    """The trace of a value after it is scaled in a way that depends on the columns `by`."""
     mixes = frozenset(mix for mix in value.mixes if mix.by not in by)
     is_converted = value.money in by or value.currency_column in by
     return replace(value, mixes=mixes, money="", unit=PLAIN) if is_converted else replace(value, mixes=mixes)

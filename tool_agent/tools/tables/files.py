@@ -1,4 +1,4 @@
-"""Takes up a file in any format that holds tables, and describes it for the model and the user."""
+"""Opens a file in any format that holds tables, and describes it for the model and the user."""
 
 import io
 import re
@@ -23,11 +23,11 @@ MAX_PARSED_BYTES = 2 * 10**8  # for the formats that are parsed whole, in memory
 _DELIMITED = (".csv", ".tsv", ".tab", ".psv")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON = (".json", ".jsonl", ".ndjson")
-_NAMED_ONLY = {".parquet": "Parquet", ".ofx": "OFX", ".qfx": "OFX", ".qif": "QIF"}
-_UNSAID = ("", ".txt", ".dat")
-_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FORMAT_NAMES = {".parquet": "Parquet", ".ofx": "OFX", ".qfx": "OFX", ".qif": "QIF"}
+_VAGUE_SUFFIXES = ("", ".txt", ".dat")
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP = b"\x1f\x8b"
-_GLANCE = 1 << 18
+_SNIFF_BYTES = 1 << 18
 _STATEMENTS: dict[Format, str] = {
     "ofx": r"(?is)\s*(OFXHEADER|<.{0,500}?OFX\b)",
     "qif": r"(?i)\s*!(type:|account|option:)",
@@ -36,7 +36,7 @@ _STATEMENTS: dict[Format, str] = {
 
 
 async def open_tables(offer: Offer) -> Opened | None:
-    """None if it is better read as text."""
+    """Load the file's tables. Returns None if the file is better read as text."""
     is_packed = offer.start.startswith(_GZIP)
     name = re.sub(r"(?i)\.gz$", "", offer.name)
     try:
@@ -52,28 +52,28 @@ async def open_tables(offer: Offer) -> Opened | None:
 
 
 def _format(name: str, start: bytes, offer: Offer) -> Format:
-    """By what the file holds, where that is plain, and otherwise by its name."""
+    """The file's format, from its contents where they show it, and otherwise from its name."""
     suffix = PurePath(name).suffix.lower()
-    if start.startswith(_PACKED) and suffix in (*_WORKBOOKS, *_DELIMITED, ""):
+    if start.startswith(_WORKBOOK_SIGNATURES) and suffix in (*_WORKBOOKS, *_DELIMITED, ""):
         return "workbook"
     if start.startswith(b"PAR1\x15"):
         return "parquet"
     if suffix in _DELIMITED:
         return "delimited"
-    glance = start if len(start) <= _GLANCE else whole_characters(start[:_GLANCE])
+    glance = start if len(start) <= _SNIFF_BYTES else whole_characters(start[:_SNIFF_BYTES])
     text = decode_gradually(
         io.BytesIO(glance), offer.hints.encoding or find_encoding([glance], offer.region)
     ).read()
     found = [kind for kind, pattern in _STATEMENTS.items() if re.match(pattern, text)]
-    if found and suffix in (*_UNSAID, *_NAMED_ONLY, ".xml", ".053", ".camt"):
+    if found and suffix in (*_VAGUE_SUFFIXES, *_FORMAT_NAMES, ".xml", ".053", ".camt"):
         return found[0]
-    if suffix in _JSON or (suffix in _UNSAID and re.match(r'\s*(\[\s*)?\{\s*"', text)):
+    if suffix in _JSON or (suffix in _VAGUE_SUFFIXES and re.match(r'\s*(\[\s*)?\{\s*"', text)):
         return "json"
     # Banks also give the name .xls to text with tabs.
-    if suffix in (*_UNSAID, *_WORKBOOKS) and (offer.hints.header_row is not None or _is_table(text)):
+    if suffix in (*_VAGUE_SUFFIXES, *_WORKBOOKS) and (offer.hints.header_row is not None or _is_table(text)):
         return "delimited"
-    if suffix in (*_WORKBOOKS, *_NAMED_ONLY):
-        wanted = _NAMED_ONLY.get(suffix, "a workbook")
+    if suffix in (*_WORKBOOKS, *_FORMAT_NAMES):
+        wanted = _FORMAT_NAMES.get(suffix, "a workbook")
         raise ToolError(f"it is not {wanted}. Save or download it again." if start else "it is empty.")
     return ""
 
@@ -108,7 +108,7 @@ def _open(name: str, file: BinaryIO, offer: Offer) -> Opened | None:
 
     try:
         file.seek(0)
-        if not (kind := _format(name, file.read(_GLANCE + 1), offer)):
+        if not (kind := _format(name, file.read(_SNIFF_BYTES + 1), offer)):
             raise ToolError("it holds no table. Unpack it first.")
         if not (sources := _sources(kind, file, offer)) and kind == "json":
             return None
@@ -165,8 +165,8 @@ def _parsed(kind: Format, file: BinaryIO, offer: Offer) -> list[TableSource]:
         return records.read_json(content)
     except ToolError:
         suffix = PurePath(offer.name).suffix.lower()
-        if suffix in _UNSAID or (suffix == ".json" and not content.lstrip().startswith("[")):
-            return []  # Someone may be asking what is wrong with it.
+        if suffix in _VAGUE_SUFFIXES or (suffix == ".json" and not content.lstrip().startswith("[")):
+            return []  # Attach it as text: the user may be asking what is wrong with it.
         raise
 
 
@@ -176,11 +176,14 @@ def _with_header_row(source: TableSource, offer: Offer) -> TableSource:
 
 
 def _tables(stem: str, sources: list[TableSource], offer: Offer) -> list[FileTable]:
-    """Each is named after the file and its sheet, but the only real table after the file alone."""
+    """Load each source as a table named after the file and its sheet.
+
+    If only one has several columns and any figures, that one takes the file's name alone.
+    """
     from tool_agent.tools.tables.loading import load
 
     tables: list[FileTable] = []
-    if offer.hints.header_row:  # It is meant for the sheets that reach so far.
+    if offer.hints.header_row:  # Skip the sheets that are too short to have that row.
         sources = [each for each in sources if each.measure()[0] >= (each.header_row or 0)] or sources
     for number, source in enumerate(sources, 1):
         name = sql_name(f"{stem} {source.part}", f"sheet{number}")

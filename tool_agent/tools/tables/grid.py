@@ -13,19 +13,19 @@ from tool_agent.quantities.digits import significant
 from tool_agent.quantities.printing import grouped
 from tool_agent.quantities.values import Amount
 
-ROUGH_DIGITS = 12  # Beyond these, a binary fraction shows its noise.
+ROUGH_DIGITS = 12  # Further digits of a float are rounding noise.
 BAR = " | "
 
 
 def cell_text(value: object) -> str:
-    """On one line and without the bar, so that no cell can pass for another cell or for a remark."""
+    """The cell on one line with no | in it, so that it cannot be mistaken for other cells or for a remark."""
     text = "NULL" if value is None else plain(value)
     text = text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
     return cell_line(text).replace("|", "¦")
 
 
 def plain(value: object) -> object:
-    """As JSON can hold it with nothing lost: a decimal is a string, and a date is ISO 8601."""
+    """The value as JSON, with nothing lost: a decimal becomes a string, and a date ISO 8601."""
     match value:
         case None | bool() | str():
             return value
@@ -51,7 +51,10 @@ def grid(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def with_groups(result: Result) -> str:
-    """Its text, with commas in its decimals. A whole number may be a year or an id, and stays as it is."""
+    """The result's text with thousands separators in decimals.
+
+    An integer may be a year or id, so has none.
+    """
     figures = {abs(q.value.figure) for q in result.quantities if isinstance(q.value, Amount)}
 
     def group(match: re.Match[str]) -> str:
@@ -61,7 +64,10 @@ def with_groups(result: Result) -> str:
 
 
 def redrawn(text: str, width: int) -> str:
-    """A grid, and any remarks after an empty line, for a terminal. Words are cut to fit, but no figure."""
+    """Align a grid for a terminal, keeping any remarks below it.
+
+    Words are cut to fit, but figures are not.
+    """
     body, gap, remarks = text.partition("\n\n")
     names, *rows = (line.split(BAR) for line in body.split("\n"))
     if not rows or any(len(row) != len(names) for row in rows):

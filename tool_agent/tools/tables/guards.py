@@ -1,4 +1,7 @@
-"""Refuses a query whose result depends on a doubt. Where its plan cannot tell, it is tried on the rows."""
+"""Refuses a query whose result depends on a doubt.
+
+The query's plan usually shows whether it does. Where it cannot, the query is tried on the rows.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -24,7 +27,7 @@ Rows = list[tuple[Any, ...]]
 
 
 def doubts_of(table: FileTable) -> str:
-    """Its rows in doubt, and how to settle them."""
+    """A sentence that lists the table's rows in doubt and says how to settle them."""
     reasons = list(dict(sorted(table.doubts.items())).values())
     more = len(reasons) - MAX_DOUBTS_NAMED
     listed = "; ".join(reasons[:MAX_DOUBTS_NAMED]) + f"; and {more:,} more rows are in doubt" * (more > 0)
@@ -34,10 +37,11 @@ def doubts_of(table: FileTable) -> str:
 
 
 def check_columns(statement: Statement, lineage: Lineage, views: Sequence[TableView]) -> list[str]:
-    """Raises ToolError, or returns the caveats for the result."""
+    """Refuse a query that depends on a doubt about a column. Otherwise return the result's caveats."""
     caveats = [text for view in views if view.ending != RAW for text in view.table.caveats]
     caveats += sorted(caveat.text for caveat in lineage.caveats)
-    if statement.is_summary:  # It has a line for every column, so one in doubt must not refuse the rest.
+    # SUMMARIZE has a row for every column, so one column in doubt must not block the rest.
+    if statement.is_summary:
         return [*caveats, *sorted(mix.text for mix in lineage.pooled)]
     if lineage.faults:
         raise ToolError(" ".join(sorted(lineage.faults)))
@@ -54,7 +58,10 @@ def check_columns(statement: Statement, lineage: Lineage, views: Sequence[TableV
 def check_rows(
     statement: Statement, lineage: Lineage, views: Sequence[TableView], rows: Rows, run: Callable[[], Rows]
 ) -> list[str]:
-    """Runs the query again without the rows in doubt. If only a list of rows changes, that is a caveat."""
+    """Run the query again without the rows in doubt, and refuse it if the result changes.
+
+    A query that only lists rows gets a caveat instead.
+    """
     settled = [
         f"{view.name} {_SETTLED[view.ending]} {count(len(view.table.doubts), 'row')} in doubt."
         for view in views
@@ -73,9 +80,10 @@ def check_rows(
 
 
 def _is_apart_in_the_rows(statement: Statement, mix: Mix, views: Sequence[TableView]) -> bool:
-    """Whether each group of rows happens to be of one kind, as one shop's payments may be.
+    """Whether each group of rows happens to have one currency or direction, as one shop's payments may.
 
-    Each aggregate is made to fail if it meets two. That cannot be done if the column is out of its reach.
+    The query is run with each aggregate changed to fail if it meets two. If an aggregate cannot see the
+    column that tells them apart, the answer is False.
     """
     cursor, probe = statement.cursor, statement.copy()
     named = "SELECT DISTINCT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'"

@@ -41,7 +41,7 @@ class HeaderLayout(NamedTuple):
 
 
 def find_layout(head: list[FileRow], header_row: int | None = None) -> HeaderLayout:
-    """From a table's first rows, of which one at least is not empty. A `header_row` of 0 means none."""
+    """Find the header among a table's first rows, which are not all empty. `header_row` 0 means none."""
     rows = [row for row in head if row.filled]
     index = _top_row_index(rows, header_row)
     first, below = rows[index], rows[index + 1 :]
@@ -98,7 +98,7 @@ def _heads_figures(rows: list[FileRow], index: int) -> bool:
 
 
 def _are_details(rows: list[FileRow], header: FileRow, below: FileRow, usual: int) -> bool:
-    """Whether these are such as "Account, 1234" above the header, and not the table's own first rows."""
+    """Whether the rows are details above the header, such as "Account, 1234", and not the first data."""
     if len(header.filled) < usual:
         return False
     if all(len(row.filled) < usual for row in rows):
@@ -123,7 +123,7 @@ def _are_labels(row: FileRow) -> bool:
 
 
 def _is_header(row: FileRow, below: list[FileRow]) -> bool:
-    """Years and dates can head columns too, unless more of the same stand under them."""
+    """Whether the row is a header. Years and dates can be headings, unless more of them stand below."""
     if _counts_years(row) and not any(map(_counts_years, below[:10])):
         return True
     for index, cell in enumerate(row.cells):
@@ -158,7 +158,7 @@ def _stands_out(row: FileRow, below: list[FileRow]) -> bool:
 
 
 def _is_units(row: FileRow, following: FileRow) -> bool:
-    """Whether it goes on with the header: it has units or more headings where the next row has figures."""
+    """Whether the row continues the header, with units or more headings where the next row has figures."""
     over = [cell for cell, under in zip(row.cells, following.cells, strict=False) if is_figure(under)]
     signs = [cell.strip("()[]") for cell in over if cell]
     if any(is_figure(cell) and not re.fullmatch(_THOUSANDS, cell) for cell in row.filled):

@@ -45,10 +45,10 @@ def is_average(cell: str) -> bool:
 
 
 def is_bare_balance(cell: str) -> bool:
-    """The word alone, which does not say of what."""
+    """Whether the cell is just the word "balance", with nothing to say which balance."""
     return bool(re.fullmatch(rf"(?i)(?:{_BALANCES}|balance)[: ]*", cell))
 
 
 def is_summary(cell: str) -> bool:
-    """Whether it is such a label or has one in it, as "Food total" has, but "Total Wine" too."""
+    """Whether the cell is or contains a summary's label. "Food total" does, but so does "Total Wine"."""
     return bool(re.search(SUMMARY, cell)) or is_balance(cell)

@@ -16,10 +16,11 @@ _LEFT_ONLY, _RIGHT_ONLY = ("SEMI", "ANTI"), ("RIGHT_SEMI", "RIGHT_ANTI")
 
 
 class Lineage:
-    """Of one query. `faults` refuse it, and `caveats` go with its result.
+    """What one query does with the tables' columns.
 
-    `pooled` has the mixes that it adds up or compares with nothing in the query to keep them apart.
-    It `is_listing` if it only picks rows out, so that a row too many changes no other.
+    `faults` are reasons to refuse it, and `caveats` go with its result. `pooled` has the mixed currencies or
+    directions that it adds up or compares without keeping them apart. `is_listing` means that it only selects
+    rows, so that one extra row would not change the others.
     """
 
     def __init__(self, plan: Json, tables: Sequence[FileTable]) -> None:
@@ -141,7 +142,7 @@ class Lineage:
         return left if kind in _LEFT_ONLY else right if kind in _RIGHT_ONLY else left + right
 
     def _note(self, trace: Trace) -> None:
-        """The result depends on this value."""
+        """Record the faults and caveats of a value that the result depends on."""
         self.faults |= trace.faults
         self.caveats |= trace.caveats
 
@@ -151,7 +152,7 @@ def _projected(row: Row, indexes: Sequence[int] | None) -> Row:
 
 
 def _stacked(rows: list[Row], name: str) -> Row:
-    """A column of labels or of currencies tells the parts apart, under this name."""
+    """The columns of a UNION. A column of labels or of currencies tells its parts apart, and gets `name`."""
     stacked = []
     for parts in zip(*rows, strict=False):
         labels = {part.literal for part in parts} - {None}

@@ -1,7 +1,8 @@
-"""From rows of text to a typed table, with an account of how they were read.
+"""Loads rows of text into a typed table, with notes on how they were read.
 
-Types are found from a sample, and then every cell is held against them. A big file whose cells are all plain
-is read in one pass, straight into its types. Any other is first read as text, and its odd cells looked at.
+Types are found from a sample, and then every cell is checked against them. A big file whose cells are all
+plain is read in one pass, straight into its types. Any other is first read as text, so that its odd cells can
+be examined.
 """
 
 import os
@@ -29,11 +30,11 @@ from tool_agent.tools.tables.table import FileColumn, FileTable, excerpt
 from tool_agent.tools.tables.totals import RowFindings, find_non_data
 
 MAX_ROWS_NAMED = 4
-MAX_KINDS = 200_000  # of cells in a column, which is more days than any file has
+MAX_KINDS = 200_000  # the most kinds of cell sampled in a column; no file has this many different days
 
 
 def load(name: str, source: TableSource, hints: Hints) -> FileTable | None:
-    """None if it has no cells."""
+    """The loaded table, or None if the source has no cells."""
     head: list[FileRow] = []
     for row in delimited.read_rows(source):
         if len(row.cells) > MAX_COLUMNS:
@@ -75,7 +76,7 @@ class _Loader:
             *(["no header"] * (not layout.header)),
             *self._notes(saved, columns),
         ]
-        if left_out := self._account([*self._left_out, *findings.left_out.values()]):
+        if left_out := self._describe_left_out([*self._left_out, *findings.left_out.values()]):
             notes.append(f"left out {left_out}")
         caveats = [*source.caveats, *findings.caveats]
         caveats += ["There are no rows below the header."] * (not saved.count and len(columns) > 1)
@@ -84,7 +85,10 @@ class _Loader:
         return engine().keep(table)
 
     def _in_one_pass(self) -> tuple[SavedRows, list[FileColumn]] | None:
-        """None unless every line is a whole row, and every cell is as plain as those of the first rows."""
+        """Load a big file straight into its types.
+
+        Returns None if any row is uneven or any cell is unusual.
+        """
         source, layout, start = self._source, self._layout, self._layout.start
         last, is_padded = source.measure()
         if len(lines := range(start, last + 1)) <= SAMPLE_ROWS or is_padded:
@@ -104,7 +108,7 @@ class _Loader:
             f"WHEN {c.cell} <> '' THEN error('This cell is of another kind.') END AS {c.cell}"
             for c in columns
         )
-        # DuckDB would pass over a cell too many if it were NULL, so empty cells are read as text.
+        # DuckDB would ignore an extra cell if it were NULL, so empty cells are read as text.
         text = read_csv(path_of(source.file), self._width, source.separator, start - 1, null="chr(0)")
         try:
             made = self._one(
@@ -131,7 +135,7 @@ class _Loader:
         return saved, self._typed(saved)
 
     def _saved(self, name: str, lines: Sequence[int], *, is_text: bool) -> SavedRows:
-        """Without its empty rows."""
+        """The loaded rows, with the empty ones deleted."""
         saved = SavedRows(self._cursor, name, lines, self._width, self._source.place, is_text=is_text)
         if saved.is_small:
             empty = [number for number, row in saved.typical.items() if not any(row.cells)]
@@ -142,7 +146,7 @@ class _Loader:
         return saved
 
     def _typed(self, saved: SavedRows) -> list[FileColumn]:
-        """Adds a row to the sample for each kind of cell in each column, until no type changes."""
+        """Type the columns, adding a row to the sample for each new kind of cell until no type changes."""
         sample, surveyed = Sample(list(saved.typical.values()), saved.is_small, saved.place), {""}
         while True:
             columns = find_columns(sample, self._layout, self._hints, self._source.decimal_mark)
@@ -155,14 +159,14 @@ class _Loader:
             surveyed |= keys
 
     def _is_used(self, saved: SavedRows, column: FileColumn) -> bool:
-        """A column with no heading and no cells comes of a separator at the end of each line."""
+        """False for a column with no heading and no cells, as when each line ends in a separator."""
         header = self._layout.header
         if not (header and column.cell) or header.cells[int(column.cell[1:])] or not column.is_text:
             return True
         return saved.distinct(column.cell, 0) is None
 
     def _store(self, saved: SavedRows, columns: list[FileColumn], doubts: dict[int, str]) -> dict[int, str]:
-        """Returns the doubts under the numbers that their rows now have."""
+        """Store the typed table. Returns the doubts, renumbered to allow for the deleted rows."""
         typed = ", ".join(f"{column.sql} AS c{index}" for index, column in enumerate(columns))
         self._one(f"CREATE TABLE {self._stored} AS SELECT {typed} FROM raw")
         return {number - bisect(saved.deleted, number): reason for number, reason in doubts.items()}
@@ -179,8 +183,8 @@ class _Loader:
                 notes.append(f"{empty:,} with no {column.name}")
         return list(dict.fromkeys(notes))
 
-    def _account(self, rows: list[tuple[FileRow, str]]) -> str:
-        """Of the rows that were left out."""
+    def _describe_left_out(self, rows: list[tuple[FileRow, str]]) -> str:
+        """Say which rows were left out, and why."""
         layout = self._layout
         rows = [*((row, "above the table") for row in layout.above), *rows]
         rows += [(layout.units, "the rest of the header")] if layout.units else []

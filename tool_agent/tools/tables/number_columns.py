@@ -14,7 +14,7 @@ from tool_agent.tools.tables.table import Caveat, FileColumn, literal
 MARKS = {"point": ".", "comma": ","}
 MAX_WHOLE_DIGITS = 18
 MAX_PLACES = 20
-MAX_DIGITS = 32  # which leaves a sum room in DuckDB's 38
+MAX_DIGITS = 32  # This leaves room for a sum within DuckDB's 38 digits.
 NARROW_DIGITS = 18  # A decimal with no more than these takes half the memory.
 MAX_PADDED_DIGITS = 3
 MAX_USUAL_SHAPES = 60
@@ -34,7 +34,8 @@ class Numbers:
             s for s in cells.shapes if s not in self._numbers and not has_no_value(s)
         )
         self.marks = [mark for mark in MARKS if all(mark in n.places for n in self._numbers.values())]
-        if len(self.marks) > 1 and self._depends_on_mark:  # No thousands begin with a 0, as 0.125 does.
+        # A number such as 0.125 settles it, since a count of thousands never starts with 0.
+        if len(self.marks) > 1 and self._depends_on_mark:
             proven = [m for m, sign in MARKS.items() if self._has(rf"(^|[^0-9.,' ]) ?0[0-9]*[{sign}][0-9]")]
             self.marks = proven or self.marks
 
@@ -44,9 +45,9 @@ class Numbers:
         return self.marks[0] if len(self.marks) == 1 and not self._odd else ""
 
     def is_identifier(self, *, is_headed_as_code: bool) -> bool:
-        """Whether a number would lose some of its digits: 02134, +4930123456, or twenty of them.
+        """Whether the cells are ids that would lose digits as numbers: 02134, +4930123456, or twenty digits.
 
-        05 and 10 are only padded, and so is 007 beside 9.
+        05 beside 10 is only a padded number, and so is 007 beside 9.
         """
         if not all(re.fullmatch(r"\+?[9 ]+", shape) for shape in self._numbers):
             return False
@@ -155,7 +156,10 @@ class Numbers:
 
     @property
     def _negative_side(self) -> str:
-        """Debits are negative. A card's statement marks only its credits, and those are then."""
+        """Which of DR and CR is negative.
+
+        It is DR, unless only credits are marked, as on a card statement.
+        """
         sides = {number.side for number in self._numbers.values()}
         return "DR" if "DR" in sides else "CR" if sides == {"CR", ""} else ""
 

@@ -1,4 +1,4 @@
-"""PIVOT with no list of values, which DuckDB would run as several statements. The lists are filled in."""
+"""Fills in the list of values for a PIVOT that has none, which DuckDB would run as several statements."""
 
 import re
 
@@ -16,10 +16,10 @@ _ENDINGS = {"using", "group", "order", "limit", "offset", "union", "except", "in
 
 
 def with_placeholders(sql: str) -> str:
-    """With a stand-in list after each ON column that has none, so that it parses as one SELECT."""
+    """The SQL with a placeholder list after each ON column that has none, so that it parses as one SELECT."""
     if "pivot" not in sql.lower():
         return sql
-    data = sql.encode()  # Tokens are placed by the byte.
+    data = sql.encode()  # DuckDB gives each token's offset in bytes.
     starts = [start for start, kind in duckdb.tokenize(sql) if kind.name != "comment"]
     states, places = [""], []  # for each depth of brackets, how far into a PIVOT it is
     for start in (*starts, len(data)):

@@ -94,7 +94,7 @@ def _bound(statement: Statement) -> tuple[Statement, list[str], list[str]]:
 
 
 def _explained(error: duckdb.Error, statement: Statement, tables: list[FileTable]) -> str:
-    """A column that was left as text is the likely cause of a complaint about text."""
+    """DuckDB's error, with its likely cause if the query uses a column that was left as text."""
     named = {node["column_names"][-1].lower() for node in statement.of("COLUMN_REF")}
     columns = [column for table in tables for column in table.columns]
     meant = [
@@ -110,7 +110,7 @@ def _explained(error: duckdb.Error, statement: Statement, tables: list[FileTable
 
 
 def _fetch(cursor: Cursor, sql: str, kinds: list[str]) -> tuple[list[tuple[Any, ...]], bool]:
-    """The first rows, and whether they are all."""
+    """The rows up to the limits, and whether that is all of them."""
     if is_carried := any(kind in CARRIED for kind in kinds):
         columns = (
             CARRIED[kind].sql.replace("#", f"#{n}") if kind in CARRIED else f"#{n}"

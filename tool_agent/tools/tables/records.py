@@ -14,7 +14,7 @@ from tool_agent.tools.tables.table import literal
 MAX_DEPTH = 20
 BATCH_ROWS = 10_000
 
-# A number keeps its own digits. Only the noise of a binary fraction is taken off.
+# Numbers are kept as text, with their own digits. Only floating-point noise is removed.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=lambda text: with_certain_point(_without_noise(text)), parse_constant=str
 )
@@ -76,7 +76,7 @@ def _are_records(part: Any) -> bool:
 
 
 def _flattened(record: dict[str, Any], depth: int = 0) -> Iterator[tuple[str, Any]]:
-    """An object's fields join those around it: amount.value is amount_value, unless that name is taken."""
+    """Flatten nested objects: amount.value becomes amount_value, unless that name is taken."""
     for key, value in record.items():
         if isinstance(value, dict) and depth < MAX_DEPTH:
             for inner, each in _flattened(value, depth + 1):
@@ -90,6 +90,6 @@ def _text(value: Any) -> str:
 
 
 def _without_noise(number: str) -> str:
-    """0.30000000000000004 is 0.3."""
+    """Remove floating-point noise, so that 0.30000000000000004 becomes 0.3."""
     is_binary = len(number) > 16 and repr(float(number)) == number
     return f"{float(number):.15g}" if is_binary and re.search(r"\.\d*(0{6}|9{6})\d{1,3}$", number) else number

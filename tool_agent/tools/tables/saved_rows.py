@@ -1,4 +1,4 @@
-"""A table's rows in the engine, in columns named c0, c1 and so on, and the sample that types them."""
+"""A table's rows in DuckDB, in columns named c0, c1 and so on, and the sample used to type them."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ MAX_CATEGORIES = 200
 
 @dataclass
 class Sample:
-    """`typical` rows say what a column is meant to be. The `rare` ones stand for every other kind of cell."""
+    """The `typical` rows decide each column's type. The `rare` ones have an example of each other kind."""
 
     typical: list[FileRow]
     is_whole: bool
@@ -30,7 +30,7 @@ class Sample:
 
 
 class Cells:
-    """One column of a sample. `shapes` has its different cells by their shape, in the order of their rows."""
+    """One column of a sample. `shapes` groups its distinct cells by shape, in the order of their rows."""
 
     def __init__(self, sample: Sample, index: int, name: str) -> None:
         self.sample, self.name, self.sql = sample, name, f"c{index}"
@@ -58,7 +58,7 @@ class Cells:
         return f"{excerpt(text)} in {self.sample.place} {line}"
 
     def example(self, texts: Sequence[str]) -> str:
-        """Such as "'abc' in line 4 and 2 more"."""
+        """Where these cells are, as in "'abc' in line 4 and 2 more"."""
         if not self.sample.is_whole:
             return f"{self.at(texts[0])} (the first found)"
         more = sum(self.counts[text] for text in texts) - 1
@@ -66,9 +66,9 @@ class Cells:
 
 
 class SavedRows:
-    """The engine's table `name`. A row's number in it is its `rowid`, and `lines` has the line of each.
+    """The DuckDB table `name`. A row's number is its `rowid`, and `lines` gives its line in the file.
 
-    Unless it `is_text`, its cells have their types already.
+    If `is_text`, every cell is still text. Otherwise the cells already have their types.
     """
 
     def __init__(
@@ -88,13 +88,13 @@ class SavedRows:
         return self._cursor.execute(sql).fetchall()
 
     def rows(self, where: str) -> dict[int, FileRow]:
-        """By their numbers."""
+        """The rows that meet an SQL condition, by their numbers."""
         found = self.all(f"SELECT rowid, COLUMNS(*)::VARCHAR FROM {self.name} WHERE {where}")
         return {n: FileRow(self.lines[n], [cell or "" for cell in cells]) for n, *cells in found}
 
     @cached_property
     def typical(self) -> dict[int, FileRow]:
-        """All the rows if they are few, and else some from all over the table, the same ones each time."""
+        """All the rows of a small table, or a repeatable sample from all over a big one."""
         step = (len(self.lines) - 1) // SAMPLE_ROWS + 1
         return self.rows(f"hash(rowid) % {step} = 0" if step > 1 else "true")
 
@@ -103,7 +103,7 @@ class SavedRows:
         return len(self.lines) <= SAMPLE_ROWS
 
     def distinct(self, cell: str, most: int = MAX_CATEGORIES) -> list[str] | None:
-        """A text column's different cells, or None if there are more than so many."""
+        """A text column's distinct cells, or None if there are more than `most`."""
         if cell not in self._distinct:
             found = {row.cells[int(cell[1:])] for row in self.typical.values()}
             if len(found) <= MAX_CATEGORIES and not self.is_small:

@@ -14,10 +14,11 @@ _making = threading.Lock()
 
 
 def scratch() -> BinaryIO:
-    """Its private folder is there only for as long as it takes to make the file."""
+    """A new scratch file. Its private folder exists only while the file is being made."""
     with _making:
         try:
-            _folder().mkdir(mode=0o700, exist_ok=os.name == "nt")  # There, an open file keeps its folder.
+            # On Windows the folder cannot be removed while a file in it is open.
+            _folder().mkdir(mode=0o700, exist_ok=os.name == "nt")
         except OSError as error:
             raise ToolError(
                 f"Cannot make a scratch folder in {_folder().parent}: {error.strerror}."
@@ -37,7 +38,7 @@ def path_of(file: BinaryIO) -> str:
 
 
 def folders() -> list[str]:
-    """Where DuckDB finds those paths to lead, on one system or another."""
+    """The folders that DuckDB must be allowed to read, to open the paths from `path_of`."""
     return [str(_folder()), *(["/dev/fd"] * (os.name != "nt"))]
 
 

@@ -1,4 +1,4 @@
-"""What python-calamine does not tell of a sheet: its hidden columns and rows, and formulas with no value."""
+"""Reads what python-calamine leaves out: hidden columns and rows, and formulas with no saved value."""
 
 import re
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class Markup:
 
 
 def of_xlsx(archive: ZipFile) -> dict[str, Markup]:
-    """By the sheet's name."""
+    """The markup of each sheet, by the sheet's name."""
     paths = {name.lower(): name for name in archive.namelist()}
     book = archive.read(paths["xl/workbook.xml"])
     links = ElementTree.fromstring(archive.read(paths["xl/_rels/workbook.xml.rels"]))
@@ -39,14 +39,14 @@ def of_xlsx(archive: ZipFile) -> dict[str, Markup]:
 
 
 def _of_part(xml: bytes, asks_for_recalculation: bool) -> Markup:
-    """Patterns are many times quicker here than a parser that stops at every cell."""
+    """One sheet's markup. Regular expressions are many times faster here than an XML parser."""
     markup = Markup(hidden_rows=len(re.findall(rb"<(?:\w+:)?row\b[^>]*" + _HIDDEN, xml)))
     for tag in re.findall(rb"<(?:\w+:)?col\s[^>]*>", xml):
         if re.search(_HIDDEN + rb"""|\swidth=["']0(?:\.0*)?["']""", tag):
             first, last = (int(re.findall(rb"\s%b=.(\d+)" % end, tag)[0]) for end in (b"min", b"max"))
             markup.hidden_columns.update(range(first - 1, min(last, MAX_COLUMN)))
     formulas = _FORMULA.findall(xml) if re.search(rb"[<:]f[\s>/]", xml) else []
-    # A program that works nothing out may save 0 for every formula.
+    # A program that does not calculate formulas may save 0 for every one.
     are_placeholders = asks_for_recalculation and all(value in (b"", b"0") for _, value in formulas)
     for about, value in formulas:
         is_empty_text = re.search(rb"""\bt=["'](str|inlineStr)""", about)

@@ -101,7 +101,7 @@ def _markups(data: bytes) -> dict[str, Markup] | None:
 
 
 def _rows(workbook: CalamineWorkbook, name: str, markup: Markup) -> list[list[Any]]:
-    """From the cell A1. A text that is merged down several rows belongs to each. A number counts once."""
+    """The rows from cell A1 on. A text merged down several rows is repeated in each, but a number is not."""
     sheet, merged = _sheet(workbook, name)
     ends = [*markup.unsaved, *([sheet.end] if sheet.end else [])]
     height, width = (max((end[axis] + 1 for end in ends), default=0) for axis in (0, 1))

@@ -24,10 +24,13 @@ UNSAVED = "#UNSAVED!"  # stands for a formula whose value the workbook does not 
 
 @dataclass(eq=False)
 class TableSource:
-    """`file` is evened UTF-8 text. `place` is what the file's own program calls a row's place.
+    """One table as delimited text. `file` is UTF-8, normalised by `evened`.
+
+    `place` is the word for a position in messages, such as "line" or "row". `part` names a sheet or a list
+    within the file.
 
     A number such as 1.234 is read with the `decimal_mark`, unless the file shows another. If that is None,
-    its columns are not taken to be written alike. `part` names a sheet or a list within the file.
+    each column has to show its own.
     """
 
     file: BinaryIO
@@ -43,7 +46,7 @@ class TableSource:
     lock: threading.Lock = field(default_factory=threading.Lock)  # for queries, which run side by side
 
     def measure(self) -> tuple[int, bool]:
-        """Its lines, without any empty ones at the end, and whether tabs or ="…" may be around some cells."""
+        """The number of lines, less empty ones at the end, and whether tabs or ="…" may pad cells."""
         lines, is_padded, block = 0, False, b""
         for block in _blocks(self.file):
             lines += block.count(b"\n")
@@ -75,7 +78,7 @@ def from_rows(rows: Iterable[Sequence[str]]) -> TableSource:
 
 
 def from_records(records: Sequence[Mapping[str, str]], first: Sequence[str] = ()) -> TableSource:
-    """Its columns are the `first`, and every other key that any record has."""
+    """A table whose columns are those in `first`, then every other key that any record has."""
     names = list(dict.fromkeys([*first, *(name for record in records for name in record)]))
     rows = ([record.get(name, "") for name in names] for record in records)
     source = from_rows(row for part in ([names], rows) for row in part)
@@ -102,12 +105,12 @@ def decoded(file: BinaryIO, offer: Offer) -> tuple[BinaryIO, list[str]]:
 
 
 def with_certain_point(number: str) -> str:
-    """For a number that is known to have a decimal point: with a fourth decimal, 1.234 cannot be 1,234."""
+    """Add a 0 to a number with three decimals, so that 1.234 cannot later be read as 1,234."""
     return f"{number}0" if number[-4:-3] == "." and number[-3:].isdecimal() else number
 
 
 def evened(text: str) -> str:
-    """With ordinary spaces, and one form for each accented letter, so that equal words compare equal."""
+    """The text with plain spaces and one form of each accent, so that equal words compare equal."""
     if text.isascii():
         return text
     for space in "\xa0\u2009\u202f":

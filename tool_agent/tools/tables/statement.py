@@ -16,13 +16,17 @@ from tool_agent.tools.tables.engine import Cursor
 MAX_REPEATS = 1000
 
 _SERIES = {"range", "generate_series", "unnest"}
-# What these make is as big as a number says, and DuckDB's limit on memory does not see it.
+# These build a value whose size is an argument, and DuckDB's memory limit does not count it.
 _GROWING = {"repeat", "lpad", "rpad", "list_resize", "array_resize", "bitstring", "range", "generate_series"}
-_SIZES = {"repeat": slice(-1, None), "range": slice(None), "generate_series": slice(None)}  # Else the second.
+# Which arguments give the size. For the other functions it is the second.
+_SIZES = {"repeat": slice(-1, None), "range": slice(None), "generate_series": slice(None)}
 
 
 class Statement:
-    """One SELECT that can reach nothing but tables by their bare names, or a ToolError."""
+    """A parsed query.
+
+    Raises ToolError unless it is one SELECT that reads only tables, by their bare names.
+    """
 
     def __init__(self, cursor: Cursor, sql: str) -> None:
         self.cursor = cursor
@@ -56,7 +60,7 @@ class Statement:
         return dict(self._parsed(sql)["statements"][0]["node"])
 
     def replace(self, node: Json, template: str, **parts: Json) -> None:
-        """Put an expression in the node's place, in which `this` is the node and other names are `parts`."""
+        """Replace the node with a template, in which `this` is the old node and other names are `parts`."""
         parts["this"] = node | {"alias": ""}
         new = self.select(f"SELECT {template}")["select_list"][0]
         for gap in [each for each in walk(new) if each.get("type") == "COLUMN_REF"]:
@@ -68,7 +72,7 @@ class Statement:
         node.update(new, alias=alias)
 
     def written(self, node: Json | None = None) -> str:
-        """The query as its tree now stands, or another tree."""
+        """The SQL for the query's tree as it now is, or for another `node`."""
         tree = (
             self.tree | {"statements": [self.tree["statements"][0] | {"node": node}]} if node else self.tree
         )

@@ -12,7 +12,7 @@ MAX_COLUMNS = 30
 
 
 class Sum(NamedTuple):
-    """Of some rows. For each column of figures, it has their total and how many are not zero."""
+    """The sum of some rows: for each column of figures, their total and how many are not zero."""
 
     totals: tuple[Any, ...]
     counts: tuple[int, ...]
@@ -27,7 +27,7 @@ class Sum(NamedTuple):
 
 
 class SumMatch(NamedTuple):
-    """How well a row fits a sum of so many `rows`: the figures that are equal to it, and how many are not."""
+    """How well a row matches the sum of `rows` rows: its `figures` that equal it, and how many do not."""
 
     figures: tuple[Any, ...] = ()
     misses: int = 0
@@ -38,7 +38,11 @@ class SumMatch(NamedTuple):
 
 
 class Sums:
-    """`own` has the figures of some rows, and `before` the sum of the others since the one before."""
+    """Sums of rows, for testing whether the rows with the given `numbers` are totals.
+
+    `own` has the figures of each of those rows. `before` gives the sum of the other rows between one of them
+    and the previous one.
+    """
 
     def __init__(self, saved: SavedRows, columns: list[FileColumn], numbers: Collection[int]) -> None:
         figures = [f"coalesce({column.figures}, 0)" for column in columns if column.figures][:MAX_COLUMNS]

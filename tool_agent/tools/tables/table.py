@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 
 
 class Caveat(NamedTuple):
-    """It goes with every result that rests on its column, and `refuses` some uses of the column.
+    """A warning for every result that depends on its column. It may also refuse some uses of the column.
 
-    "order" is sorting and comparing, and "all" is anything but showing and counting. The function that is
-    its `way_out` is always allowed.
+    If `refuses` is "order", sorting and comparing are refused. If it is "all", so is anything but showing and
+    counting. The SQL function named in `way_out` is always allowed.
     """
 
     text: str
@@ -33,11 +33,14 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True)
 class FileColumn:
-    """`sql` makes its values from the text in `cell`, and `notes` say how that was read.
+    """A typed column. `sql` makes its values from the text column `cell`, and `notes` say how.
 
-    Cells for which the SQL in `key` gives the same are typed alike, so one can stand for them all.
-    `check` is quick SQL that passes a `{value}` only if its cell would change nothing here.
-    `figures` is the SQL for its numbers, which a text column has too if most of its cells are numbers.
+    `key` is SQL that groups the cells that are typed alike, so that one of each group can be sampled.
+
+    `check` is quick SQL for loading in one pass. It is true of a `{value}` only if its cell would not change
+    the column's type.
+
+    `figures` is the SQL for its numbers. A text column has it too, if most of its cells are numbers.
     """
 
     name: str
@@ -70,9 +73,9 @@ class FileColumn:
 
 @dataclass(eq=False)
 class FileTable:
-    """`stored` is its name in the engine, which no query may use. A query may use one of its `aliases`.
+    """A loaded table. A query uses its `name` or one of its `aliases`, but never its `stored` name.
 
-    `doubts` has the rows that may be no data, by their number in the stored table, each with the reason.
+    `doubts` has the rows that may not be data, by their number in the stored table, each with the reason.
     """
 
     name: str
@@ -88,7 +91,7 @@ class FileTable:
 
 
 def sql_name(words: str, otherwise: str) -> str:
-    """ "My Bank-2026" is my_bank_2026."""
+    """A table's name for SQL: "My Bank-2026" becomes my_bank_2026."""
     name = re.sub(r"\W+", "_", unaccented(words)).strip("_") or otherwise
     return f"t_{name}" if name[0].isdigit() else name
 

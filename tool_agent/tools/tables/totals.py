@@ -1,6 +1,6 @@
-"""Finds the rows that are no data: totals, balances, a header that comes again, and notes below the table.
+"""Finds the rows that are not data: totals, balances, a repeated header, and notes below the table.
 
-A row is left out only if the file proves what it is. If it may be data, it is kept and is in doubt.
+A row is left out only if the file proves what it is. If it may be data, it is kept and marked as in doubt.
 """
 
 from collections.abc import Iterator
@@ -16,8 +16,9 @@ from tool_agent.tools.tables.sums import SumMatch, Sums
 from tool_agent.tools.tables.table import FileColumn, excerpt, literal
 
 LAST_ROWS = 12
-MAX_ROWS_BELOW_TOTAL = 3  # So few, after the only total, are more likely its tax or its mean than more data.
-NEAR = 0.25  # A last row with no words and figures this close to the sum may be a total that is out of date.
+# Up to this many rows after the only total are more likely its tax or its mean than more data.
+MAX_ROWS_BELOW_TOTAL = 3
+NEAR = 0.25  # A last row with no words, within this share of the sum, may be a total that is out of date.
 MAX_SUSPECTS = 20_000
 USUAL = 0.75  # the share of rows that must fill a column for a gap in it to stand out
 SMALL = 100  # Whole numbers below this add up by chance, as 1, 2 and 3 do.
@@ -25,14 +26,14 @@ SMALL = 100  # Whole numbers below this add up by chance, as 1, 2 and 3 do.
 
 @dataclass
 class RowFindings:
-    """By each row's number: those `left_out`, with what they are, and those in doubt, with the reason."""
+    """The rows `left_out`, with what each is, and the `doubts`, with the reason. Keys are row numbers."""
 
     left_out: dict[int, tuple[FileRow, str]] = field(default_factory=dict)
     doubts: dict[int, str] = field(default_factory=dict)
     caveats: list[str] = field(default_factory=list)
 
 
-class _Shape:
+class _TableShape:
     """What the ordinary rows of a table have. Each list holds the indexes of columns."""
 
     def __init__(self, columns: list[FileColumn], rows: list[FileRow]) -> None:
@@ -40,15 +41,21 @@ class _Shape:
         self.texts = [index for index, column in own.items() if column.is_text]
         self.numbers = [index for index, column in own.items() if column.figures]
         self.days = [index for index, column in own.items() if column.has_dates]
+        self.usual = self._usually_filled(list(own), rows)
+        self.is_dated = any(index in self.usual for index in self.days)
+
+    def _usually_filled(self, indexes: list[int], rows: list[FileRow]) -> list[int]:
+        """The columns that most rows fill, not counting rows with a summary's label or with no number."""
         counted = [row.cells for row in rows if any(row.cells[i] for i in self.numbers) or not self.numbers]
         plain = [cells for cells in counted if not any(labels.is_summary(cells[i]) for i in self.texts[:3])]
         enough = USUAL * max(len(plain) - 1, 1)
-        self.usual = [index for index in own if sum(bool(cells[index]) for cells in plain) >= enough]
-        self.is_dated = any(index in self.usual for index in self.days)
+        return [index for index in indexes if sum(bool(cells[index]) for cells in plain) >= enough]
 
 
 class _Suspect:
-    def __init__(self, row: FileRow, shape: _Shape) -> None:
+    """A row that may not be data. It `is_bare` if it has a gap or words where most rows have a value."""
+
+    def __init__(self, row: FileRow, shape: _TableShape) -> None:
         self.row, self._shape, cells = row, shape, row.cells
         figures = (*shape.days, *shape.numbers)
         # Words where the other rows have a date or a number.
@@ -78,7 +85,7 @@ class _Suspect:
 
     @property
     def cannot_be_data(self) -> bool:
-        """A summary's label stands alone, in place of the date or the number that data has."""
+        """Whether a summary's label stands alone, in place of the date or number that data would have."""
         if len(self.words) == 1 and any(map(labels.mentions_balance, self.strays)):
             return True
         if not self.label or self.has_other_words:
@@ -91,13 +98,13 @@ class _Suspect:
         if self.label:
             is_whole = labels.is_total(self.label)
             return is_whole or (self.is_bare and not self.has_date and not self.has_other_words)
-        if self.has_date or not self.is_bare or not _is_telling(match):
+        if self.has_date or not self.is_bare or not _is_beyond_chance(match):
             return False
         is_unlabelled = not self.has_other_words and not match.misses
         return is_unlabelled or bool(self.strays) or (len(match.figures) > 1 and not match.misses)
 
     def may_be_balance(self, *, is_at_edge: bool) -> bool:
-        """One word among many others, in a row like the rest, is more likely a way of paying."""
+        """In a full row like the rest, the bare word "balance" is more likely a way of paying."""
         is_sparse = self.lacks_date or sum(len(word) > 3 or not word.isascii() for word in self.words) <= 2
         if any(
             labels.is_balance(word) and (is_sparse or not labels.is_bare_balance(word)) for word in self.words
@@ -111,8 +118,8 @@ class _Suspect:
         )
 
     def may_be_total(self, match: SumMatch) -> bool:
-        """Two payments often add up to a third, so a row that is like the others needs more to go on."""
-        if not match or match.rows < 2 or not (self.label or _is_telling(match)):
+        """Two payments often add up to a third by chance, so a row like the others needs more evidence."""
+        if not match or match.rows < 2 or not (self.label or _is_beyond_chance(match)):
             return False
         if self.has_date:
             return match.rows > 2 and (self.is_bare or bool(self.label) or not match.misses)
@@ -125,7 +132,7 @@ def find_non_data(saved: SavedRows, layout: HeaderLayout, columns: list[FileColu
     if not rows:
         return findings
     findings.left_out |= _notes_below(dict(sorted(rows.items())[-LAST_ROWS:]))
-    shape = _Shape(columns, [row for n, row in saved.typical.items() if n not in findings.left_out])
+    shape = _TableShape(columns, [row for n, row in saved.typical.items() if n not in findings.left_out])
     if not saved.is_small:
         last = max(rows.keys() - findings.left_out.keys())
         rows = {
@@ -137,21 +144,24 @@ def find_non_data(saved: SavedRows, layout: HeaderLayout, columns: list[FileColu
     findings.left_out |= {n: (row, "the header again") for n, row in rows.items() if row.cells == header}
     suspects = {n: _Suspect(row, shape) for n, row in sorted(rows.items()) if n not in findings.left_out}
     if suspects:
-        judge = _Judge(saved, suspects, findings)
+        judge = _RowJudge(saved, suspects, findings)
         if shape.numbers:
             judge.find_totals(Sums(saved, columns, suspects))
         judge.find_others(layout, shape)
     return findings
 
 
-class _Judge:
+class _RowJudge:
     def __init__(self, saved: SavedRows, suspects: dict[int, _Suspect], findings: RowFindings) -> None:
         self._saved, self._suspects, self._found = saved, suspects, findings
         counted = [number for number, suspect in suspects.items() if suspect.has_numbers] or list(suspects)
         self._first, self._last = counted[0], counted[-1]
 
     def find_totals(self, sums: Sums) -> None:
-        """Goes down the table, with the sum of all the rows above and that of those since the last total."""
+        """Compare each suspect with the sum of all the rows above, and of those since the last total.
+
+        Both sums are also kept without the rows that are likely to be totals, though not proved to be.
+        """
         above = run = without_likely = since_likely = sums.zero
         whole = sums.of_all(but={n for n, suspect in self._suspects.items() if suspect.label})
         likely: list[int] = []
@@ -177,7 +187,7 @@ class _Judge:
                 without_likely, since_likely = (
                     e.plus(sums.own[number]) for e in (without_likely, since_likely)
                 )
-        self._weigh(likely)
+        self._doubt_likely_totals(likely)
 
     def _is_regular_payment(self, suspect: _Suspect) -> bool:
         if not suspect.has_date or suspect.is_bare or suspect.label:
@@ -185,8 +195,8 @@ class _Judge:
         inner = (other for number, other in self._suspects.items() if self._first < number < self._last)
         return any(other.words == suspect.words for other in inner if other is not suspect)
 
-    def _weigh(self, likely: list[int]) -> None:
-        """A row that is like the others, in the middle of a table, counts only if the last is a total too."""
+    def _doubt_likely_totals(self, likely: list[int]) -> None:
+        """Put the likely totals in doubt. An ordinary middle row counts only if the last is a total too."""
         ends_in_total = self._last in likely or self._last in self._found.left_out
         first, last = self._suspects[self._first], self._suspects[self._last]
         ends = {self._first, self._last}
@@ -203,8 +213,8 @@ class _Judge:
             for number in ends:
                 self._doubt(number, "may be an opening or a closing balance")
 
-    def find_others(self, layout: HeaderLayout, shape: _Shape) -> None:
-        """Rows that their labels or their gaps put in doubt, whatever their figures are."""
+    def find_others(self, layout: HeaderLayout, shape: _TableShape) -> None:
+        """Find the rows that their labels or empty cells put in doubt, whatever their figures are."""
         totals = [n for n, (_, kind) in self._found.left_out.items() if kind == "a total" and n > self._first]
         below = range(totals[0] + 1, self._last + 1) if len(totals) == 1 else range(0)
         below = below if len(below) <= MAX_ROWS_BELOW_TOTAL else range(0)
@@ -263,12 +273,14 @@ def _has_digit(cell: str) -> bool:
     return cell[-1:].isdigit() or any(map(str.isdigit, cell))
 
 
-def _is_telling(match: SumMatch) -> bool:
+def _is_beyond_chance(match: SumMatch) -> bool:
     return any(abs(figure) >= SMALL or not isinstance(figure, int) for figure in match.figures)
 
 
-def _unusual_rows(saved: SavedRows, layout: HeaderLayout, shape: _Shape, last: FileRow) -> dict[int, FileRow]:
-    """Rows with a label or a gap, unless there are so many of a kind that they are the data."""
+def _unusual_rows(
+    saved: SavedRows, layout: HeaderLayout, shape: _TableShape, last: FileRow
+) -> dict[int, FileRow]:
+    """The rows with a label or an empty cell, unless so many are alike that they must be data."""
     # A search for labels such as "Food total" is slow, and a table that has them ends with one.
     has_totals = any(map(labels.is_summary, last.cells))
     label = literal(f"{labels.SUMMARY if has_totals else labels.TOTAL}|{labels.BALANCE}")
@@ -293,7 +305,7 @@ def _may_have_label(saved: SavedRows, index: int) -> bool:
 
 
 def _notes_below(last: dict[int, FileRow]) -> Iterator[tuple[int, tuple[FileRow, str]]]:
-    """Lone texts at the end, after a gap or a total, or where the rows above have figures."""
+    """The one-cell rows at the end that are notes: after a gap or a total, or in a column of figures."""
     numbers = sorted(last)
     notes = []
     while numbers[1:] and len(last[numbers[-1]].filled) == 1 and not is_figure(last[numbers[-1]].filled[0]):

@@ -21,10 +21,13 @@ class Mix(NamedTuple):
 
 @dataclass(frozen=True)
 class Trace:
-    """`unit` is None for a constant, which takes on the unit of what it is added to.
+    """What is known of a value in a query.
 
-    A column's identity is its stored table and its name. A value has it in `itself` while it is unchanged.
-    `money` is a currency's code, or the identity of the column that holds the code.
+    `unit` is None for a constant, which takes on the unit of what it is added to.
+
+    Columns are named by their `identity`. `origins` has every column that the value depends on, and `itself`
+    those of which it is an unchanged copy. `money` is a currency's code, or the identity of the column that
+    holds the code.
     """
 
     unit: Unit | None = PLAIN
@@ -35,18 +38,17 @@ class Trace:
     origins: frozenset[str] = frozenset()
     is_currency: bool = False  # It is a column of currencies.
     money: str = ""
-    currency_column: str = ""  # the one that `money` named, before a condition fixed its value
+    currency_column: str = ""  # the column that `money` named, before a condition fixed its value
     mixes: frozenset[Mix] = frozenset()
     is_scaled: bool = False  # It has been multiplied or negated.
     is_pooled: bool = False  # It is a total over rows that were not kept to one currency.
     caveats: frozenset[Caveat] = frozenset()
-    unread: frozenset[Caveat] = (
-        frozenset()
-    )  # those that refuse some uses, while it is still the text that they mean
+    # The caveats that refuse some uses of the value, for as long as it is still their column's text.
+    unread: frozenset[Caveat] = frozenset()
     faults: frozenset[str] = frozenset()  # why the query must be refused, if it makes use of this value
 
     def pinned(self, pins: Mapping[str, str]) -> "Trace":
-        """Where each of these columns is known to have one value."""
+        """The trace in rows where each column in `pins` has one known value, as after a WHERE."""
         known = replace(self, mixes=frozenset(mix for mix in self.mixes if mix.by not in pins))
         if self.money not in pins:
             return known
@@ -117,7 +119,7 @@ def one_of(parts: Sequence[Trace], told_apart_by: str = "") -> Trace:
 
 
 def added(parts: Sequence[Trace]) -> Trace:
-    """Or compared. They must be in one currency."""
+    """The trace of values that are added or compared, which must all be in one currency."""
     total, faults = one_of(parts), set()
     if len(moneys := {part.money for part in parts} - {""}) > 1:
         faults.add(_conflict(moneys))

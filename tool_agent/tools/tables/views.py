@@ -26,7 +26,7 @@ class TableView(NamedTuple):
     ending: str = ""
 
     def create(self, cursor: Cursor, also: Collection[str] = ()) -> None:
-        """It has each column whose identity is among `also` once more, with that for its name."""
+        """Create the view. Each column whose identity is in `also` appears again, named by its identity."""
         table = self.table
         if self.ending == RAW:
             rows = f"FROM {_raw(table)}"
@@ -42,7 +42,7 @@ class TableView(NamedTuple):
 
 
 def create_views(statement: Statement, tables: Sequence[FileTable], no_table: str) -> list[TableView]:
-    """For the tables that the query names. If it names none, it may be SHOW TABLES, and all are made."""
+    """Create a view for each table that the query names. If it names none, as in SHOW TABLES, create all."""
     views = []
     for name in sorted(statement.tables) or dict.fromkeys(table.name for table in tables):
         found = _meanings(name, tables)
@@ -61,10 +61,11 @@ def create_views(statement: Statement, tables: Sequence[FileTable], no_table: st
 
 
 def _value(column: FileColumn) -> str:
-    """NULL passes for any type.
+    """The SQL for a column in a view. An empty column is NULL, which fits any type.
 
-    A product of narrow decimals has to stay narrow, and overflows. One with all 38 digits has no room for
-    more places, and is rounded beside one that has them. So a narrow decimal is made a little wider.
+    A narrow decimal is made one digit wider. A product of narrow decimals has to stay narrow, and would
+    overflow. A decimal with all 38 digits would have no room for more places, and would be rounded beside one
+    that has them.
     """
     if column.type.startswith(f"DECIMAL({NARROW_DIGITS},"):
         return f"{column.cell}::DECIMAL({NARROW_DIGITS + 1},{column.places})"

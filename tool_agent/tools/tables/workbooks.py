@@ -29,7 +29,7 @@ def read_sheets(file: BinaryIO) -> list[TableSource]:
 
 
 def _sheets(messages: Iterator[Any]) -> Iterator[TableSource]:
-    """Each sheet comes as an object, its rows, and null. The end comes as an object too."""
+    """Read the other process's output: for each sheet an object, its rows and null, then a last object."""
     for about in messages:
         if "error" in about:
             raise ToolError(about["error"])

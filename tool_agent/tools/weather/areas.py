@@ -22,7 +22,7 @@ _POSTAL = {
 
 
 def area_key(name: str) -> str:
-    """Folds "Kyoto Prefecture" and "kyoto" alike."""
+    """A key for an area's name, which is the same for "Kyoto Prefecture" and "kyoto"."""
     kinds = "prefecture|province|state|county|region|oblast"
     return re.sub(rf"^(?:{kinds}|co) (?:of )?| (?:{kinds})$", "", fold(name))
 

@@ -114,7 +114,7 @@ def _fetch(
 
 
 class _Reply:
-    """Read by the units and offset that it states, whatever was asked for."""
+    """A reply, read by the units and UTC offset that it states, and not those that were asked for."""
 
     def __init__(self, reply: Json, place_zone: str, units: dict[str, str]) -> None:
         self._reply = reply

@@ -14,7 +14,7 @@ from tool_agent.tools.weather.sentences import describe_overview, heading
 
 
 def overview(value: Json) -> Json | None:
-    """None for one day. It covers the days that have a high, a low and precipitation, and counts them."""
+    """The extremes, means and total over the days with all three figures. None for a single day."""
     days = [
         day for day in value["days"] if all(day.get(n) is not None for n in ("high", "low", "precipitation"))
     ]
@@ -38,7 +38,7 @@ def overview(value: Json) -> Json | None:
 
 
 def long_layout(value: Json) -> Layout | None:
-    """A plot stands in for more days than can be listed."""
+    """A layout with a plot, if there are more days than can be listed."""
     days = value["days"]
     if len(days) <= MAX_LISTED or not value["overview"]:
         return None

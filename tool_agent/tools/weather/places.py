@@ -12,7 +12,7 @@ from tool_agent.tools.weather.service import OpenMeteo
 
 MAX_LENGTH = 200
 MAX_RIVALS = 3
-# A place with exactly the name asked for weighs as much as another that has this many times its people.
+# An exact match of the name counts as this many times the place's population.
 EXACT_NAME = 20
 # A namesake is a close rival unless the chosen place has more than this many times its people.
 RIVAL = 20
@@ -66,7 +66,7 @@ class Query:
         )
 
     def searches(self) -> Iterator[dict[str, str]]:
-        """The bare name first: the service would take "Toronto, CA" for California and find nothing."""
+        """The searches to try, bare name first. The service would read "Toronto, CA" as in California."""
         yield {"name": self.name}
         # For a small place with over a hundred namesakes.
         if code := self.country_code or next(filter(None, reversed(self.areas.values())), ""):

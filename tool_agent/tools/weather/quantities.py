@@ -36,7 +36,7 @@ _OVER_THE_HOUR = ("rain_chance", "precipitation")
 
 
 def quantities_of(value: Json, *, hourly: bool) -> Iterator[Quantity]:
-    """The hours are among them only if the text has them."""
+    """The result's figures. Hourly ones are included only if the text has them."""
     if current := value["current"]:
         yield from _row(value, current, current["time"], " now" * current["is_now"])
     yield from _overview(value) if value.get("overview") else ()

@@ -55,7 +55,7 @@ def report(
     if coming := wanted[len(past) :]:
         ahead = ahead or fetch_forecast(service, place, units)
         if not when and (held := ahead.value.held) and today not in held:
-            # All there is may be an old copy: show it for what it is.
+            # Only an old forecast is at hand, so show its own days and say so.
             coming = [held[0] + timedelta(n) for n in range(len(coming))]
             notes.append(f"This is not today's weather: the forecast has nothing for {show_date(today)}.")
         current = ahead.value.current if coming[0] <= today else None
@@ -76,7 +76,8 @@ def report(
         "source": CREDIT,
     }
     value["overview"] = overview(value) if past else None
-    wants_hours = bool(when or count)  # They are most of the text, and a plain question has no use for them.
+    # Hourly figures are most of the text, so they are left out unless days were asked for.
+    wants_hours = bool(when or count)
     return Result(
         describe(value, hourly=wants_hours),
         value,
@@ -98,7 +99,7 @@ def _wanted(when: str, count: int | None, around: Surroundings) -> list[date]:
     """One day for a date, and today and tomorrow for none. "Today" is the place's own."""
     today, span = around.today, read_span(when or f"{DEFAULT_DAYS} days", around)
     if span.form == "period" and span.days <= WEEK and span.first < today <= span.last:
-        span = span._replace(first=today)  # Of this week or weekend, it is the rest that is asked about.
+        span = span._replace(first=today)  # For this week or weekend, only the days that are left are wanted.
     if span.first > today + timedelta(MAX_DAYS):
         raise ToolError(
             f"{show_date(span.first)} is too far ahead: forecasts cover {MAX_DAYS} days. "
@@ -116,7 +117,7 @@ def _wanted(when: str, count: int | None, around: Surroundings) -> list[date]:
 def _past(
     service: OpenMeteo, place: Location, units: dict[str, str], days: list[date]
 ) -> tuple[Fetched[Forecast], list[date]]:
-    """A day that the archive lacks stays among the days, with no figures."""
+    """The archive's figures for these days. A day that it lacks is still listed, with no figures."""
     fetched = fetch_archive(service, place, units, days[0], days[-1])
     rows = (fetched.value.days.get(day, {}) for day in days)
     if all(row.get(name) is None for row in rows for name in ("high", "low", "precipitation")):
@@ -126,7 +127,7 @@ def _past(
 
 
 def _forecast_days(fetched: Fetched[Forecast], wanted: list[date], today: date, label: str) -> list[date]:
-    """Those of the wanted days that the forecast has. With none, a current reading will do for today."""
+    """The wanted days that the forecast has. If it has none, a current reading is enough for today."""
     held = fetched.value.held
     shown = [day for day in wanted if day in held]
     if shown or (fetched.value.current and today in wanted):

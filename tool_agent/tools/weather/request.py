@@ -27,7 +27,7 @@ _UNIT = (
     r"(?:in )?(?:degrees )?(?:(?:°|(?<=in )|(?<=degrees )|(?<= )(?=[cf]$))([cf])"
     r"|(?=([cf]))(?:celsius|centigrade|fahrenheit))"
 )
-# Parts of a sentence or a request, and of hardly any town's name.
+# Words that belong to a sentence or a request, and hardly ever to a town's name.
 _NOT_A_PLACE = (
     r"i|my|we|you|it|is|are|was|be|will|should|does|what|why|how|if|like|to|for|at|and|or|vs|versus|in|"
     r"this|next|last|today|tomorrow|yesterday|morning|afternoon|evening|night|noon|days?|weeks?|weekend|"
@@ -36,7 +36,7 @@ _NOT_A_PLACE = (
 
 
 def read_request(words: str, around: Surroundings) -> Call:
-    """No words mean home."""
+    """The call for the words after /weather. With no words, it is for the user's home."""
     text, options = _take_unit(tidy(words))
     text = re.sub(r"(?i)^(?:(?:forecast|like)(?: |$))?(?:(?:in|for|at) (?!\d|an? ))?", "", text)
     place, when, span = _take_span(re.sub(r"(?i) forecast\b", "", text), around._replace(names={}))
@@ -55,7 +55,7 @@ def recognise(line: str, around: Surroundings) -> Call | None:
         call = read_request((asked[1] or "").strip(), around)
     except ToolError:
         return None
-    # Any text can be sent to the geocoder, so only the gazetteer can tell a place from leftover words.
+    # The geocoder accepts any text, so only the list of known places can tell a place from leftover words.
     place = call.input["location"]
     return call if not place or place.isalpha() or is_known_place(place) else None
 

@@ -36,12 +36,12 @@ def describe(value: Json, *, hourly: bool) -> str:
 
 
 def listed_days(value: Json) -> list[Json]:
-    """A long span is cut to its ends."""
+    """The days to list: all of a short span, or the first and last few of a long one."""
     return [value["days"][index] for index in ends(len(value["days"]), MAX_LISTED)]
 
 
 def is_past(day: Json, value: Json) -> bool:
-    """Whether it is from the archive. An old copy of a forecast is not, and has chances of rain."""
+    """Whether the day is from the archive. A past day in an old forecast is not: it has a chance of rain."""
     return bool(day["date"] < value["today"]) and day.get("rain_chance") is None
 
 
@@ -144,7 +144,7 @@ def _hourly(hours: list[Json], units: Json) -> str:
 
 
 def _fall(amount: float | None, unit: str) -> str:
-    """A dry hour says nothing, so one without a figure has to say so."""
+    """An hour's rain. A dry hour gives "", so an hour with no figure gives "?"."""
     return "" if amount == 0 else _amount("", amount, unit) or f"? {unit}"
 
 
