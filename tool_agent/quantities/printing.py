@@ -230,24 +230,31 @@ def _time_of(clock: Clock) -> time:
 def _digits(amount: Amount, readable: bool) -> tuple[str, bool]:
     """The digits to show, and whether they are exact."""
     figure = amount.figure
-    whole, ends = decimal_string(figure) if isinstance(amount.number, Fraction) else ("", False)
-    digits = whole
-    longest = MAX_READABLE_DECIMAL if readable else MAX_DECIMAL_SHOWN
+    in_full, ends = decimal_string(figure) if isinstance(amount.number, Fraction) else ("", False)
     first = amount.unit.terms[0] if amount.unit else None
-    places = first.unit.places if first and first.unit.kind == "money" and first.power == 1 else None
-    if places is not None and _goes_to_the_cent(amount, places):
-        digits = to_places(figure, places)
-    elif not (
-        ends and not amount.is_rough and len(digits) <= (longest if "." in digits else MAX_WHOLE_SHOWN)
-    ):
-        is_measure = amount.unit and not amount.is_percentage
-        kept = READABLE_DIGITS if readable else MEASURE_DIGITS if is_measure else SIGNIFICANT_DIGITS
-        digits = significant(figure, 4 if amount.is_rough and amount.substance else kept)
-        # Plain digits would need zeros that are not true digits, or more than anyone can count.
-        if abs(Decimal(digits).adjusted()) >= SIGNIFICANT_DIGITS:
-            digits = _scientific(digits)
-    is_exact = amount.is_exact and ends and (digits == whole or Decimal(digits) == Decimal(whole))
+    is_money = first and first.unit.kind == "money" and first.power == 1
+    if first and is_money and _goes_to_the_cent(amount, first.unit.places):
+        digits = to_places(figure, first.unit.places)
+    elif ends and not amount.is_rough and _fits_in_full(in_full, readable):
+        digits = in_full
+    else:
+        digits = _rounded_digits(amount, readable)
+    is_exact = amount.is_exact and ends and (digits == in_full or Decimal(digits) == Decimal(in_full))
     return grouped(digits) if readable else digits, is_exact
+
+
+def _fits_in_full(digits: str, readable: bool) -> bool:
+    longest_decimal = MAX_READABLE_DECIMAL if readable else MAX_DECIMAL_SHOWN
+    return len(digits) <= (longest_decimal if "." in digits else MAX_WHOLE_SHOWN)
+
+
+def _rounded_digits(amount: Amount, readable: bool) -> str:
+    """Round an amount to the number of significant digits that suits its kind."""
+    is_measure = amount.unit and not amount.is_percentage
+    kept = READABLE_DIGITS if readable else MEASURE_DIGITS if is_measure else SIGNIFICANT_DIGITS
+    digits = significant(amount.figure, 4 if amount.is_rough and amount.substance else kept)
+    # A very large or very small number would need padding zeros that are false, or too many to count.
+    return _scientific(digits) if abs(Decimal(digits).adjusted()) >= SIGNIFICANT_DIGITS else digits
 
 
 def _goes_to_the_cent(money: Amount, places: int) -> bool:

@@ -86,22 +86,32 @@ class Temperatures(NamedTuple):
             if a.unit.kind not in _CHANGES_WITH:
                 raise self.doubt(b)
             b = self._changed(b)
-        elif is_relative(a) and b.unit.has("temperature"):
-            # Energy, pressure or volume per kelvin may be a gas constant, which wants absolute zero.
-            is_of_gas = {("second", -2), ("meter", 3)} & (b.unit.inverse if divide else b.unit).dimension
-            if b.unit.lone or (is_of_gas and any(term.unit == self.kelvin.lone for term in b.unit.terms)):
-                raise self.doubt(a)
-            a = self._changed(a)
-        elif is_relative(a) and b.unit.kind == "pressure" and not divide:
-            a = self.absolute(a)
-        elif is_relative(a) and divide and b.unit.kind in _CHANGES_WITH and not operate(a, b).unit.lone:
-            a = self._changed(a)
+        elif is_relative(a):
+            a = self._interpret_reading(a, b, divide)
         result = operate(a, b)
         if is_relative(a):
             weight = operate(Amount(_weight(a), a.unit), b).figure
             return Blend(result.number, result.unit, result.is_rough, weight=weight, source=_source(a) or a)
         is_change = is_relative(result) or a.unit.is_difference or b.unit.is_difference
         return as_difference(result) if is_change else result
+
+    def _interpret_reading(self, reading: Amount, other: Amount, divide: bool) -> Amount:
+        """Decide what a reading such as 20 °C means when it is multiplied or divided by another amount.
+
+        It becomes a difference, becomes kelvin or stays as it is, according to the other amount's unit.
+        """
+        unit = other.unit
+        if unit.has("temperature"):
+            # Energy, pressure or volume per kelvin may be a gas constant, which needs an absolute value.
+            is_of_gas = {("second", -2), ("meter", 3)} & (unit.inverse if divide else unit).dimension
+            if unit.lone or (is_of_gas and any(term.unit == self.kelvin.lone for term in unit.terms)):
+                raise self.doubt(reading)
+            return self._changed(reading)
+        if unit.kind == "pressure" and not divide:
+            return self.absolute(reading)
+        if divide and unit.kind in _CHANGES_WITH and not self.arithmetic.divide(reading, other).unit.lone:
+            return self._changed(reading)
+        return reading
 
     def absolute(self, reading: Amount) -> Amount:
         self.remarks.append("temperatures are counted from absolute zero")

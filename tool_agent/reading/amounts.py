@@ -118,7 +118,7 @@ class _Scanner:
         if scale := scan_scale(text, end):
             number, end = number * scale.sure(), scale.end
         elif (short := _MONEY_SCALE.match(text, end)) and self._is_money_at(short.end()):  # 5m USD
-            number, end = number * (10**6 if short[1] else 10**9), short.end()
+            number, end = number * _money_scale(short), short.end()
         if not (unit := self._unit(end)):
             return _Read(Amount(number), end)
         if text[end : unit.end] == "m":  # 45m may be minutes, as in 2h + 45m.
@@ -197,23 +197,31 @@ class _Scanner:
         if scale := scan_scale(text, end):
             number, end = number * scale.sure(), scale.end
         elif short := _MONEY_SCALE.match(text, end):
-            number, end = number * (10**6 if short[1] else 10**9), short.end()
-        if not (after := self._unit(end)):
-            return _Read(undecided(number, units), end)
+            number, end = number * _money_scale(short), short.end()
+        after = self._unit(end)
+        if after and (combined := self._join_currency_to_unit(sign, units, after)):
+            return _Read(undecided(number, combined), after.end)
+        return _Read(undecided(number, units), end)
+
+    def _join_currency_to_unit(
+        self, sign: re.Match[str], currencies: list[Unit], after: Found[list[Unit]]
+    ) -> list[Unit]:
+        """Combine the currency before a number with the unit after it, as in $20/hour or $20 CAD.
+
+        The list is empty if that unit is not part of the amount.
+        """
         if below := [unit for unit in after.sure() if not unit.above]:
-            rates = [replace(money.times(unit), typed=sign[1]) for money in units for unit in below]
-            return _Read(undecided(number, sorted(rates, key=lambda unit: unit.rank)), after.end)
-        if not (
-            also := [unit for unit in after.sure() if unit.has("money") and unit.rank < NEEDS_OTHER_MONEY]
-        ):
-            return _Read(undecided(number, units), end)
-        codes = [code for code in meanings(also[0].terms[0].typed) if code in meanings(sign[1])]
+            rates = [replace(money.times(unit), typed=sign[1]) for money in currencies for unit in below]
+            return sorted(rates, key=lambda unit: unit.rank)
+        repeated = [unit for unit in after.sure() if unit.has("money") and unit.rank < NEEDS_OTHER_MONEY]
+        if not repeated:
+            return []
+        first, *rest = repeated[0].terms
+        codes = [code for code in meanings(first.typed) if code in meanings(sign[1])]
         if not codes:
-            raise Ambiguous(f"{text[sign.start() : after.end]!r} names two currencies.")
-        first, *rest = also[0].terms
-        agreed = [unit for unit in also if unit.terms[0].unit.name in codes]
-        agreed = agreed or [Unit((first._replace(unit=currency(codes[0])), *rest))]
-        return _Read(undecided(number, agreed), after.end)
+            raise Ambiguous(f"{self._text[sign.start() : after.end]!r} names two currencies.")
+        agreed = [unit for unit in repeated if unit.terms[0].unit.name in codes]
+        return agreed or [Unit((first._replace(unit=currency(codes[0])), *rest))]
 
     def _sixtieths(self, clock: re.Match[str]) -> _Read:
         """7:30 and 1:23:45 count hours, and 5:30 min or 5:30/km minutes."""
@@ -250,21 +258,37 @@ class _Scanner:
                     numbers, spellings = [*numbers, found.value], [*spellings, word[1].rstrip(".")]
                     steps, end = more, (total_end := word.end())
                     continue
-            implied = (find_steps([*spellings, smaller]) for smaller in GOES_WITHOUT_SAYING.values())
-            more = next((s for s in implied if s and GOES_WITHOUT_SAYING.get(s[-2].name) == s[-1].name), ())
-            is_under = (
-                more and not 0 < found.value < 1 and found.value < more[-2].size.factor / more[-1].size.factor
-            )
-            if is_under and joint[0] in ("", " ") and not self._unit(found.end):
+            more = _steps_with_implied_unit(spellings, found.value)
+            if more and joint[0] in ("", " ") and not self._unit(found.end):
                 numbers, steps, total_end = [*numbers, found.value], more, found.end
             break
-        if not steps:
-            return None
-        units = at_home([Unit.of(step) for step in steps], self._home)
-        parts = tuple(Amount(n, unit) for n, unit in zip(numbers, units, strict=True))
-        total = sum((part.figure * part.unit.size.factor for part in parts), Fraction(0))
-        steps = tuple(unit.terms[0].unit for unit in units)
-        return _Read(Amount(total / steps[-1].size.factor, units[-1], steps=steps, parts=parts), total_end)
+        return _Read(_sum_of_parts(numbers, steps, self._home), total_end) if steps else None
+
+
+def _money_scale(match: re.Match[str]) -> int:
+    """Return a million for the m in $5m, and a billion for the b in $5b."""
+    return 10**6 if match[1] else 10**9
+
+
+def _steps_with_implied_unit(spellings: list[str], last_number: Fraction) -> Steps:
+    """Find the units of a mixed amount whose last number has no unit: feet and inches for 5 foot 11.
+
+    There are none if that number is a fraction of one, or is too large, as in 5 foot 13.
+    """
+    candidates = (find_steps([*spellings, smaller]) for smaller in GOES_WITHOUT_SAYING.values())
+    steps = next((s for s in candidates if s and GOES_WITHOUT_SAYING.get(s[-2].name) == s[-1].name), ())
+    if not steps or 0 < last_number < 1:
+        return ()
+    return steps if last_number < steps[-2].size.factor / steps[-1].size.factor else ()
+
+
+def _sum_of_parts(numbers: list[Fraction], steps: Steps, home: Region) -> Amount:
+    """Add up the parts of a mixed amount in its smallest unit, and keep the parts for printing."""
+    units = at_home([Unit.of(step) for step in steps], home)
+    parts = tuple(Amount(number, unit) for number, unit in zip(numbers, units, strict=True))
+    total = sum((part.figure * part.unit.size.factor for part in parts), Fraction(0))
+    steps = tuple(unit.terms[0].unit for unit in units)
+    return Amount(total / steps[-1].size.factor, units[-1], steps=steps, parts=parts)
 
 
 def may_be_time(amount: Amount) -> bool:

@@ -4,7 +4,7 @@ import re
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
@@ -129,30 +129,34 @@ class Calendar:
         """Its main day that year and its full name: not its eve, a day off for it, or last year's end."""
         if self._days is None:
             return None
+        found = self._days_named(name, year)
+        best = min((_rank_name(each) for day, each in found if day.year == year), default=None)
+        main = {day: each for day, each in found if _rank_name(each) == best}
+        first = next((day for day in main if day.year == year and day - timedelta(1) not in main), None)
+        if not first:
+            return None
+        if _is_name_of_day_off(main[first]) and first + timedelta(1) in main:
+            first = self._day_itself(name, year, main)
+        return first, main[first]
+
+    def _days_named(self, name: str, year: int) -> list[tuple[date, str]]:
+        """List the days of this year and the one before that are named for a holiday, with their names."""
         self._load(date(year, 1, 1))
         days = self._open(self._days.supported_categories, [year - 1, year])
-        found = [
+        return [
             (day, each)
             for day in sorted(days)
             for each in days.get_list(day)
             if holiday_key(each) == name and "observed" not in each
         ]
 
-        def rank(each: str) -> tuple[bool, bool]:
-            return bool(re.search(r"(?i)holiday(?: \(|$)", each)), "(" in each.replace("(estimated)", "")
-
-        best = min((rank(each) for day, each in found if day.year == year), default=None)
-        main = {day: each for day, each in found if rank(each) == best}
-        first = next((day for day in main if day.year == year and day - timedelta(1) not in main), None)
-        if first and best and best[0] and first + timedelta(1) in main:  # Only its days off are listed.
-            usual = KNOWN_HOLIDAYS.get(name, ("",))[0]
-            kept = Calendar(usual).holiday(name, year) if usual != self._country else None
-            if not kept or kept[0] not in main:
-                raise ToolError(
-                    f"{self.name} lists several days off for that, and not which is the day itself."
-                )
-            first = kept[0]
-        return (first, main[first]) if first else None
+    def _day_itself(self, name: str, year: int, days_off: Container[date]) -> date:
+        """Pick the holiday itself out of several days off, by the calendar of the country it comes from."""
+        usual = KNOWN_HOLIDAYS.get(name, ("",))[0]
+        kept = Calendar(usual).holiday(name, year) if usual != self._country else None
+        if not kept or kept[0] not in days_off:
+            raise ToolError(f"{self.name} lists several days off for that, and not which is the day itself.")
+        return kept[0]
 
     def _open(self, categories: Any, years: list[int] | None = None, part: str = "") -> Any:
         import holidays
@@ -230,6 +234,16 @@ def holiday_key(name: str) -> str:
     """The same for "Labour Day" and "labor", and for a name with a gloss in brackets."""
     words = fold(re.sub(r"\(.*", "", name)).replace("labour", "labor")
     return re.sub(r"(?: (?:day|bank holiday|holiday))+$|^late ", "", words)
+
+
+def _is_name_of_day_off(name: str) -> bool:
+    """Whether the name is like "Eid al-Fitr Holiday", which may be a day off beside the holiday itself."""
+    return bool(re.search(r"(?i)holiday(?: \(|$)", name))
+
+
+def _rank_name(name: str) -> tuple[bool, bool]:
+    """Sort a holiday's plain name before one with a note in brackets, and both before a day off for it."""
+    return _is_name_of_day_off(name), "(" in name.replace("(estimated)", "")
 
 
 def _part_of(country: Any, part: str) -> str:

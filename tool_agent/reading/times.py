@@ -71,19 +71,12 @@ def scan_time(text: str, start: int, today: date, *, is_loose: bool = False) -> 
     """A time, with a date before or after it and a zone after it. With neither, 7:30 is one only if loose."""
     if not (is_loose or may_hold_time(text, start)):
         return None
-    day, after = scan_date(text, start, today), start
-    if day and (joint := _JOINT.match(text, day.end)):
-        after = joint.end()
-    if not (clock := _scan_clock(text, after, is_loose or text[start:after].lower().endswith(" at "))):
+    if not (opening := _scan_date_and_clock(text, start, today, is_loose)):
         return None
-    if day and after == start and day.end >= clock.end():
-        return None
-    written = WrittenTime(timedelta(), text[start : day.end] if day and after > start else "")
-    end = clock.end()
+    day, clock = opening
+    written, end = WrittenTime(timedelta(), day), clock.end()
     if (offset := _OFFSET.match(text, end)) and (is_loose or written.date):
-        # After a date and a time, +02:00 is an offset in a timestamp, and may be a sum anywhere else.
-        is_stamp = "z" in offset[0].lower() or clock.groupdict().get("second") or text[after - 1] in "Tt"
-        if not (is_stamp or is_loose):
+        if not (is_loose or _is_timestamp(clock, offset)):
             cause = f"{offset[0].strip()!r} could be an offset or a sum. Write UTC before it, or + 2 hours"
             return Found(Ambiguous(cause), offset.end())
         if written.date or offset[0][0] != "-":  # 9:00-11:00 is a span
@@ -138,6 +131,26 @@ def occurrences(wall: datetime, zone: Zone) -> list[datetime]:
         )
     found = [first] if first.utcoffset() == second.utcoffset() else [first, second]
     return [moment for moment in found if moment.utcoffset() == zone.named_offset] or found
+
+
+def _scan_date_and_clock(
+    text: str, start: int, today: date, is_loose: bool
+) -> tuple[str, re.Match[str]] | None:
+    """Find a time of day and the date written before it. The date is "" if there is none."""
+    day = scan_date(text, start, today)
+    if day and (joint := _JOINT.match(text, day.end)):
+        clock = _scan_clock(text, joint.end(), is_loose or text[start : joint.end()].lower().endswith(" at "))
+        return (text[start : day.end], clock) if clock else None
+    clock = _scan_clock(text, start, is_loose)
+    if not clock or (day and day.end >= clock.end()):  # The digits are part of a date.
+        return None
+    return "", clock
+
+
+def _is_timestamp(clock: re.Match[str], offset: re.Match[str]) -> bool:
+    """Whether a Z, a T or seconds show that the +02:00 after a time is a UTC offset and not an addition."""
+    has_seconds = bool(clock.groupdict().get("second"))
+    return "z" in offset[0].lower() or has_seconds or clock.string[clock.start() - 1] in "Tt"
 
 
 def _scan_clock(text: str, start: int, is_loose: bool) -> re.Match[str] | None:

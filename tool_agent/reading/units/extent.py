@@ -5,7 +5,7 @@ from collections.abc import Container
 from functools import lru_cache
 
 from tool_agent.errors import Ambiguous, ToolError, Unknown
-from tool_agent.quantities.units import Unit
+from tool_agent.quantities.units import Named, Unit
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.spelling import Found, longest
 from tool_agent.reading.units.compounds import read_unit
@@ -34,7 +34,7 @@ _AFTER_INCHES = re.compile(
     r"|in (?!$)|squared|cubed|(?:of )?(?:hg|mercury|wc|water|h2o)\b|(?:lbf?s?|ozf?) (?:to|in)\b))"
 )
 _AFTER_FEET = re.compile(r"(?i)(?:lbf?s?|ozf?|sq|square|cu|cubic|per)\.? $")
-_FINE_LETTERS = "hsmgLld"
+_USUAL_DIVISOR_LETTERS = "hHsmgLld"  # After a slash, these are units and not variables.
 
 
 def scan_unit(
@@ -105,22 +105,33 @@ def _meanings(words: str, is_target: bool) -> tuple[Unit, ...]:
 
 
 def _is_safe(unit: Unit, words: str, is_target: bool) -> bool:
-    last, above = unit.terms[-1], unit.above.terms
-    if len({term.unit.kind for term in above}) < len(above) and "*" not in words:  # 10 km miles
+    """Whether the words can be taken for this unit, and are unlikely to be a mistake or some arithmetic."""
+    if _has_unlikely_terms(unit, words):
         return False
-    periods = {term.unit.name for term in unit.terms if term.power < 0 and term.unit.kind == "time"}
-    if len(periods) > 1 and unit.above.kind in ("money", ""):  # £30,000 a year per month
-        return False
+    last = unit.terms[-1]
     if re.search(r"[a-z]\d$", words) and last.power > 1 and last.unit.kind != "length":  # 1h2
         return False
     if last.per > 1 and not re.search(r"(?i)\bper\b", words) and last.unit.kind not in ("length", "mass"):
         return False
-    if len(above) > 1 and any(term.unit.kind in ("thing", "proportion") for term in above):
-        return False
-    divisor = re.search(r"( ?)/ ?([^\W\d]+)$", words)
-    if is_target or not divisor:
+    return is_target or not _may_divide_by_name(words, last.unit)
+
+
+def _has_unlikely_terms(unit: Unit, words: str) -> bool:
+    """Whether the unit combines terms that nobody means to multiply or divide."""
+    above = unit.above.terms
+    if len({term.unit.kind for term in above}) < len(above) and "*" not in words:  # 10 km miles
         return True
-    if len(divisor[2]) > 1:  # 600/days divides by a number of days that has no name yet
-        return divisor[2].lower() != last.unit.plural or last.unit.plural == last.unit.name
-    is_fine = divisor[2] in _FINE_LETTERS or (not divisor[1] and read_unit(divisor[2])[0].rank == LISTED)
-    return is_fine or divisor[2] == "H"
+    periods = {term.unit.name for term in unit.terms if term.power < 0 and term.unit.kind == "time"}
+    if len(periods) > 1 and unit.above.kind in ("money", ""):  # £30,000 a year per month
+        return True
+    return len(above) > 1 and any(term.unit.kind in ("thing", "proportion") for term in above)
+
+
+def _may_divide_by_name(words: str, last: Named) -> bool:
+    """Whether the word after a final slash may be a variable that is not defined yet, as in 600/days."""
+    if not (divisor := re.search(r"( ?)/ ?([^\W\d]+)$", words)):
+        return False
+    space, word = divisor.groups()
+    if len(word) > 1:
+        return word.lower() == last.plural != last.name
+    return not (word in _USUAL_DIVISOR_LETTERS or (not space and read_unit(word)[0].rank == LISTED))

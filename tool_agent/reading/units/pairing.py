@@ -72,8 +72,16 @@ def _choose(sources: Sequence[Unit], targets: Sequence[Unit], to_convert: bool, 
     if not to_convert and best.source.has("money"):  # Cents beside a currency that has them are its own.
         pairs = [pair for pair in pairs if pair.source == pair.target] or pairs
         best = min(pairs, key=_rank)
+    _refuse_tie(best, pairs, to_convert)
+    check_reading(best.source, best.target)
+    check_reading(best.target, best.source)
+    return best
+
+
+def _refuse_tie(best: Pair, pairs: list[Pair], to_convert: bool) -> None:
+    """Raise Ambiguous if another pair is as likely as the best one and would give a different answer."""
     one, other = best.source.typed, best.target.typed
-    # Nobody converts "mb" to "MB" meaning the same by both, so there the lesser meanings count too.
+    # Nobody converts "mb" to "MB" meaning the same by both, so there the less likely meanings count too.
     only_case_differs = to_convert and one != other and one.lower() == other.lower() and best.ratio == 1
     for rival in pairs:
         differs = rival.ratio != best.ratio or (best.source.has("money") and rival[:2] != best[:2])
@@ -81,9 +89,6 @@ def _choose(sources: Sequence[Unit], targets: Sequence[Unit], to_convert: bool, 
             side = 0 if best.source != rival.source else 1
             alike = (pair for pair in pairs if _rank(pair) == _rank(best))
             raise _undecided([pair[side] for pair in (best, rival, *alike)])  # type: ignore[misc]
-    check_reading(best.source, best.target)
-    check_reading(best.target, best.source)
-    return best
 
 
 def choose_alone(meanings: Sequence[Unit]) -> Unit:
