@@ -23,21 +23,31 @@ _HUNDRED = Fraction(100)
 
 
 class Exchange(NamedTuple):
-    """Units of one currency to one of another. `is_fixed` if pegs alone decide it."""
+    """How many units of the new currency one of the old buys.
+
+    `is_fixed` is true if pegs alone decide that.
+    """
 
     rate: Fraction
     is_fixed: bool
 
 
 class Arithmetic:
-    """The caller sees to it that units which are added or converted measure the same thing."""
+    """Operations on amounts.
+
+    The caller must check that units to be added or converted measure the same thing.
+    """
 
     def __init__(self, reals: Reals, exchange: Callable[[str, str], Exchange]) -> None:
         self.reals = reals
         self._exchange = exchange
 
     def convert(self, amount: Amount, unit: Unit) -> Amount:
-        """A lone temperature is a reading on its scale. A rate may be turned upside down, as mpg to L/km."""
+        """Convert an amount to another unit.
+
+        A temperature on its own is converted as a reading on its scale, and not as a difference. A rate may
+        be inverted, as from mpg to L/km.
+        """
         source, reals = amount.unit, self.reals
         if source.dimension != unit.dimension:
             if reals.sign(amount.number) <= 0:
@@ -55,11 +65,11 @@ class Arithmetic:
         return replace(scaled, number=reals.add(scaled.number, new_zero))
 
     def rescale(self, amount: Amount, unit: Unit) -> Amount:
-        """By the ratio of the units' sizes alone."""
+        """Convert by the ratio of the units' sizes alone, ignoring where a temperature scale has its zero."""
         source, reals = amount.unit, self.reals
         if source == unit:
             return Amount(amount.number, unit, amount.is_rough, substance=amount.substance)
-        ratio, is_measured, currencies = _between(source, unit)
+        ratio, is_measured, currencies = _conversion_between(source, unit)
         is_rough = amount.is_rough or is_measured
         for old, new in currencies:
             exchange = self._exchange(old, new)
@@ -70,7 +80,7 @@ class Arithmetic:
         return Amount(number, unit, is_rough, substance=amount.substance)
 
     def add(self, a: Amount, b: Amount) -> Amount:
-        """In the unit of the first. A temperature is added as a difference."""
+        """Add two amounts, in the unit of the first. A temperature is added as a difference."""
         reals, other = self.reals, b if a.unit == b.unit else self.rescale(b, a.unit)
         number, is_rough = reals.add(a.number, other.number), a.is_rough or other.is_rough
         if not a.unit:
@@ -82,27 +92,34 @@ class Arithmetic:
             is_rough,
             style="clock" if a.style == "clock" else "",
             steps=a.steps or b.steps,
-            parts=self._gathered(parts),
+            parts=self._merge_duration_parts(parts),
             substance=a.substance if a.substance == b.substance else "",
             marks=a.marks or b.marks,
         )
 
-    def _gathered(self, parts: tuple[Amount, ...]) -> tuple[Amount, ...]:
-        """A calendar takes the parts of a duration in turn, so only neighbours of one unit are joined."""
-        joined: list[Amount] = []
+    def _merge_duration_parts(self, parts: tuple[Amount, ...]) -> tuple[Amount, ...]:
+        """Merge neighbouring parts of a duration that have the same unit.
+
+        The order is kept because a calendar adds the parts in turn. Only beyond `MAX_PARTS` are all the parts
+        with one unit merged.
+        """
+        merged: list[Amount] = []
         for part in parts:
-            if joined and joined[-1].unit == part.unit:
-                part = Amount(self.reals.add(joined.pop().number, part.number), part.unit)
-            joined.append(Amount(part.number, part.unit))
-        if len(joined) > MAX_PARTS:
+            if merged and merged[-1].unit == part.unit:
+                part = Amount(self.reals.add(merged.pop().number, part.number), part.unit)
+            merged.append(Amount(part.number, part.unit))
+        if len(merged) > MAX_PARTS:
             totals: dict[Unit, Real] = {}
-            for part in joined:
+            for part in merged:
                 totals[part.unit] = self.reals.add(totals.get(part.unit, ZERO), part.number)
-            joined = [Amount(number, unit) for unit, number in totals.items()]
-        return tuple(joined) if len(joined) > 1 else ()
+            merged = [Amount(number, unit) for unit, number in totals.items()]
+        return tuple(merged) if len(merged) > 1 else ()
 
     def scale(self, amount: Amount, factor: Real, is_rough: bool = False) -> Amount:
-        """Any amount but a bare number remembers the factor."""
+        """Multiply by a plain number.
+
+        Unless the amount is a plain number too, the factor is kept in `factors`.
+        """
         number, is_rough = self.reals.multiply(amount.number, factor), amount.is_rough or is_rough
         if not (amount.unit.terms or amount.marks):
             return Amount(number, PLAIN, is_rough)
@@ -113,11 +130,11 @@ class Arithmetic:
             style="clock" if amount.style == "clock" else "",
             parts=tuple(Amount(self.reals.multiply(part.number, factor), part.unit) for part in amount.parts),
             start=None,
-            factors=self.joined((*amount.factors, factor)),
+            factors=self._limit_factors((*amount.factors, factor)),
         )
 
-    def joined(self, factors: tuple[Real, ...]) -> tuple[Real, ...]:
-        """No more than a few, with the same product."""
+    def _limit_factors(self, factors: tuple[Real, ...]) -> tuple[Real, ...]:
+        """Multiply the earliest factors together until at most `MAX_PARTS` are left."""
         while len(factors) > MAX_PARTS:
             factors = (self.reals.multiply(*factors[:2]), *factors[2:])
         return factors
@@ -127,7 +144,10 @@ class Arithmetic:
         return replace(negative, factors=amount.factors) if negative.factors else negative
 
     def multiply(self, a: Amount, b: Amount) -> Amount:
-        """A unit of the second that is of a kind with one of the first is converted to it, or cancels it."""
+        """Multiply two amounts.
+
+        Where both have units of one dimension, the second's are converted or cancelled.
+        """
         if not b.unit:
             return self.scale(a, b.number, b.is_rough)
         if not a.unit:
@@ -136,16 +156,22 @@ class Arithmetic:
             self.reals.multiply(a.number, b.number), a.unit.times(b.unit), a.is_rough or b.is_rough
         )
         ours, theirs = ([term._replace(per=1) for term in side.unit.terms] for side in (a, b))
-        is_pattern = _is_time_in_time(a.unit) and _is_time_in_time(b.unit)  # 8 hours a day, 5 days a week
-        for is_alike in (_is_same,) if is_pattern else (_is_same, _cancels, _is_of_a_kind):
+        is_schedule = _is_time_per_time(a.unit) and _is_time_per_time(b.unit)  # 8 hours a day, 5 days a week
+        for is_alike in (_is_same,) if is_schedule else (_is_same, _cancels, _has_same_dimension):
             for term in list(theirs):
                 index = next((i for i, own in enumerate(ours) if own.power and is_alike(own, term)), None)
                 if index is not None:
                     ours[index] = ours[index]._replace(power=ours[index].power + term.power)
                     theirs.remove(term)
         ours = [term for term in ours if term.power]
-        whole = self.rescale(whole, _checked(ours + theirs if is_pattern else _without_idle(ours, theirs)))
-        return replace(whole, factors=self.joined(a.factors + b.factors)) if a.factors or b.factors else whole
+        whole = self.rescale(
+            whole, _unit_within_limits(ours + theirs if is_schedule else _drop_cancelling_terms(ours, theirs))
+        )
+        return (
+            replace(whole, factors=self._limit_factors(a.factors + b.factors))
+            if a.factors or b.factors
+            else whole
+        )
 
     def invert(self, amount: Amount) -> Amount:
         number, *factors = (self.reals.divide(ONE, each) for each in (amount.number, *amount.factors))
@@ -162,17 +188,17 @@ class Arithmetic:
         terms = [
             t._replace(power=int(power)) for t, power in zip(base.unit.terms, powers, strict=True) if power
         ]
-        unit = _checked(terms)
+        unit = _unit_within_limits(terms)
         return Amount(self.reals.power(base.number, exponent), unit, base.is_rough)
 
     def share(self, percentage: Amount) -> Real:
-        """15% as 0.15."""
+        """Return a percentage as a fraction of one: 15% is 0.15."""
         return self.reals.divide(percentage.number, _HUNDRED)
 
 
 @lru_cache(maxsize=1024)
-def _between(source: Unit, target: Unit) -> tuple[Fraction, bool, tuple[tuple[str, str], ...]]:
-    """The ratio of their sizes, whether a measured unit is left in it, and the currencies to exchange."""
+def _conversion_between(source: Unit, target: Unit) -> tuple[Fraction, bool, tuple[tuple[str, str], ...]]:
+    """Return the ratio of two units' sizes, whether it is inexact, and the currencies to exchange."""
     left: Counter[str] = Counter()
     for term in (*source.terms, *target.inverse.terms):
         if term.unit.kind == "money" or term.unit.is_measured:
@@ -183,30 +209,30 @@ def _between(source: Unit, target: Unit) -> tuple[Fraction, bool, tuple[tuple[st
 
 
 def is_reading(unit: Unit) -> bool:
-    """Whether it is a place on a scale of temperature, as against a difference."""
+    """Whether the unit is that of a reading on a temperature scale, and not of a temperature difference."""
     return unit.kind == "temperature" and not unit.is_difference
 
 
-def _is_time_in_time(unit: Unit) -> bool:
+def _is_time_per_time(unit: Unit) -> bool:
     return unit.above.kind == unit.below.kind == "time"
 
 
 def _is_same(one: Term, other: Term) -> bool:
-    return one.unit.name == other.unit.name and _is_of_a_kind(one, other)
+    return one.unit.name == other.unit.name and _has_same_dimension(one, other)
 
 
 def _cancels(one: Term, other: Term) -> bool:
-    return one.power * other.power < 0 and _is_of_a_kind(one, other)
+    return one.power * other.power < 0 and _has_same_dimension(one, other)
 
 
-def _is_of_a_kind(one: Term, other: Term) -> bool:
+def _has_same_dimension(one: Term, other: Term) -> bool:
     return one.unit.size.dimension == other.unit.size.dimension
 
 
-def _without_idle(ours: list[Term], theirs: list[Term]) -> list[Term]:
-    """Drops the terms that together measure nothing, such as watts and hours over kilowatt-hours."""
+def _drop_cancelling_terms(ours: list[Term], theirs: list[Term]) -> list[Term]:
+    """Drop a group of terms that cancel out together, such as watts and hours over kilowatt-hours."""
     terms = ours + theirs
-    _checked(terms)
+    _unit_within_limits(terms)
     for count in range(2, len(terms) + 1):
         for chosen in combinations(range(len(terms)), count):
             is_across = chosen[0] < len(ours) <= chosen[-1]
@@ -215,7 +241,7 @@ def _without_idle(ours: list[Term], theirs: list[Term]) -> list[Term]:
     return terms
 
 
-def _checked(terms: list[Term]) -> Unit:
+def _unit_within_limits(terms: list[Term]) -> Unit:
     if len(terms) > MAX_TERMS or any(abs(term.power) > MAX_POWER for term in terms):
         raise ToolError(f"a unit can have at most {MAX_TERMS} parts, with powers up to {MAX_POWER}")
     return Unit(tuple(sorted(terms, key=lambda term: (term.power < 0, term.unit.kind != "money"))))

@@ -1,4 +1,4 @@
-"""Arithmetic on days and moments. Months have no fixed length, and a day has none where the clocks change."""
+"""Arithmetic on days and moments. Months vary in length, and so do days when the clocks change."""
 
 from datetime import UTC, date, datetime, timedelta
 from fractions import Fraction
@@ -13,7 +13,7 @@ def month_end(year: int, month: int) -> date:
 
 
 def add_months(day: date, months: int) -> date:
-    """A day that the new month lacks becomes its last."""
+    """Add calendar months. If the new month is too short for the day, return its last day."""
     year, month = divmod(12 * day.year + day.month - 1 + months, 12)
     if not date.min.year <= year <= date.max.year:
         raise ToolError(OUT_OF_RANGE)
@@ -30,7 +30,10 @@ def whole_months(first: date, last: date) -> tuple[int, int]:
 
 
 def count_of(months: int, start: date, end: date) -> Fraction:
-    """How many times so many months fit between two days. The last, unfinished time counts by its days."""
+    """Count the periods of `months` months between two days.
+
+    An unfinished one counts by its share of days.
+    """
     if end < start:
         return -count_of(months, end, start)
     whole = whole_months(start, end)[0] // months
@@ -41,7 +44,7 @@ def count_of(months: int, start: date, end: date) -> Fraction:
 
 
 def later(moment: datetime, by: timedelta) -> datetime:
-    """By the time that passes. Plain addition would go by the face of the clock."""
+    """Add elapsed time to a moment. Plain addition would be wrong across a change of the clocks."""
     return (moment.astimezone(UTC) + by).astimezone(moment.tzinfo)
 
 
@@ -50,5 +53,5 @@ def seconds_in(span: timedelta) -> Fraction:
 
 
 def elapsed(start: datetime, end: datetime) -> Fraction:
-    """In seconds."""
+    """Return the seconds that pass between two moments."""
     return seconds_in(end.astimezone(UTC) - start.astimezone(UTC))

@@ -20,7 +20,7 @@ def decimal_string(value: Fraction) -> tuple[str, bool]:
     return _decimal_string(*value.as_integer_ratio())
 
 
-@lru_cache(maxsize=256)  # A figure is wanted for its text, its value and its record.
+@lru_cache(maxsize=256)  # The same figure is converted for display, for scripts and for storage.
 def _decimal_string(above: int, below: int) -> tuple[str, bool]:
     places = _places_to_end(below)
     if places is not None:
@@ -42,7 +42,7 @@ def _rounded(above: int, below: int, places: int) -> str:
 
 
 def significant(value: Fraction, digits: int) -> str:
-    """To that many significant digits, though a number of ordinary size keeps all its whole digits."""
+    """Round to that many significant digits. A number of up to 20 whole digits keeps all of those."""
     if not value:
         return "0"
     power = magnitude(value)
@@ -53,7 +53,7 @@ def significant(value: Fraction, digits: int) -> str:
 
 
 def to_places(value: Fraction, places: int) -> str:
-    """With its trailing zeros, as money is written."""
+    """Round to that many decimal places and keep the trailing zeros, as money is written."""
     whole, _, part = round_to_string(value, places).partition(".")
     return f"{whole}.{part:0<{places}}" if places else whole
 

@@ -48,7 +48,7 @@ class Interval:
         return Interval(libmp.mpi_div(self.ends, other.ends, self.bits), self.bits)
 
     def apply(self, name: str) -> "Interval":
-        """One of sqrt, exp, log, sin, cos and atan."""
+        """Apply the function with this name: sqrt, exp, log, sin, cos or atan."""
         with _CACHES:
             ends = getattr(libmp, f"mpi_{name}")(self.ends, self.bits)
         # mpmath rounds an approximation outwards, which can still leave the last bit on the wrong side.
@@ -58,9 +58,10 @@ class Interval:
 
     @classmethod
     def of_special(cls, compute: Callable[..., Any], numbers: Sequence[Fraction], bits: int) -> "Interval":
-        """A function that mpmath has only for points. `compute` is given a context, and then the numbers.
+        """Evaluate a function that mpmath has no interval version of.
 
-        It is worked out at two precisions, and the interval is far wider than the gap between the two.
+        `compute` is called with an mpmath context and then the numbers. It is run at two precisions, and the
+        interval is made far wider than the gap between the two results.
         """
         import mpmath
 

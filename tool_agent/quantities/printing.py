@@ -49,7 +49,7 @@ _LONGEST_FRACTION = 10**100
 
 
 def equals(value: Value, *, readable: bool = False) -> str:
-    """As the result of a line: "= 36", or "≈ 5.905511811 feet (≈ 5 feet 10.87 inches)".
+    """Format the result of a line: "= 36", or "≈ 5.905511811 feet (≈ 5 feet 10.87 inches)".
 
     `readable` is for a person at a screen: digits are grouped, and fewer are given.
     """
@@ -62,11 +62,11 @@ def equals(value: Value, *, readable: bool = False) -> str:
         return f"= {_in_notation(value)} {text}"
     if value.style == "fraction" and value.is_exact and value.figure.denominator > 1:
         return f"= {_with_unit(str(value.figure), value)} {text}"
-    return f"{text} ({spoken})" if (spoken := _spoken(value)) else text
+    return f"{text} ({spoken})" if (spoken := _everyday_form(value)) else text
 
 
 def show(value: Value, *, readable: bool = False) -> str:
-    """Alone: "36", "≈ 3.106855961 miles", "Friday 2027-01-01"."""
+    """Format a value with no "=" in front: "36", "≈ 3.106855961 miles", "Friday 2027-01-01"."""
     match value:
         case Amount():
             digits, is_exact = _digits(value, readable)
@@ -96,11 +96,11 @@ def show(value: Value, *, readable: bool = False) -> str:
 
 
 def show_written(amount: Amount) -> str:
-    """An amount that someone wrote, unrounded unless it is vast: "1 1/3 US cups", "5 feet 11 inches"."""
+    """Format an amount as written, unrounded unless it is vast: "1 1/3 US cups", "5 feet 11 inches"."""
     if amount.parts:
         return " ".join(map(show_written, amount.parts))
     if amount.style == "clock" and amount.unit.lone:
-        return _sixtieths(amount.figure * 60) + " min" * (amount.unit.lone.name == "minute")
+        return _as_clock_digits(amount.figure * 60) + " min" * (amount.unit.lone.name == "minute")
     digits, ends = decimal_string(amount.figure)
     if ends or max(map(abs, amount.figure.as_integer_ratio())) > _LONGEST_FRACTION:
         digits = _shortened(digits)
@@ -112,7 +112,7 @@ def show_written(amount: Amount) -> str:
 
 
 def script_value(value: Value) -> str:
-    """For scripts: every digit of a number, with 25% as 0.25, and ISO 8601 for the rest."""
+    """Format a value for scripts: a number has every digit, 25% is 0.25, and dates and times are ISO 8601."""
     match value:
         case Amount():
             return all_digits(value, value.figure / 100 if value.is_percentage else value.figure)
@@ -131,7 +131,7 @@ def script_value(value: Value) -> str:
 
 
 def json_value(value: Value | str | None) -> object:
-    """Like `script_value`, but with JSON's own truths and lists. A table is a list of rows."""
+    """Like `script_value`, but with JSON's own booleans and lists. A table is a list of rows."""
     match value:
         case Truth(holds):
             return holds
@@ -145,7 +145,10 @@ def json_value(value: Value | str | None) -> object:
 
 
 def as_typed(value: Value) -> str | None:
-    """As it can be typed again, with every digit. None for a table, which cannot be."""
+    """Format a value, with every digit, so that it can be typed again.
+
+    Return None if it cannot, as for a table.
+    """
     match value:
         case Amount():
             is_short = max(map(abs, value.figure.as_integer_ratio())) < _LONGEST_FRACTION
@@ -198,7 +201,7 @@ def counted(**counts: int) -> str:
 
 
 def _show_items(values: tuple[Value, ...], readable: bool) -> str:
-    """A long list is cut to its ends, and a unit that all its items have is said once."""
+    """Format a list. A long one shows only its ends, and a unit that all the items share is written once."""
     is_cut = len(values) > MAX_ITEMS_SHOWN
     shown = (*values[:ITEMS_AT_EACH_END], *values[-ITEMS_AT_EACH_END:]) if is_cut else values
     units = {each.unit if isinstance(each, Amount) else None for each in values}
@@ -233,7 +236,7 @@ def _digits(amount: Amount, readable: bool) -> tuple[str, bool]:
     in_full, ends = decimal_string(figure) if isinstance(amount.number, Fraction) else ("", False)
     first = amount.unit.terms[0] if amount.unit else None
     is_money = first and first.unit.kind == "money" and first.power == 1
-    if first and is_money and _goes_to_the_cent(amount, first.unit.places):
+    if first and is_money and _rounds_to_minor_unit(amount, first.unit.places):
         digits = to_places(figure, first.unit.places)
     elif ends and not amount.is_rough and _fits_in_full(in_full, readable):
         digits = in_full
@@ -257,8 +260,11 @@ def _rounded_digits(amount: Amount, readable: bool) -> str:
     return _scientific(digits) if abs(Decimal(digits).adjusted()) >= SIGNIFICANT_DIGITS else digits
 
 
-def _goes_to_the_cent(money: Amount, places: int) -> bool:
-    """A small sum or a price per unit keeps the digits that the minor unit would lose."""
+def _rounds_to_minor_unit(money: Amount, places: int) -> bool:
+    """Whether to round money to its minor unit, such as the cent.
+
+    A tiny sum or a small price per unit is not rounded that way if it would lose digits.
+    """
     size = abs(money.figure)
     if size >= 10**SIGNIFICANT_DIGITS:
         return False
@@ -300,11 +306,14 @@ def _in_notation(amount: Amount) -> str:
     return numeral
 
 
-def _spoken(amount: Amount) -> str:
-    """The way people say it: 5 feet 11 inches, 8:15 h:min, or for a pace 5:30 min:sec."""
+def _everyday_form(amount: Amount) -> str:
+    """Format an amount as people say it: 5 feet 11 inches, 8:15 h:min or 5:30 min:sec.
+
+    Return "" if they don't.
+    """
     first, figure = amount.unit.terms[0].unit if amount.unit else None, amount.figure
-    has_a_way = first and (first.name == "minute" or amount.style == "clock" or amount.steps)
-    if not (first and has_a_way) or abs(figure) > 10**SIGNIFICANT_DIGITS:
+    has_everyday_form = first and (first.name == "minute" or amount.style == "clock" or amount.steps)
+    if not (first and has_everyday_form) or abs(figure) > 10**SIGNIFICANT_DIGITS:
         return ""
     is_pace = amount.unit.key[0] == ("minute", 1, 1) and amount.unit.below.kind == "length"
     if is_pace or (amount.style == "clock" and amount.unit.lone):
@@ -312,20 +321,26 @@ def _spoken(amount: Amount) -> str:
         rounded = Fraction(round_to_string(sixtieths, 0))
         sign = "" if rounded == sixtieths and amount.is_exact else "≈ "
         if first.name == "minute":
-            return f"{sign}{_sixtieths(rounded)} min:sec"
-        return f"{sign}{_sixtieths(rounded / 60)} h:min{':sec' if rounded % 60 else ''}"
-    return _in_steps(amount, first) if amount.steps and amount.unit.lone else ""
+            return f"{sign}{_as_clock_digits(rounded)} min:sec"
+        return f"{sign}{_as_clock_digits(rounded / 60)} h:min{':sec' if rounded % 60 else ''}"
+    return _in_mixed_units(amount, first) if amount.steps and amount.unit.lone else ""
 
 
-def _sixtieths(number: Fraction) -> str:
-    """So many sixtieths as 8:15, and with sixtieths of those as 8:15:30."""
+def _as_clock_digits(number: Fraction) -> str:
+    """Format a count of minutes as 8:15, or as 8:15:30 if it has seconds.
+
+    Seconds give min:sec in the same way.
+    """
     whole, rest = divmod(abs(number), 60)
     seconds = f":{int(rest % 1 * 60):02}" if rest % 1 else ""
     return f"{'-' if number < 0 else ''}{whole}:{int(rest):02}{seconds}"
 
 
-def _in_steps(amount: Amount, unit: Named) -> str:
-    """The last step is given to two places, or in full if it is in 64ths, as inches often are."""
+def _in_mixed_units(amount: Amount, unit: Named) -> str:
+    """Format an amount in its `steps`, such as feet and inches.
+
+    The smallest unit is rounded to two places, unless it is a whole number of 64ths, as inches often are.
+    """
     smallest = amount.steps[-1].size.factor
     exact = abs(amount.figure) * unit.size.factor / smallest
     rest = rounded = exact if 64 % exact.denominator == 0 else Fraction(round_to_string(exact, 2))

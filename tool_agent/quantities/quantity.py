@@ -1,6 +1,6 @@
 """A value together with what it is a figure of.
 
-This is what results carry and what answers are held against.
+Tool results carry quantities, and the figures in the model's answer are checked against them.
 """
 
 from collections.abc import Mapping
@@ -12,10 +12,12 @@ if TYPE_CHECKING:
 
 
 class Quantity(NamedTuple):
-    """`label` says it in words, and `of` by aspect, such as place, day, hour, measure, line, row or column.
+    """A value, with what it describes and where it came from.
 
-    It was worked out from the written values in `inputs`, and from the quantities that `uses` names.
-    Later lines can call it by each of its `names`. `steps` has the values of the parts of its sum.
+    `label` describes it in words. `of` describes it by aspect, such as place, day, hour, measure, line, row
+    or column. It was worked out from the written values in `inputs` and from the quantities that `uses`
+    names. Later lines can refer to it by any of its `names`. `steps` holds the intermediate values of its
+    calculation.
     """
 
     label: str

@@ -1,4 +1,4 @@
-"""Arithmetic on real numbers: exact while it can be, and on intervals after that."""
+"""Arithmetic on real numbers: on exact fractions where possible, and otherwise on intervals."""
 
 import math
 from fractions import Fraction
@@ -15,12 +15,13 @@ Real: TypeAlias = Union[Fraction, "Interval"]
 
 ZERO, HALF, ONE, TWO = Fraction(0), Fraction(1, 2), Fraction(1), Fraction(2)
 
-PRECISIONS = (192, 1024, 8192)  # bits, tried in turn
+PRECISIONS = (192, 1024, 8192)  # In bits. Each is tried in turn until one settles the result.
 MAX_DIGITS = 50_000
 MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
-MAX_DENOMINATOR_BITS = 40_000  # a finer fraction carries on as an interval
-MAX_ROOT_BITS = 10_000  # no exact root of a longer number is looked for
-MAX_WORK = 300_000  # estimated microseconds: a count, so that every machine refuses the same input
+MAX_DENOMINATOR_BITS = 40_000  # A fraction with a longer denominator becomes an interval.
+MAX_ROOT_BITS = 10_000  # No exact root is sought for a number longer than this.
+# In estimated microseconds. Work is counted and not timed, so that every machine refuses the same input.
+MAX_WORK = 300_000
 
 # An interval around zero counts as zero only if it is this narrow at the last precision, and no number
 # on the way was large or small enough to hide a true difference there, as in (1 + exp(-9000)) - 1.
@@ -34,7 +35,7 @@ TOO_SMALL = f"the number is too close to zero. The limit is {MAX_DIGITS} decimal
 class Unsettled(Exception):
     """The precision is too low to decide."""
 
-    place = -1  # Where in a line, once that is known.
+    place = -1  # The position in the line, once that is known.
 
 
 class Reals:
@@ -46,7 +47,7 @@ class Reals:
         self.bits = bits
         self.assumed_zero = False
         self.work = 0.0
-        self._extreme = False
+        self._saw_extreme_number = False
 
     def add(self, a: Real, b: Real) -> Real:
         if isinstance(a, Fraction) and isinstance(b, Fraction):
@@ -82,7 +83,7 @@ class Reals:
         return self.floor(self.divide(a, b))
 
     def power(self, base: Real, exponent: Real) -> Real:
-        """A negative base gives the real root, where there is one."""
+        """Raise a number to a power. A negative base gives the real root, where there is one."""
         sign = self.sign(base)
         if sign == 0:
             if self.sign(exponent) <= 0:
@@ -128,7 +129,7 @@ class Reals:
         return self.apply("exp", x)
 
     def apply(self, name: str, x: Real) -> Real:
-        """An interval function, of a number that the caller knows to be in its domain."""
+        """Apply a function such as sqrt or sin. The caller must check that the number is in its domain."""
         interval = self._interval(x)
         if name in ("sin", "cos") and interval.scale > PRECISIONS[-1]:
             raise Unsettled
@@ -147,7 +148,7 @@ class Reals:
             return (x.numerator > 0) - (x.numerator < 0)
         if x.sign is not None:
             return x.sign
-        if self.bits < PRECISIONS[-1] or self._extreme or x.scale > -ZERO_PLACES * math.log2(10):
+        if self.bits < PRECISIONS[-1] or self._saw_extreme_number or x.scale > -ZERO_PLACES * math.log2(10):
             raise Unsettled
         self.assumed_zero = True
         return 0
@@ -167,7 +168,7 @@ class Reals:
         return int(floor) if self.sign(self.subtract(x, floor)) == 0 else None
 
     def settled(self, x: Real) -> Real:
-        """The number, once well over the digits that are shown are certain."""
+        """Return the number if it is certain well beyond the digits shown. Otherwise raise Unsettled."""
         if isinstance(x, Fraction):
             return x
         if self.sign(x) == 0:
@@ -182,7 +183,7 @@ class Reals:
         return x.bounds
 
     def checked(self, x: Real) -> Real:
-        """A new number, once it is known to be within the limits."""
+        """Return a new result, after checking that it is within the limits on size."""
         if isinstance(x, Fraction):
             above, below = x.as_integer_ratio()
             if below.bit_length() > MAX_DENOMINATOR_BITS:
@@ -193,12 +194,12 @@ class Reals:
         self.spend(30 + self.bits**2 / 200_000)
         if abs(x.scale) > MAX_BITS:
             raise ToolError(TOO_LARGE if x.scale > 0 else TOO_SMALL) if x.sign else Unsettled
-        self._extreme |= x.sign is not None and abs(x.scale) > ORDINARY_BITS
+        self._saw_extreme_number |= x.sign is not None and abs(x.scale) > ORDINARY_BITS
         return x
 
     def spend_on(self, *numbers: Fraction, weight: float = 1) -> None:
         """Count the work of an exact operation, which grows as the square of the numbers' length."""
-        self.spend(2 + weight * _length(*numbers) ** 2 / 500_000)
+        self.spend(2 + weight * _longest_bit_length(*numbers) ** 2 / 500_000)
 
     def spend(self, work: float) -> None:
         check_in(work)
@@ -211,13 +212,13 @@ class Reals:
 
         if not isinstance(x, Fraction):
             return x
-        self._extreme |= _length(x) > ORDINARY_BITS
-        self.spend(30 + _length(x) * (self.bits + 2000) / 100_000)
+        self._saw_extreme_number |= _longest_bit_length(x) > ORDINARY_BITS
+        self.spend(30 + _longest_bit_length(x) * (self.bits + 2000) / 100_000)
         return Interval.around(x, self.bits)
 
 
-def _length(*numbers: Fraction) -> int:
-    """Of the longest numerator or denominator, in bits."""
+def _longest_bit_length(*numbers: Fraction) -> int:
+    """Return the length in bits of the longest numerator or denominator."""
     longest = 0
     for number in numbers:
         above, below = number.as_integer_ratio()

@@ -1,4 +1,4 @@
-"""A conversation's lines of working, in order, and the names that they give."""
+"""The worksheet: a conversation's lines of calculation, in order, and the names that they define."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -13,10 +13,10 @@ Role = Literal["item", "subtotal", "input", "total", "aside", "break", "restart"
 
 
 class SheetLine(NamedTuple):
-    """`text` is the line as it was written. It is empty for the result of another tool.
+    """One line of the sheet. `text` is the line as it was written, or "" for another tool's result.
 
-    A line that `is_revision` takes the place of the one with its `key`. One that `is_kept` was written in a
-    longer worksheet, so it belongs in the sheet's file even if it has no name.
+    If `is_revision`, it replaces the earlier line with the same `key`. If `is_kept`, it was written as part
+    of a longer worksheet, so it is saved in the sheet's file even if it has no name.
     """
 
     key: str
@@ -32,7 +32,7 @@ class SheetLine(NamedTuple):
 
 
 class Sheet(dict[str, Quantity]):
-    """The latest value of each name."""
+    """Maps each name to its latest value, and keeps the lines in order in `lines`."""
 
     def __init__(self, names: Names | None = None) -> None:
         super().__init__(names or {})
@@ -45,7 +45,7 @@ class Sheet(dict[str, Quantity]):
     def take(
         self, lines: Sequence[SheetLine], quantities: Iterable[Quantity] = (), clears: Iterable[str] = ()
     ) -> None:
-        """Adds what a result brings. With no lines, each of its named quantities is one."""
+        """Add a tool result's lines. If it has none, each of its named quantities becomes a line."""
         for name in clears:
             self.pop(name, None)
         for quantity in () if lines else (each for each in quantities if each.names):
@@ -61,20 +61,23 @@ class Sheet(dict[str, Quantity]):
                 self._revise(self._positions[line.key], line)
 
     def _add(self, line: SheetLine) -> None:
-        line = self._with_its_names(line, len(self.lines))
+        line = self._with_captured_names(line, len(self.lines))
         self._positions[line.key] = len(self.lines)
         self.lines.append(line)
         if line.quantity:
             self.update(dict.fromkeys(line.quantity.names, line.quantity))
 
     def _revise(self, position: int, line: SheetLine) -> None:
-        old, line = self.lines[position], self._with_its_names(line, position)
+        old, line = self.lines[position], self._with_captured_names(line, position)
         self.lines[position] = line._replace(is_revision=False)
         if line.quantity and line.name and self.get(line.name) is old.quantity:
             self[line.name] = line.quantity
 
-    def _with_its_names(self, line: SheetLine, position: int) -> SheetLine:
-        """A function is stored without the values that it uses. It takes them from the lines above it."""
+    def _with_captured_names(self, line: SheetLine, position: int) -> SheetLine:
+        """Give a stored function the values that it uses, from the lines above.
+
+        They are not stored with it.
+        """
         if not line.quantity or getattr(line.quantity.value, "captured", ()) is not None:
             return line
         found = ((name, defining(self.lines, name, position)) for name in line.quantity.uses)
@@ -84,7 +87,7 @@ class Sheet(dict[str, Quantity]):
 
 
 def key_for(position: int, text: str) -> str:
-    """Calls that run side by side start at the same position, so the text counts too."""
+    """Make a line's key. It includes the text, because parallel tool calls start at the same position."""
     return f"{position}-{zlib.crc32(text.encode(errors='replace')):x}"
 
 
@@ -106,9 +109,10 @@ def addends(lines: Sequence[SheetLine], before: int) -> list[int]:
 
 
 def sources(lines: Sequence[SheetLine], wanted: Iterable[int]) -> dict[int, dict[str, int]]:
-    """The positions of the wanted lines and of all that they rest on, in order.
+    """Find the positions of the wanted lines and of every line that they depend on, in order.
 
-    Each has the positions of the lines that it uses, by name. The lines that a total adds go by their keys.
+    Each position maps to those of the lines that it uses, by name. The lines that a total adds are listed by
+    their keys.
     """
     found: dict[int, dict[str, int]] = {}
     wanted = set(wanted)
@@ -131,5 +135,5 @@ def sources(lines: Sequence[SheetLine], wanted: Iterable[int]) -> dict[int, dict
 
 
 def lasting(lines: Sequence[SheetLine]) -> list[int]:
-    """The positions of the lines that are more than a passing question."""
+    """Return the positions of the lines worth saving: named lines, lines of a worksheet, and breaks."""
     return [at for at, line in enumerate(lines) if line.name or line.is_kept or line.role == "break"]

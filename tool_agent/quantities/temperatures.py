@@ -17,10 +17,11 @@ _CHANGES_WITH = ("time", "length", "power", "money", "voltage", "resistance")
 
 @dataclass(frozen=True, eq=False)
 class Blend(Amount):
-    """What a line has made of readings so far. `weight` counts them, those taken away as negative.
+    """An intermediate result of arithmetic on temperature readings.
 
-    A weight of 1 is a reading and 0 a difference wherever the scale has its zero, as in a weighted mean.
-    `source` is the reading that was multiplied, if the value is more than a sum.
+    `weight` counts the readings in it, with subtracted ones as negative. A weight of 1, as in a weighted
+    mean, is a reading, and a weight of 0 is a difference, wherever the scale has its zero. `source` is the
+    reading that was multiplied, if the value is more than a sum.
     """
 
     weight: Fraction = ONE
@@ -35,12 +36,17 @@ def is_relative(amount: Amount) -> bool:
 
 
 class Temperatures(NamedTuple):
+    """Arithmetic on temperatures. Each assumption that it makes is added to `remarks`."""
+
     arithmetic: Arithmetic
     remarks: list[str]
     kelvin: Unit
 
     def add(self, a: Amount, b: Amount, minus: bool) -> Amount:
-        """A reading if more readings are added than taken away, and otherwise a difference."""
+        """Add or subtract.
+
+        The result is a reading if more readings are added than subtracted, or else a difference.
+        """
         arithmetic = self.arithmetic
         if a.unit != b.unit and _weight(a) and _weight(b):
             a, b = self._on_one_scale(a, b, minus)
@@ -58,7 +64,11 @@ class Temperatures(NamedTuple):
         return Blend(total.number, unit, total.is_rough, weight=weight, source=source)
 
     def _on_one_scale(self, a: Amount, b: Amount, minus: bool) -> tuple[Amount, Amount]:
-        """Beside °C or °F, kelvin are a difference if they are far nearer to zero than to the other."""
+        """Prepare two temperatures on different scales to be added or subtracted.
+
+        Beside °C or °F, kelvin are taken as a difference if they are far nearer to zero than to the other
+        value.
+        """
         if not a.unit.lone:
             raise self.doubt(a)
         if is_relative(a) != is_relative(b) and not (minus and is_relative(b)):
@@ -85,7 +95,7 @@ class Temperatures(NamedTuple):
                 return operate(a, self.absolute(b))
             if a.unit.kind not in _CHANGES_WITH:
                 raise self.doubt(b)
-            b = self._changed(b)
+            b = self._assume_difference(b)
         elif is_relative(a):
             a = self._interpret_reading(a, b, divide)
         result = operate(a, b)
@@ -106,23 +116,26 @@ class Temperatures(NamedTuple):
             is_of_gas = {("second", -2), ("meter", 3)} & (unit.inverse if divide else unit).dimension
             if unit.lone or (is_of_gas and any(term.unit == self.kelvin.lone for term in unit.terms)):
                 raise self.doubt(reading)
-            return self._changed(reading)
+            return self._assume_difference(reading)
         if unit.kind == "pressure" and not divide:
             return self.absolute(reading)
         if divide and unit.kind in _CHANGES_WITH and not self.arithmetic.divide(reading, other).unit.lone:
-            return self._changed(reading)
+            return self._assume_difference(reading)
         return reading
 
     def absolute(self, reading: Amount) -> Amount:
         self.remarks.append("temperatures are counted from absolute zero")
         return self.arithmetic.convert(self.settled(reading), self.kelvin)
 
-    def _changed(self, amount: Amount) -> Amount:
+    def _assume_difference(self, amount: Amount) -> Amount:
         self.remarks.append("the temperature is taken as a difference")
         return as_difference(amount)
 
     def settled(self, amount: Amount, target: Unit | None = None) -> Amount:
-        """As one reading or one difference. It is refused if its value depends on which was meant."""
+        """Reduce a result to one reading or one difference.
+
+        Refuse it if its value depends on which was meant.
+        """
         if not (isinstance(amount, Blend) or (amount.factors and is_relative(amount))):
             return amount
         weight, is_sum = _weight(amount), not _source(amount)
@@ -137,6 +150,7 @@ class Temperatures(NamedTuple):
         return Amount(amount.number, amount.unit, amount.is_rough)
 
     def doubt(self, amount: Amount, scale: Unit | None = None) -> Ambiguous:
+        """Make the error that asks whether a temperature or a difference was meant."""
         reading = _source(amount) or amount
         reading = Amount(reading.number, reading.unit)
         return Ambiguous(

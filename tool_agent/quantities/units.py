@@ -1,4 +1,7 @@
-"""A named unit, and a unit in general: a product of named ones."""
+"""The types for units.
+
+`Named` is one unit such as the metre, and `Unit` is a product of them, such as m/s.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -19,15 +22,18 @@ class Size(NamedTuple):
 
 
 class Named(NamedTuple):
-    """A row of the catalogue, or a currency. Every currency has the same size: rates are asked for."""
+    """A unit from the catalogue, or a currency.
+
+    All currencies have size 1, and rates are looked up separately.
+    """
 
     name: str
     plural: str
     kind: str
     size: Size
     note: str = ""  # The convention that a result should state.
-    is_measured: bool = False  # Its size is known only so far.
-    places: int = 0  # Of a currency's minor unit.
+    is_measured: bool = False  # Its size is measured, so it is not exact.
+    places: int = 0  # The decimal places of a currency's minor unit.
 
 
 class Term(NamedTuple):
@@ -41,13 +47,16 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Unit:
-    """The fields after `is_difference` tell how it was written, and serve to choose among its meanings."""
+    """A product of named units, each to a power.
+
+    The fields after `is_difference` record how it was written, which helps to choose among its meanings.
+    """
 
     terms: tuple[Term, ...] = ()
-    is_difference: bool = False  # Of temperature.
-    rank: int = 0  # Of the meanings that fit the other side, the lowest is taken.
+    is_difference: bool = False  # A temperature difference, and not a reading on the scale.
+    rank: int = 0  # Among the meanings that fit, the one with the lowest rank is chosen.
     must_stand_alone: bool = False
-    has_region: bool = False  # US or UK was said, not assumed.
+    has_region: bool = False  # US or UK was written, and not assumed.
     typed: str = field(default="", repr=False)
 
     @classmethod
@@ -69,7 +78,7 @@ class Unit:
 
     @cached_property
     def lone(self) -> Named | None:
-        """The named unit, if it is just one."""
+        """The named unit, if this is a single unit to the power 1. Otherwise None."""
         return self.terms[0].unit if len(self.terms) == 1 and self.terms[0].power == 1 else None
 
     @cached_property
@@ -99,16 +108,17 @@ class Unit:
 
     @cached_property
     def above(self) -> "Unit":
+        """The numerator: the km in km/h."""
         return Unit(tuple(term for term in self.terms if term.power > 0))
 
     @cached_property
     def below(self) -> "Unit":
-        """What is below the line, turned the right way up."""
+        """The denominator, with positive powers: the h in km/h."""
         return Unit(tuple(term for term in self.terms if term.power < 0)).inverse
 
     @cached_property
     def priced_by(self) -> "Unit":
-        """The hour of £15 an hour. It is plain for all but a price."""
+        """The unit that a price is per: the hour in £15 an hour. It is `PLAIN` for anything but a price."""
         return self.below if self.above.kind == "money" else PLAIN
 
     def has(self, kind: str) -> bool:
@@ -125,7 +135,7 @@ class Unit:
         return Unit(self.terms + other.terms, rank=self.rank + other.rank)
 
     def name(self, *, plural: bool = True) -> str:
-        """In full words: "litres per 100 kilometres"."""
+        """Spell the unit in full words: "litres per 100 kilometres"."""
         if (lone := self.lone) and self.terms[0].per == 1:
             return lone.plural if plural else lone.name
         above = self.above.terms

@@ -18,16 +18,19 @@ Style = Literal["", "clock", "fraction", "hex", "binary", "octal", "roman"]
 class Amount:
     """A number with its unit. A plain number, a percentage, money and a duration are all amounts.
 
-    Only the number and the unit say which amount it is. The rest says how it is shown, or what a calendar,
-    a kitchen or a lender must know about it.
+    Only the number and the unit are compared. The other fields say how to show it, or hold what is needed for
+    dates, ingredients and interest rates.
     """
 
     number: Real
     unit: Unit = PLAIN
-    is_rough: bool = field(default=False, compare=False)  # It rests on a market rate, a density or the like.
+    # It depends on an inexact figure, such as an exchange rate or a density.
+    is_rough: bool = field(default=False, compare=False)
     style: Style = field(default="", compare=False)
-    steps: tuple[Named, ...] = field(default=(), compare=False)  # It is also said in these: feet and inches.
-    parts: tuple["Amount", ...] = field(default=(), compare=False)  # A month and 3 days, as against 33.4375.
+    # The mixed units to show it in as well, such as feet and inches.
+    steps: tuple[Named, ...] = field(default=(), compare=False)
+    # Its parts as they were written: 1 month and 3 days, and not just 33.4375 days.
+    parts: tuple["Amount", ...] = field(default=(), compare=False)
     start: date | None = field(default=None, compare=False)  # The day from which these days were counted.
     substance: str = field(default="", compare=False)
     marks: tuple[str, ...] = field(default=(), compare=False)  # Words for what it is, such as an APR.
@@ -35,12 +38,15 @@ class Amount:
 
     @property
     def figure(self) -> Fraction:
-        """The number, or if it has no exact form, a fraction that agrees to far more digits than show."""
+        """The number as a fraction.
+
+        If it is not exact, the fraction agrees to far more digits than are shown.
+        """
         return self.number if isinstance(self.number, Fraction) else self.number.bounds[0]
 
     @property
     def figures(self) -> list[Fraction]:
-        """Of its factors."""
+        """Each of `factors` as a fraction."""
         return [Amount(factor).figure for factor in self.factors]
 
     @property
@@ -58,7 +64,10 @@ class Amount:
 
 @dataclass(frozen=True)
 class Day:
-    """`written` is kept for a day such as Friday or 1 May, which may be the one before or the one to come."""
+    """A date.
+
+    `written` keeps words such as Friday or 1 May, which may mean either the last one or the next.
+    """
 
     date: date
     written: str = field(default="", compare=False)
@@ -74,13 +83,14 @@ class Clock:
 class Zone(NamedTuple):
     tz: tzinfo
     label: str
-    named_offset: timedelta | None = None  # what a name such as EST promises, and `tz` keeps part of the year
+    # The offset that a name such as EST strictly means. `tz` may have it for only part of the year.
+    named_offset: timedelta | None = None
     note: str = ""
 
 
 @dataclass(frozen=True)
 class Moment:
-    """An instant, as the clocks of the place with this label show it."""
+    """An instant, in the local time of the place that `place` names."""
 
     at: datetime
     place: str = field(default="", compare=False)
@@ -112,8 +122,9 @@ class Items:
 class Columns:
     """A table. A cell of a query's result may also be a text, or None where it is empty.
 
-    One that `is_cut` has more of a user's file than was shown, so it is never stored. It comes back with no
-    cells, and `is_lost`. So is a result that was too long to fetch.
+    `is_cut` means that it holds more of a user's file than was shown, so its cells are never stored.
+    `is_lost` means that the cells are missing: either it is such a table loaded from storage, or the result
+    was too long to fetch.
     """
 
     headings: tuple[str, ...]

@@ -1,1 +1,5 @@
-"""Words to values, once each. `read_…` takes a whole text, and `scan_…` what starts at a place in one."""
+"""Readers that turn words into values: numbers, units, currencies, dates, times and places.
+
+A `read_…` function parses a whole text. A `scan_…` function parses what starts at a position in a longer
+text, and also returns where it ends.
+"""

@@ -19,17 +19,17 @@ from tool_agent.reading.units.ladders import GOES_WITHOUT_SAYING, Steps, find_st
 from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import SECOND_MEANING, named
 
-_STEP = re.compile(rf" ?({LETTER}+\.?|''|['\"°])")
-_LETTERED = re.compile(r"(?:[kK]| k|M)\b")
-_SIGN = re.compile(
+_PART_UNIT = re.compile(rf" ?({LETTER}+\.?|''|['\"°])")
+_K_OR_M = re.compile(r"(?:[kK]| k|M)\b")
+_CURRENCY_BEFORE_NUMBER = re.compile(
     rf"((?i:[a-z]{{0,2}})[{CURRENCY_SIGNS}]|(?i:[a-z]{{3}}|rs|kr|zł)(?!{LETTER}))"
     rf"(?:(?<={LETTER})\.)? ?(-?)(?=\.?\d)"
 )
-_SIXTIETHS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:]|\.\d)")
+_CLOCK_DIGITS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:]|\.\d)")
 _MONEY_SCALE = re.compile(rf"(?i)(?: ?(m)|(b))(?!{LETTER})")
 _COIN = re.compile(rf"(?: ?(?i:pence|penny|pennies|cents?|paise|paisa)|p|c| ?¢)(?!{LETTER}|\d)")
 _AND_CENTS = re.compile(r"(?i)(?: and)? (\d\d?) ?(?:cents?|pence|p|paise)\b")
-_WITH_CENTS = ["USD", "EUR", "CAD", "AUD", "NZD", "SGD", "ZAR"]
+_CURRENCIES_WITH_CENTS = ["USD", "EUR", "CAD", "AUD", "NZD", "SGD", "ZAR"]
 _ARTICLE = re.compile(r"(?i)(?:an?|one) ")
 _BEFORE_UNIT = re.compile(r"(?i)(?: of)? an?(?= )|-(?=[a-z]{3})")
 _MAY_BE_UNIT = re.compile(
@@ -37,12 +37,16 @@ _MAY_BE_UNIT = re.compile(
 )
 # A hyphen joins only feet to inches, as in 5'-11". Anywhere else it may be a minus.
 _NEXT_PART = re.compile(r"(?i)(?:,? (?:and |& )?|(?<=')-|(?<=ft)-|(?<=foot)-)?(?=[\d¼-¾⅐-⅞])")
-_WANTED = re.compile(r"(?i) (?:to|in|into|as) ")
+_CONVERSION_WORD = re.compile(r"(?i) (?:to|in|into|as) ")
 
 
 @dataclass(frozen=True)
 class Undecided(Amount):
-    """An amount as written, in the likeliest meaning of its unit. What it meets may call for another."""
+    """An amount whose unit has several possible meanings, such as pounds.
+
+    It has the likeliest one for now. Another is chosen if the amount is added to, or converted to, a unit
+    that needs it.
+    """
 
     meanings: list[Unit] = field(default_factory=list, compare=False)
 
@@ -54,8 +58,12 @@ def undecided(number: Fraction, units: list[Unit]) -> Undecided:
 def scan_amount(
     text: str, start: int, home: Region = NOWHERE, names: Container[str] = (), *, takes_fraction: bool = True
 ) -> Found[Amount] | None:
-    """With no sign before it. 3/4 is one number only before a unit, and only if `takes_fraction`."""
-    scanner = _Scanner(text, home, names)
+    """Scan a number and any unit that goes with it. A plus or minus in front is left to the caller.
+
+    3/4 counts as one number only before a unit, and only if `takes_fraction`. `names` are the user's
+    variables, which must not be mistaken for units.
+    """
+    scanner = _AmountScanner(text, home, names)
     try:
         read = scanner.amount(start, takes_fraction)
     except ToolError as problem:
@@ -63,52 +71,53 @@ def scan_amount(
     return Found(*read) if read else None
 
 
-class _Read(NamedTuple):
+class _ScannedAmount(NamedTuple):
     amount: Amount
     end: int
 
 
-class _Scanner:
+class _AmountScanner:
     def __init__(self, text: str, home: Region, names: Container[str]) -> None:
         self._text, self._home, self._names = text, home, names
-        self.end = 0  # How far it had read, if it refuses.
+        self.end = 0  # Where the text read so far ends, which is reported with an error.
 
-    def amount(self, start: int, takes_fraction: bool) -> _Read | None:
+    def amount(self, start: int, takes_fraction: bool) -> _ScannedAmount | None:
         text = self._text
-        if clock := _SIXTIETHS.match(text, start):
-            return self._sixtieths(clock)
-        sign = None if text[start : start + 1].isdecimal() else _SIGN.match(text, start)
+        if clock := _CLOCK_DIGITS.match(text, start):
+            return self._clock_duration(clock)
+        sign = None if text[start : start + 1].isdecimal() else _CURRENCY_BEFORE_NUMBER.match(text, start)
         if sign and (money := self._money(sign)):
             return money
         fraction = scan_fraction(text, start) if takes_fraction else None
         if fraction and isinstance(fraction.value, Fraction):
-            read = self._measure(fraction)
+            read = self._number_with_unit(fraction)
             if read.amount.unit.above and read.amount.unit.above.kind not in ("proportion", "thing"):
                 return read
         if number := scan_number(text, start):
-            return self._and_a_part(number) or self._measure(number)
+            return self._with_added_fraction(number) or self._number_with_unit(number)
         if (article := _ARTICLE.match(text, start)) and len(text[article.end() :].split(" ")[0]) > 2:
-            read = self._measure(Found(Fraction(1), article.end() - 1))
+            read = self._number_with_unit(Found(Fraction(1), article.end() - 1))
             return read if read.amount.unit.above else None
         return None
 
-    def _and_a_part(self, whole: Found[Fraction]) -> _Read | None:
-        """2 and a half hours, or 5 and 3/4 inches. With no unit, they may be two items of a list."""
+    def _with_added_fraction(self, whole: Found[Fraction]) -> _ScannedAmount | None:
+        """Read "2 and a half hours" or "5 and 3/4 inches". Without a unit, the two numbers may be a list."""
         text = self._text
         if not text.startswith(" and ", whole.end) or not isinstance(whole.value, Fraction):
             return None
         part = scan_added_share(text, whole.end) or scan_fraction(text, whole.end + len(" and "))
         if not (part and isinstance(part.value, Fraction)) or part.value >= 1 or whole.value.denominator > 1:
             return None
-        read = self._measure(Found(whole.value + part.value, part.end))
+        read = self._number_with_unit(Found(whole.value + part.value, part.end))
         return read if read.end > part.end else None
 
-    def _measure(self, found: Found[Fraction]) -> _Read:
+    def _number_with_unit(self, found: Found[Fraction]) -> _ScannedAmount:
+        """Read the scale and the unit after a number. The amount is a plain number if there is no unit."""
         text, self.end = self._text, found.end
         number, end = found.sure(), found.end
         if not _MAY_BE_UNIT.match(text, end) and not text.startswith("-", end):
-            return _Read(Amount(number), end)
-        if lettered := self._lettered(number, end):
+            return _ScannedAmount(Amount(number), end)
+        if lettered := self._letter_suffix(number, end):
             return lettered
         is_share = (text[end - 1].isalpha() or "/" in text[end - 3 : end]) and number.denominator > 1
         if (joint := _BEFORE_UNIT.match(text, end)) and (is_share or joint[0] == "-"):
@@ -120,39 +129,49 @@ class _Scanner:
         elif (short := _MONEY_SCALE.match(text, end)) and self._is_money_at(short.end()):  # 5m USD
             number, end = number * _money_scale(short), short.end()
         if not (unit := self._unit(end)):
-            return _Read(Amount(number), end)
+            return _ScannedAmount(Amount(number), end)
         if text[end : unit.end] == "m":  # 45m may be minutes, as in 2h + 45m.
             unit = Found(
                 [*unit.sure(), replace(named("minute"), rank=SECOND_MEANING, typed="minutes")], unit.end
             )
-        return self._mixed(number, end, unit) or self._single(number, unit)
+        return self._mixed_amount(number, end, unit) or self._single_unit_amount(number, unit)
 
-    def _lettered(self, number: Fraction, start: int) -> _Read | None:
-        """A letter that is a scale or a coin in one place, and a unit in another."""
-        if letter := _LETTERED.match(self._text, start):
-            self.end, kind = letter.end(), self._wanted_kind(letter.end())
+    def _letter_suffix(self, number: Fraction, start: int) -> _ScannedAmount | None:
+        """Read a k, M, p or c after a number as a scale, a coin or a unit, depending on what follows."""
+        if letter := _K_OR_M.match(self._text, start):
+            self.end, kind = letter.end(), self._target_kind(letter.end())
             if letter[0] != "M" and kind in ("length", "temperature"):  # A 5k run.
-                return _Read(
+                return _ScannedAmount(
                     Amount(number, named("kilometre" if kind == "length" else "kelvin")), letter.end()
                 )
             if letter[0] == "M" and kind != "length" and not self._is_money_at(letter.end()):
                 raise Ambiguous("M could be million or metres. Write million, or a small m")
-        return self._small_change(number, start)
+        return self._coins(number, start)
 
-    def _small_change(self, number: Fraction, start: int) -> _Read | None:
-        """45p a mile, or 60 cents. Cents are those of the money beside them, or else of the dollar."""
+    def _coins(self, number: Fraction, start: int) -> _ScannedAmount | None:
+        """Read pence, cents or paise, as in 45p a mile.
+
+        Cents are US cents unless other money is beside them.
+        """
         if not (coin := _COIN.match(self._text, start)):
             return None
         after = self._unit(coin.end())
         below = [unit for unit in after.sure() if not unit.above] if after else []
         if coin[0] == "c" and not (below and below[0].below.kind != "time"):  # 20c is a temperature.
             return None
-        codes = ["INR"] if "pais" in coin[0].lower() else ["GBP"] if "p" in coin[0].lower() else _WITH_CENTS
+        codes = (
+            ["INR"]
+            if "pais" in coin[0].lower()
+            else ["GBP"]
+            if "p" in coin[0].lower()
+            else _CURRENCIES_WITH_CENTS
+        )
         moneys = [replace(Unit.of(currency(code)), rank=int(code != codes[0])) for code in codes]
         units = [money.times(below[0]) for money in moneys] if below else moneys
-        return _Read(undecided(number / 100, units), after.end if after and below else coin.end())
+        return _ScannedAmount(undecided(number / 100, units), after.end if after and below else coin.end())
 
-    def _single(self, number: Fraction, unit: Found[list[Unit]]) -> _Read:
+    def _single_unit_amount(self, number: Fraction, unit: Found[list[Unit]]) -> _ScannedAmount:
+        """Read what may follow one unit: "and a half", "and 50 cents" or an ingredient."""
         units, end = unit.sure(), unit.end
         if share := scan_added_share(self._text, end):
             number, end = number + share.sure(), share.end
@@ -162,12 +181,12 @@ class _Scanner:
             units, kinds = [each for each in units if each.kind == "money"], ["money"]
         amount = undecided(number, units)
         kind = "area" if units[0].dimension == named("acre").dimension else units[0].kind
-        # An ounce of gold is a troy ounce.
+        # Ounces take only known ingredients, because an ounce of gold is a troy ounce.
         takes_any = kind in ("volume", "area", "length", "mass") and units[0].name() != "ounces"
         is_food = takes_any or "volume" in kinds or "mass" in kinds
         if is_food and (ingredient := scan_ingredient(self._text, end, takes_any=takes_any)):
-            return _Read(replace(amount, substance=ingredient.sure()), ingredient.end)
-        return _Read(amount, end)
+            return _ScannedAmount(replace(amount, substance=ingredient.sure()), ingredient.end)
+        return _ScannedAmount(amount, end)
 
     def _unit(self, start: int) -> Found[list[Unit]] | None:
         if not _MAY_BE_UNIT.match(self._text, start):
@@ -180,14 +199,14 @@ class _Scanner:
         found = self._unit(start) if self._text.startswith(" ", start) else None
         return bool(found and found.sure()[0].above.kind == "money")
 
-    def _wanted_kind(self, start: int) -> str:
-        """The kind of unit that a conversion from here asks for."""
-        joint = _WANTED.match(self._text, start)
+    def _target_kind(self, start: int) -> str:
+        """Return the kind of unit, such as length, that a "to …" at this position converts to, or ""."""
+        joint = _CONVERSION_WORD.match(self._text, start)
         found = scan_unit(self._text, joint.end(), is_target=True) if joint else None
         return found.value[0].kind if found and isinstance(found.value, list) else ""
 
-    def _money(self, sign: re.Match[str]) -> _Read | None:
-        """A currency before the number, and perhaps also after it, as in $20 CAD."""
+    def _money(self, sign: re.Match[str]) -> _ScannedAmount | None:
+        """Read an amount with a currency before the number, and perhaps also after it, as in $20 CAD."""
         text, units = self._text, as_units(sign[1])
         found = scan_number(text, sign.end())
         if not units or not found or units[0].rank >= NEEDS_OTHER_MONEY:
@@ -200,8 +219,8 @@ class _Scanner:
             number, end = number * _money_scale(short), short.end()
         after = self._unit(end)
         if after and (combined := self._join_currency_to_unit(sign, units, after)):
-            return _Read(undecided(number, combined), after.end)
-        return _Read(undecided(number, units), end)
+            return _ScannedAmount(undecided(number, combined), after.end)
+        return _ScannedAmount(undecided(number, units), end)
 
     def _join_currency_to_unit(
         self, sign: re.Match[str], currencies: list[Unit], after: Found[list[Unit]]
@@ -223,8 +242,8 @@ class _Scanner:
         agreed = [unit for unit in repeated if unit.terms[0].unit.name in codes]
         return agreed or [Unit((first._replace(unit=currency(codes[0])), *rest))]
 
-    def _sixtieths(self, clock: re.Match[str]) -> _Read:
-        """7:30 and 1:23:45 count hours, and 5:30 min or 5:30/km minutes."""
+    def _clock_duration(self, clock: re.Match[str]) -> _ScannedAmount:
+        """Read a duration with colons. 7:30 and 1:23:45 are in hours; 5:30 min and 5:30/km are in minutes."""
         self.end = clock.end()
         number = int(clock[1]) + Fraction(int(clock[2]), 60) + Fraction(clock[3] or 0) / 3600
         found = self._unit(clock.end())
@@ -232,17 +251,17 @@ class _Scanner:
         if not unit.above:
             unit = named("hour" if clock[3] or unit.below.kind != "length" else "minute").times(unit)
         if unit.key[0][:2] == ("minute", 1) and not clock[3]:
-            return _Read(Amount(number, unit, style="clock"), end)
+            return _ScannedAmount(Amount(number, unit, style="clock"), end)
         if unit.key[0][:2] != ("hour", 1):
             raise ToolError(f"Say what {clock[0]!r} counts, as in 1:30 hours or 5:30 min/km.")
         typed = "" if found else "::" if clock[3] else ":"
-        return _Read(Amount(number, replace(unit, typed=typed), style="clock"), end)
+        return _ScannedAmount(Amount(number, replace(unit, typed=typed), style="clock"), end)
 
-    def _mixed(self, number: Fraction, start: int, first: Found[list[Unit]]) -> _Read | None:
-        """The total, in the smallest unit named."""
+    def _mixed_amount(self, number: Fraction, start: int, first: Found[list[Unit]]) -> _ScannedAmount | None:
+        """Read an amount in several units, such as 5 ft 11 in, as a total in the smallest of them."""
         text = self._text
         spelling, end = text[start : first.end].strip(" ."), first.end
-        if spelling in ("ft2", "ft3") and self._wanted_kind(end) == "length":  # The height 5ft2.
+        if spelling in ("ft2", "ft3") and self._target_kind(end) == "length":  # The height 5ft2.
             spelling, end = "ft", end - 1
         numbers, spellings = [number], [spelling]
         steps: Steps = ()
@@ -251,7 +270,7 @@ class _Scanner:
             found = scan_fraction(text, joint.end()) or scan_number(text, joint.end())
             if not found or isinstance(found.value, ToolError) or text.startswith(":", found.end):
                 break
-            word = _STEP.match(text, found.end)
+            word = _PART_UNIT.match(text, found.end)
             if word and (more := find_steps([*spellings, word[1].rstrip(".")])):
                 is_conversion = word[1] == "in" and not self._unit(found.end)
                 if not is_conversion:
@@ -262,7 +281,7 @@ class _Scanner:
             if more and joint[0] in ("", " ") and not self._unit(found.end):
                 numbers, steps, total_end = [*numbers, found.value], more, found.end
             break
-        return _Read(_sum_of_parts(numbers, steps, self._home), total_end) if steps else None
+        return _ScannedAmount(_sum_of_parts(numbers, steps, self._home), total_end) if steps else None
 
 
 def _money_scale(match: re.Match[str]) -> int:

@@ -1,4 +1,4 @@
-"""A country, or a part of one, from a name, an adjective or a code."""
+"""Finds a country, or a state or province, from a name, an adjective or a code."""
 
 import re
 
@@ -21,24 +21,27 @@ catalonia ES-CT, andalusia ES-AN, quebec CA-QC, uk GB, us US, usa US, nz NZ, uae
 basque country ES-PV, valencia ES-VC, canary islands ES-CN, balearic islands ES-IB, navarre ES-NC,
 castile and leon ES-CL, castille and leon ES-CL, castille la mancha ES-CM, basel city CH-BS, lucerne CH-LU
 """
-# Countries whose national holidays are only a few of those that banks keep in any of their states.
+# In these countries most bank holidays are set by each state, and few are national.
 BY_STATE = ("AU", "CA", "CH", "ES")
-_WELL_KNOWN = 5_000_000  # A weight that regions and cities have, and a town called Sunrise has not.
-_KNOWN = dict(entry.strip().rsplit(" ", 1) for entry in _ADJECTIVES.split(","))
+_MIN_WEIGHT = 5_000_000  # Regions and cities reach this `Place.weight`; a town such as Sunrise does not.
+_CODE_BY_NAME = dict(entry.strip().rsplit(" ", 1) for entry in _ADJECTIVES.split(","))
 
 
 def find_country(text: str) -> str:
-    """As a region's code, such as DE or GB-SCT. A town or a part may stand by name: US-Austin, Texas."""
+    """Return a region code such as DE or GB-SCT.
+
+    A town or state with no known code follows the country's code by name: "US-Austin, Texas".
+    """
     if re.fullmatch(r"(?i)[a-z]{2}-\w{1,3}", text) or re.fullmatch(r"[A-Z]{2}", text):
-        code = _KNOWN.get(text.lower(), text.upper())
+        code = _CODE_BY_NAME.get(text.lower(), text.upper())
         if code[:2] not in {row[0] for row in rows_of("iso3166.tab")}:
             raise Unknown(f"No country has the code {text[:2]!r}.")
         return code
-    if code := _KNOWN.get(fold(text), ""):
+    if code := _CODE_BY_NAME.get(fold(text), ""):
         return code
     is_word = len(text) < 3
     places = [
-        p for p in find_places(text) if not is_word and (p.weight >= _WELL_KNOWN or "country" in p.within)
+        p for p in find_places(text) if not is_word and (p.weight >= _MIN_WEIGHT or "country" in p.within)
     ]
     if not places:
         raise Unknown(f"No country or region called {text!r} is known.")
@@ -53,8 +56,9 @@ def find_country(text: str) -> str:
 
 
 def code_of(place: Place) -> str:
+    """Return the region code of a place, in the form that `find_country` gives."""
     if "country" in place.within:
         return next(name for name in place.within if len(name) == 2).upper()
     *names, country = place.label.split(", ")
-    known = _KNOWN.get(fold(names[-1]), "")
+    known = _CODE_BY_NAME.get(fold(names[-1]), "")
     return known if known.startswith(f"{country}-") else f"{country}-{', '.join(names)}"

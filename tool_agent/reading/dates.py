@@ -15,8 +15,8 @@ from tool_agent.reading.spelling import Found, longest, tidy
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _MONTH_FIRST = {"US", "AS", "FM", "GU", "MH", "MP", "PR", "PW", "UM", "VI"}
-# People there write both orders, or the year first.
-_NO_ONE_ORDER = {
+# In these countries people write both orders, or put the year first.
+_NO_SINGLE_ORDER = {
     "BT", "BZ", "CA", "CN", "GH", "HU", "IR", "JP", "KE", "KP", "KR", "KY", "LT", "MN", "PA", "PH", "SO",
     "TG", "TW", "ZA",
 }  # fmt: skip
@@ -40,36 +40,36 @@ _SPELLINGS = (
     rf"{_YEAR}[-/ ]{_MONTH}[-/ ]{_DAY}",
 )
 
-_OPENERS = {
+_FIRST_WORDS_OF_DATES = {
     *("today", "tonight", "tomorrow", "yesterday", "day", "this", "next", "last", "coming", "the", "end"),
     *("start", "beginning", "final", *ORDINALS, *FIRST_WORDS),
 }
 _D, _M, _Y = r"(?:[0-2]?\d|3[01])", r"(?:0?\d|1[0-2])", r"(?:19|20|21)\d\d"
-_GLOSS = re.compile(r"(?i) \([a-z]+(?: first)?\)")
+_NOTE_IN_BRACKETS = re.compile(r"(?i) \([a-z]+(?: first)?\)")
 _THREE_PARTS = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]")
-# Digits that are a date even among sums: 1200/12/4 is not.
-_IN_DIGITS = re.compile(
+# Digits that count as a date even in the middle of arithmetic. 1200/12/4 is a division.
+_NUMERIC_DATE = re.compile(
     rf"(?:\d{{4}}-(?:(?=\d\d-\d\d){_M}-{_D}|(?=0\d|\d\d-0)\d\d-\d\d)|{_Y}-{_M}-{_D}|{_Y}\.{_M}\.{_D}"
     rf"|{_Y}/(?=\d\d/\d\d|\d+/\d+ ?(?:[-+] ?\d+ ?[a-z]|to\b)){_M}/{_D}|{_D}(?P<mark>[-/]){_D}(?P=mark){_Y}"
     rf"|{_D}\.{_D}\.\d{{4}}|(?P<short>(?=0\d|\d\d?/0\d)\d\d?/\d\d?/\d\d))(?!\.?\d)"
 )
 _OPENING = re.compile(r"(?i)\d{1,3}(?:st|nd|rd|th)\b|(?P<day>\d{1,4}(?: of |\. |[-/ ])?)?(?P<word>[a-z]+)")
 _PIECE = re.compile(r"(?i)(?:\.?,? |[-/.'])?(?:[a-z]+|\d+(?!\d|:\d|\.\d\d(?!\.)| ?[ap]\.?m\b)|\([a-z]+\))")
-_LONGEST = 14  # pieces
+_MAX_PIECES = 14  # pieces
 
 
 def scan_date(text: str, start: int, today: date, *, past: bool = False) -> Found[Day] | None:
-    if digits := _in_digits(text, start):
+    if digits := _match_numeric_date(text, start):
         if digits["short"]:
             cause = (
                 f"{digits[0]!r} looks like a date. Give its year in full, or put spaces around the operators."
             )
             return Found(Ambiguous(cause), digits.end())
-        gloss = _GLOSS.match(text, digits.end())
+        gloss = _NOTE_IN_BRACKETS.match(text, digits.end())
         ends = [digits.end(), *([gloss.end()] if gloss else [])]
     elif may_be_date(text, start):
         ends, end = [], start
-        while len(ends) < _LONGEST and (piece := _PIECE.match(text, end)):
+        while len(ends) < _MAX_PIECES and (piece := _PIECE.match(text, end)):
             end = piece.end()
             ends += [] if piece[0].lower().strip(" ,") == "the" else [end]
     else:
@@ -78,19 +78,20 @@ def scan_date(text: str, start: int, today: date, *, past: bool = False) -> Foun
 
 
 def may_be_date(text: str, start: int) -> bool:
-    """A quick look, which needs no today."""
-    if _in_digits(text, start):
+    """Check cheaply whether a date could start here, without needing today's date."""
+    if _match_numeric_date(text, start):
         return True
     if not (opening := _OPENING.match(text, start)):
         return False
     word = (opening["word"] or "").lower()
     if opening["day"]:
         return position(word, MONTHS) is not None
-    return not word or word in _OPENERS or position(word, (*MONTHS, *WEEKDAYS)) is not None
+    return not word or word in _FIRST_WORDS_OF_DATES or position(word, (*MONTHS, *WEEKDAYS)) is not None
 
 
-def _in_digits(text: str, start: int) -> re.Match[str] | None:
-    return _THREE_PARTS.match(text, start) and _IN_DIGITS.match(text, start)  # which is slow to compile
+def _match_numeric_date(text: str, start: int) -> re.Match[str] | None:
+    # The cheap pattern goes first, to rule out most text.
+    return _THREE_PARTS.match(text, start) and _NUMERIC_DATE.match(text, start)
 
 
 def read_date(text: str, today: date, *, past: bool = False) -> date:
@@ -104,7 +105,11 @@ def read_date(text: str, today: date, *, past: bool = False) -> date:
     try:
         if words in _DAYS_FROM_TODAY:
             return today + timedelta(_DAYS_FROM_TODAY[words])
-        day = _by_weekday(words, today, past) or day_in_period(words, today) or _written(words, today, past)
+        day = (
+            _by_weekday(words, today, past)
+            or day_in_period(words, today)
+            or _date_with_weekday(words, today, past)
+        )
     except OverflowError:
         raise ToolError(OUT_OF_RANGE) from None
     if day is None:
@@ -113,8 +118,11 @@ def read_date(text: str, today: date, *, past: bool = False) -> date:
 
 
 def with_date_order(text: str, country: str) -> str:
-    """A person's words, where each date such as 03/04/2027 says its order if their country has just one."""
-    if not country or country in _NO_ONE_ORDER or not _THREE_PARTS.search(text):
+    """Add "(day first)" or "(month first)" after each date such as 03/04/2027.
+
+    The text is unchanged if the user's country has no single usual order.
+    """
+    if not country or country in _NO_SINGLE_ORDER or not _THREE_PARTS.search(text):
         return text
     order = ORDERS["mdy" if country in _MONTH_FIRST else "dmy"]
     either = (
@@ -124,22 +132,23 @@ def with_date_order(text: str, country: str) -> str:
 
 
 def notes_on_order(text: str) -> list[str]:
-    """What a result says of the dates in these words that give their order."""
+    """Return a note for each date that is marked "(day first)" or "(month first)", saying how it was read."""
     found = re.findall(r"(\S+) \((day|month) first\)", text) if "first)" in text else []
     return [f"{digits} was read with the {first} first." for digits, first in found]
 
 
 def dates_by_order(text: str) -> dict[str, date]:
-    """A date with its year, under each order that can read it: dmy, mdy, ymd. Empty if it is no such date.
+    """Read a date that has a year in each order that fits it: dmy, mdy or ymd.
 
-    It is for a column, whose other cells may settle the order. A year of two digits is one of 1969 to 2068.
+    This is for a table's column, where other cells may settle the order. The result is empty if the text is
+    not such a date. A two-digit year falls in 1969 to 2068.
     """
     words = tidy(text).lower()
     parts = re.fullmatch(r"(\d\d?)([-/. ]) ?(\d\d?|[a-z]{3,9})\2 ?(\d\d?|\d{4})", words)
     if not parts:
         with suppress(ToolError):
             if re.search(r"\d{4}", words) and (words[:4].isdecimal() or may_be_date(words, 0)):
-                # Whatever depends on today has no year of its own.
+                # If the result changes with today's date, the text has no year of its own.
                 early, late = (read_date(words, date(year, 6, 1)) for year in (1900, 2100))
                 return dict.fromkeys(ORDERS, early) if early == late else {}
         return {}
@@ -157,7 +166,7 @@ def dates_by_order(text: str) -> dict[str, date]:
 
 
 def _by_weekday(words: str, today: date, past: bool) -> date | None:
-    """`Friday`, `next Friday` or `Friday next week`. Weeks start on Monday."""
+    """Read `Friday`, `next Friday` or `Friday next week`. Weeks start on Monday."""
     words = re.sub(r"^(\w+) (?:of )?(this|next|last) week$", r"\2 week \1", words)
     which, _, name = words.rpartition(" ")
     weekday = position(name, WEEKDAYS)
@@ -177,11 +186,11 @@ def _by_weekday(words: str, today: date, past: bool) -> date | None:
         "next week": {gap + 7},
         "last week": {gap - 7},
     }
-    return _only(words, {today + timedelta(days) for days in readings.get(which, ())})
+    return _single_date(words, {today + timedelta(days) for days in readings.get(which, ())})
 
 
-def _written(words: str, today: date, past: bool) -> date | None:
-    """A calendar date. A weekday before or after it has to fit, and can settle a missing year."""
+def _date_with_weekday(words: str, today: date, past: bool) -> date | None:
+    """Read a calendar date. Any weekday before or after it must match, and can settle a missing year."""
     parts = words.split(" ")
     for name, rest in (parts[0], parts[1:]), (parts[-1].strip("()"), parts[:-1]):
         weekday = position(name, WEEKDAYS)
@@ -206,7 +215,9 @@ def _calendar_date(words: str, today: date, past: bool) -> date | None:
     if match := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: \((day|month) first\))?", words):
         first, second, year = map(int, match.group(1, 3, 4))
         orders = {"day": (year, second, first), "month": (year, first, second)}
-        return _only(words, _existing(words, [orders[match[5]]] if match[5] else list(orders.values())))
+        return _single_date(
+            words, _valid_dates(words, [orders[match[5]]] if match[5] else list(orders.values()))
+        )
     for spelling in _SPELLINGS:
         if match := re.fullmatch(spelling, words):
             return _from_parts(match, today, past)
@@ -222,14 +233,14 @@ def _from_parts(match: re.Match[str], today: date, past: bool) -> date | None:
         return None
     # 29 February can be eight years away.
     years = [int(match["year"])] if match["year"] else range(today.year - 8, today.year + 9)
-    days = _existing(match[0], [(year, month, int(match["day"])) for year in years])
+    days = _valid_dates(match[0], [(year, month, int(match["day"])) for year in years])
     if match["year"]:
         return days.pop()
     days = {day for day in days if (day <= today if past else day >= today)}
     return min(days, key=lambda day: abs(day - today), default=None)
 
 
-def _existing(words: str, readings: list[tuple[int, int, int]]) -> set[date]:
+def _valid_dates(words: str, readings: list[tuple[int, int, int]]) -> set[date]:
     days = set()
     for reading in readings:
         with suppress(ValueError):
@@ -239,7 +250,8 @@ def _existing(words: str, readings: list[tuple[int, int, int]]) -> set[date]:
     return days
 
 
-def _only(words: str, days: set[date]) -> date | None:
+def _single_date(words: str, days: set[date]) -> date | None:
+    """Return the only date, or None if there is none. Raise Ambiguous if there are several."""
     if len(days) > 1:
         readings = " or ".join(map(show_date, sorted(days)))
         raise Ambiguous(f"{words!r} is ambiguous: it could be {readings}. Send the one you mean.")

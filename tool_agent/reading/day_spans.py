@@ -36,7 +36,7 @@ _RANGES = (
 
 
 class Span(NamedTuple):
-    """Both ends are in it. `form` says how it was written."""
+    """A run of days that includes both its ends. `form` says how it was written."""
 
     first: date
     last: date
@@ -49,10 +49,13 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class SpanReader:
-    """`read_day` reads one day, and is told whether an open one such as Friday lies in the past.
+    """Reads spans of days, relative to `today`.
 
-    A day or month with no year is the next one, unless the last has just gone by, and a bare length runs on
-    from today. A reader that `looks_back` takes the latest up to today, and a length that ends today.
+    `read_day` reads a single day. Its second argument says whether a day such as Friday is in the past.
+
+    A day or month with no year is the next one, unless the last one was within `JUST_GONE` and the next is
+    further off. A bare length such as "3 days" starts today. With `looks_back`, such a day or month is the
+    latest one up to today, and a bare length ends today.
     """
 
     today: date
@@ -60,7 +63,7 @@ class SpanReader:
     looks_back: bool = False
 
     def read(self, text: str) -> Span:
-        """Unknown if the words are no span, and another ToolError if they are one that cannot be."""
+        """Raise Unknown if the words are not a span, and another ToolError if the span is impossible."""
         words = re.sub(r"(?i)^(?:for|over|during) ", "", tidy(text))
         bare = re.sub(r"^(?:in (?=the |last |past ))?(?:the )?", "", words.lower())
         # "The last year" ends today, where "last year" is the one before this.
@@ -103,7 +106,10 @@ class SpanReader:
         return span
 
     def _year_of(self, way: str, month: int) -> int:
-        """Last March is the latest March or last year's, and is refused where those differ."""
+        """Return the year of "last March" or "next March".
+
+        "Last March" may be the most recent March or March of last year, so it is refused when those differ.
+        """
         step, year = 1 if way == "next" else -1, self.today.year
         if (month - self.today.month) * step > 0:
             readings = " or ".join(f"{MONTHS[month - 1]} {each}" for each in sorted([year, year + step]))
@@ -111,7 +117,7 @@ class SpanReader:
         return year + step
 
     def _in_year(self, words: str, year: int) -> Span | None:
-        """A date or a period that has no year of its own, in that one."""
+        """Read a date or period that has no year of its own as falling in the given year."""
         with suppress(ToolError):
             if period := read_period(f"{words} {year}", self.today):
                 return Span(period.first, period.last, "period")
@@ -136,29 +142,32 @@ class SpanReader:
         for match in filter(None, (re.fullmatch(pattern, words) for pattern in _RANGES)):
             with suppress(Unknown):
                 if not match[2]:
-                    start = replace(self, looks_back=True)._end(match[1])
+                    start = replace(self, looks_back=True)._period_or_day(match[1])
                     return Span(start.first, self.today, "range")
                 return self._between(match[1], match[2])
         return None
 
-    def _end(self, words: str) -> Span:
+    def _period_or_day(self, words: str) -> Span:
         return self._period(words.removeprefix("the ")) or self._day(words)
 
     def _between(self, start: str, end: str) -> Span:
-        """An end that is open, such as Friday or 5 March, is the nearest one to the other end."""
-        last = self._end(end).last
+        """Read a range.
+
+        An end with no year or week, such as 5 March or Friday, is the one nearest the other end.
+        """
+        last = self._period_or_day(end).last
         if re.fullmatch(r"\d\d?(?:st|nd|rd|th)?", start):  # 1 to 5 March
             return Span(read_date(f"{start} {MONTHS[last.month - 1]} {last.year}", self.today), last, "range")
-        before = [span.first for span in self._near(start, last) if span.first <= last]
+        before = [span.first for span in self._in_nearby_years(start, last) if span.first <= last]
         has_year = re.search(r"\d{4}", with_years(end, self.today))
-        first = max(before) if before and has_year else self._end(start).first
+        first = max(before) if before and has_year else self._period_or_day(start).first
         if position(end.removeprefix("on "), WEEKDAYS) is not None:
             return Span(first, read_date(end, first), "range")
-        after = [span.last for span in self._near(end, first) if span.last >= first]
+        after = [span.last for span in self._in_nearby_years(end, first) if span.last >= first]
         return Span(first, min(after, default=last), "range")
 
-    def _near(self, words: str, day: date) -> list[Span]:
-        """A date or a period with no year, in the years around a day."""
+    def _in_nearby_years(self, words: str, day: date) -> list[Span]:
+        """Read a date or period that has no year in the year of `day`, the year before and the year after."""
         return list(filter(None, (self._in_year(words, day.year + step) for step in (-1, 0, 1))))
 
 

@@ -8,8 +8,8 @@ from tool_agent.reading.spelling import Found, longest
 
 SOURCE = "USDA National Nutrient Database, release 28"
 
-# Spellings, the first of which results use; grams to a US cup; and the food's number in the source.
-# Where the source weighs a spoon, that is multiplied up.
+# Each row has the spellings (results use the first), the grams in a US cup and the food's USDA number.
+# Where the source gives the weight of a spoonful, it is scaled up to a cup.
 INGREDIENTS = (
     ("water", "237", "14411"),
     ("milk, whole milk", "244", "01077"),
@@ -97,7 +97,10 @@ _WORD = re.compile(
 
 
 def scan_ingredient(text: str, start: int, *, takes_any: bool) -> Found[str] | None:
-    """After "of", `takes_any` also takes a substance whose density is not known."""
+    """Scan an ingredient's name.
+
+    With `takes_any`, words after "of" count even if they are not in the table.
+    """
     if not (joint := _OF.match(text, start)):
         return None
     ends = [joint.end()]

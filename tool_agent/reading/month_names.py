@@ -1,4 +1,4 @@
-"""The months' names in other languages, as the dates in a file may have them."""
+"""Month names in other languages, for reading the dates in a file."""
 
 from pathlib import Path
 

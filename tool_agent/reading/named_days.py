@@ -31,7 +31,7 @@ def _after_thanksgiving(days: int) -> Rule:
     return lambda year: nth_weekday(year, 11, 3, 3) + timedelta(days)
 
 
-# Spellings, without apostrophes; the rule; and the day in 2028, which a test checks.
+# Each row has the spellings without apostrophes, the rule, and the date in 2028, which a test checks.
 NAMED_DAYS: tuple[tuple[str, Rule, str], ...] = (
     ("new years day, new years, new year", _fixed(1, 1), "01-01"),
     ("valentines day, valentines, st valentines day", _fixed(2, 14), "02-14"),
@@ -66,9 +66,9 @@ FIRST_WORDS = {name.split()[0] for name in _RULES} | {"valentine"}
 
 
 def named_day(words: str, today: date, past: bool) -> date | None:
-    """The words are in small letters.
+    """Return the date of a day such as "easter 2028". The words must be in lower case.
 
-    With no year, it is the first from today on, or the last up to today.
+    With no year, it is the first from today on; with `past`, the last up to today.
     """
     match = re.fullmatch(r"(?:(next|last) )?(.+?)(?:(?: in| of)? (\d{4}))?", words.replace("'", ""))
     if not match or not (rule := _RULES.get(match[2])) or (match[1] and match[3]) or match[3] == "0000":

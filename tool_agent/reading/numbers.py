@@ -31,15 +31,15 @@ ORDINALS = {
         ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"], 1
     )
 }
-_SHARES = {"half": 2, "halve": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2}
+_DENOMINATORS = {"half": 2, "halve": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2}
 
-_DIGITS = re.compile(
+_BASED_OR_MIXED = re.compile(
     r"(?P<based>0(?:x[0-9a-f]+|b[01]+|o[0-7]+))(?![\w.])"
     rf"|(?:(?P<beside>\d+) ?)?(?P<sign>[{FRACTION_SIGNS}])"
     r"|(?P<whole>\d+) (?P<top>[1-9]\d*)/(?P<bottom>\d+)(?!\.?\d)",
     re.IGNORECASE,
 )
-# It takes commas in any position, so that 3,14 is refused and not read as 3.
+# This matches commas in any position, so that 3,14 is refused and not read as 3.
 _DECIMAL = re.compile(
     r"(?P<digits>(?:[1-9]\d{0,2}(?:[ \xa0\u2009\u202f]\d{3})+(?![\d:,])|\d+(?:_\d+)*)"
     r"(?:[.,]\d+)*(?:\.(?![\w.]))?|\.\d+)(?:e(?P<exponent>[-+]?\d+))?",
@@ -53,7 +53,7 @@ _AND_A_SHARE = re.compile(r"(?i) and (?:an?|one) (half|quarter|third)\b")
 
 
 def read_number(text: str) -> Fraction:
-    """One number, with its sign and any scale."""
+    """Read a text that is one number, with its sign and any scale word such as million."""
     if len(text) > MAX_LENGTH:
         raise ToolError(f"A number can have at most {MAX_LENGTH} characters.")
     words = " ".join(plain_marks(text).split())
@@ -65,38 +65,45 @@ def read_number(text: str) -> Fraction:
     raise Unknown(f"{text.strip()[:40]!r} is not a number. Write one like 1250.5, 3e8 or 1 1/2.")
 
 
-@lru_cache(maxsize=16)  # Several readers ask about the same place.
+@lru_cache(maxsize=16)  # Several readers scan the same position in a line.
 def scan_number(text: str, start: int) -> Found[Fraction] | None:
-    """In digits or in words, with no sign or scale. A slash belongs to it only as in 1 1/2."""
+    """Scan a number in digits or words, without its sign or scale.
+
+    A slash is part of the number only in a mixed number such as 1 1/2.
+    """
     if text[start : start + 1].isalpha():
-        return _in_words(text, start)
-    match = _DIGITS.match(text, start)
+        return _scan_number_words(text, start)
+    match = _BASED_OR_MIXED.match(text, start)
     if match and match["based"] and match["based"].isascii():
         return Found(Fraction(int(match["based"], 0)), match.end())
     if match and match["sign"]:
         part = Fraction(unicodedata.normalize("NFKC", match["sign"]).replace("⁄", "/"))
-        return Found(_plain(match["beside"] or "0") + part, match.end())
-    if match and match["whole"] and (top := _plain(match["top"])) < (bottom := _plain(match["bottom"])):
+        return Found(_parse_digits(match["beside"] or "0") + part, match.end())
+    if (
+        match
+        and match["whole"]
+        and (top := _parse_digits(match["top"])) < (bottom := _parse_digits(match["bottom"]))
+    ):
         if len(match["top"]) == 3 and len(match["whole"]) <= 3:
             cause = f"{match[0]!r} could be a mixed number or a division. Leave out the space, or add a +"
             return Found(Ambiguous(cause), match.end())
-        return Found(_plain(match["whole"]) + top / bottom, match.end())
+        return Found(_parse_digits(match["whole"]) + top / bottom, match.end())
     match = _DECIMAL.match(text, start)
-    return Found(_decimal(match), match.end()) if match else None
+    return Found(_parse_decimal(match), match.end()) if match else None
 
 
 def scan_fraction(text: str, start: int) -> Found[Fraction] | None:
-    """3/4 or 1-1/2, for where that is one number and not a sum."""
+    """Scan 3/4 or 1-1/2 as one number. Use it only where the text cannot be a division or a subtraction."""
     if not (match := _FRACTION.match(text, start)):
         return None
-    whole, top, bottom = map(_plain, match.groups("0"))
+    whole, top, bottom = map(_parse_digits, match.groups("0"))
     if not bottom:
         return Found(ToolError(f"{match[0][:40]!r} divides by zero."), match.end())
     return None if match[1] and top >= bottom else Found(whole + top / bottom, match.end())
 
 
 def scan_scale(text: str, start: int) -> Found[int] | None:
-    """What follows a number to multiply it: k, million, hundred thousand."""
+    """Scan the words after a number that multiply it: k, million, hundred thousand."""
     scale, end = 1, start
     for _ in range(3):
         if not (match := _SCALE.match(text, end)) or match[0] == " K":  # 300 K is a temperature.
@@ -106,13 +113,13 @@ def scan_scale(text: str, start: int) -> Found[int] | None:
 
 
 def scan_added_share(text: str, start: int) -> Found[Fraction] | None:
-    """The end of "two and a half", or of "an hour and a half"."""
+    """Scan the "and a half" that ends "two and a half" or "an hour and a half"."""
     match = _AND_A_SHARE.match(text, start)
-    return Found(Fraction(1, _SHARES[match[1].lower()]), match.end()) if match else None
+    return Found(Fraction(1, _DENOMINATORS[match[1].lower()]), match.end()) if match else None
 
 
 def with_points(text: str) -> str:
-    """The words of someone who writes 12,50 and 1.234,50, with points for decimals."""
+    """Rewrite decimal commas as points: 12,50 becomes 12.50, and 1.234,50 becomes 1234.50."""
 
     def respell(match: re.Match[str]) -> str:
         digits = match[0]
@@ -127,8 +134,8 @@ def with_points(text: str) -> str:
     return re.sub(r"(?<![\d.,])\d+(?:[.,]\d+)+", respell, text)
 
 
-def _decimal(match: re.Match[str]) -> Fraction | ToolError:
-    shown, exponent = repr(match[0][:40]), int(_plain(match["exponent"])) if match["exponent"] else 0
+def _parse_decimal(match: re.Match[str]) -> Fraction | ToolError:
+    shown, exponent = repr(match[0][:40]), int(_parse_digits(match["exponent"])) if match["exponent"] else 0
     if not _GROUPED.fullmatch(match["digits"]):
         if "," not in match["digits"]:
             return ToolError(f"{shown} is not a number: it has more than one point.")
@@ -138,20 +145,20 @@ def _decimal(match: re.Match[str]) -> Fraction | ToolError:
         )
     if abs(exponent) > MAX_EXPONENT:
         return ToolError(f"The exponent in {shown} is too large: the limit is {MAX_EXPONENT} either way.")
-    number = _plain(match["digits"])
+    number = _parse_digits(match["digits"])
     return number * Fraction(10) ** exponent if exponent else number
 
 
-def _in_words(text: str, start: int) -> Found[Fraction] | None:
-    """Such as twenty-five, two hundred and ten, a third, three quarters, two and a half or a dozen."""
+def _scan_number_words(text: str, start: int) -> Found[Fraction] | None:
+    """Scan words such as twenty-five, two hundred and ten, three quarters, two and a half or a dozen."""
     words: list[tuple[str, int]] = []
     end = start
     while len(words) < 24 and (match := _WORD.match(text, end)) and not _AND_A_SHARE.match(text, end):
         words.append((match[1].lower(), end := match.end()))
-    count, taken = _counted([word for word, _ in words])
+    count, taken = _whole_number_from_words([word for word, _ in words])
     after = words[taken][0].removesuffix("s") if taken < len(words) else ""
-    if after in _SHARES and (taken or after in ("half", "quarter")):
-        return Found(Fraction(count if taken else 1, _SHARES[after]), words[taken][1])
+    if after in _DENOMINATORS and (taken or after in ("half", "quarter")):
+        return Found(Fraction(count if taken else 1, _DENOMINATORS[after]), words[taken][1])
     if not taken or (taken == 1 and words[0][0] in ("a", "an")):
         return None
     last, end = words[taken - 1]
@@ -163,8 +170,8 @@ def _in_words(text: str, start: int) -> Found[Fraction] | None:
     return Found(count + share.sure() * SCALES.get(last, 1), share.end)  # A million and a half.
 
 
-def _counted(words: list[str]) -> tuple[int, int]:
-    """The whole number that the words begin with, and how many of them it takes."""
+def _whole_number_from_words(words: list[str]) -> tuple[int, int]:
+    """Return the whole number that the words begin with, and how many of the words it uses."""
     total = group = taken = 0
     room, largest = 100, float("inf")  # The next counting word, and the next scale, must be under these.
     for index, word in enumerate(words):
@@ -184,7 +191,7 @@ def _counted(words: list[str]) -> tuple[int, int]:
     return total + group, taken
 
 
-def _plain(digits: str) -> Fraction:
+def _parse_digits(digits: str) -> Fraction:
     whole, _, part = digits.partition(".")
     if len(digits) < 100 and (whole + part).isdecimal():
         return Fraction(int(whole + part), 10 ** len(part))

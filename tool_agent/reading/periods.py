@@ -16,30 +16,30 @@ _YEAR = r"(?:(?: of| in)? (?P<year>\d{4}))?"
 
 
 def position(word: str, names: tuple[str, ...]) -> int | None:
-    """Which of the names a word spells, in full or cut to three letters or more."""
+    """Return the index of the name that a word spells, in full or shortened to three letters or more."""
     matches = (index for index, name in enumerate(names) if name.lower().startswith(word))
     return next(matches, None) if len(word) >= 3 else None
 
 
 def with_years(words: str, today: date) -> str:
-    """With "next year" and the like as digits."""
+    """Replace "this year", "next year" and "last year" with the year in digits."""
     if "year" not in words:
         return words
     return re.sub(r"\b(this|next|last) year\b", lambda m: str(today.year + _AHEAD.get(m[1], 0)), words)
 
 
 def read_period(text: str, today: date) -> Period | None:
-    """Such as `next week`, `the weekend`, `March 2027`, `Q3`, `2028` or `ISO week 23 2027`."""
+    """Read a period such as `next week`, `the weekend`, `March 2027`, `Q3`, `2028` or `ISO week 23 2027`."""
     words = with_years(" ".join(text.lower().replace(",", " ").split()).removeprefix("the "), today)
     words = re.sub(r"^month (?:of )?(?=[a-z]{3})", "", words)
     try:
-        return _from_today(words, today) or _numbered(words, today)
+        return _relative_period(words, today) or _calendar_period(words, today)
     except (ValueError, OverflowError):
         raise ToolError(f"There is no such period as {text!r}. {OUT_OF_RANGE}") from None
 
 
 def day_in_period(words: str, today: date) -> date | None:
-    """The words are in small letters, without "the"."""
+    """Read a day such as "last friday of march". The words must be in lower case, without "the"."""
     if not (parts := re.fullmatch(r"(.+?) (?:of|in) (.+)", words)):
         return None
     which = {"end": "last day", "start": "first day", "beginning": "first day"}.get(parts[1], parts[1])
@@ -67,7 +67,7 @@ def _days_in(period: Period, weekday: int | None) -> list[date]:
     return [day for day in days if weekday in (None, day.weekday())]
 
 
-def _from_today(words: str, today: date) -> Period | None:
+def _relative_period(words: str, today: date) -> Period | None:
     if not (match := re.fullmatch(r"(?:(this|next|last) )?(week|weekend|month|quarter|year)", words)):
         return None
     ahead = _AHEAD.get(match[1], 0)
@@ -78,7 +78,7 @@ def _from_today(words: str, today: date) -> Period | None:
     return Period(monday + timedelta(5 if match[2] == "weekend" else 0), monday + timedelta(6))
 
 
-def _numbered(words: str, today: date) -> Period | None:
+def _calendar_period(words: str, today: date) -> Period | None:
     if match := re.fullmatch(r"(?:year )?(\d{4})", words):
         return _months(int(match[1]), 1, 12)
     if match := re.fullmatch(r"(\d{4})-w(\d\d)", words):

@@ -35,10 +35,10 @@ _COUNTY_WEIGHT = 20_000_000
 
 class Place(NamedTuple):
     label: str
-    weight: int  # how likely it is that its name means this place
-    zones: dict[str, int]  # the number of people in each of its IANA zones
-    within: frozenset[str]  # the folded names and codes of its region and country
-    by_own_name: bool  # false if it was found by a foreign, former or informal name
+    weight: int  # Higher for a place that its name is more likely to mean.
+    zones: dict[str, int]  # The number of people in each of its IANA zones.
+    within: frozenset[str]  # The names and codes of its region and country, after `fold`.
+    by_own_name: bool  # False if it was found by a foreign, former or informal name.
 
 
 def is_known_place(text: str) -> bool:
@@ -46,12 +46,12 @@ def is_known_place(text: str) -> bool:
 
 
 def find_places(text: str) -> list[Place]:
-    """What a name, with any region and country after it, may mean. The likeliest comes first."""
+    """Find the places that a name may mean, likeliest first. A region and a country may follow the name."""
     if len(text) > MAX_LENGTH:
         return []
     words = fold(text).split()
     for cut in range(min(len(words), _LONGEST_NAME), max(0, len(words) - _LONGEST_QUALIFIER - 1), -1):
-        found = [place for place in _named(" ".join(words[:cut])) if _lies_in(place, words[cut:])]
+        found = [place for place in _places_named(" ".join(words[:cut])) if _lies_in(place, words[cut:])]
         if found:
             own = [place for place in found if place.by_own_name]
             return sorted(own or found, key=lambda place: -place.weight)
@@ -74,7 +74,7 @@ def _lies_in(place: Place, words: list[str]) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _named(name: str) -> list[Place]:
+def _places_named(name: str) -> list[Place]:
     places = [
         Place(
             f"{name.title()}, {nation}, GB",
@@ -86,20 +86,23 @@ def _named(name: str) -> list[Place]:
         for nation, counties in _COUNTIES.items()
         if name.title() in counties.split(", ")
     ]
-    for entry in _part(part_of(name)).split(f"|{name}\t")[1:]:
+    for entry in _read_part(part_of(name)).split(f"|{name}\t")[1:]:
         sign, (part, index) = entry[0], divmod(int(entry[1:].partition("\n")[0]), ROWS_A_PART)
-        label, weight, zones, within = _part(f"rows{part}").split("\n")[index].split("\t")
+        label, weight, zones, within = _read_part(f"rows{part}").split("\n")[index].split("\t")
         people = {zone: int(count) for zone, count in re.findall(r"(\S+):(\d+)", zones)}
         places.append(Place(label, int(weight), people, frozenset(within.split(",")), sign == "+"))
     return places
 
 
 def part_of(name: str) -> str:
-    """The archive is in small parts, so that a look-up unpacks a few kilobytes and not megabytes."""
+    """Return the archive member that indexes a name.
+
+    Members are small, so a look-up unpacks only kilobytes.
+    """
     return f"names{zlib.crc32(name.encode(errors='replace')) % NAME_PARTS}"
 
 
-def _part(name: str) -> str:
+def _read_part(name: str) -> str:
     return _archive().read(name).decode()
 
 

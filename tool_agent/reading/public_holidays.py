@@ -16,9 +16,10 @@ from tool_agent.reading.countries import BY_STATE
 from tool_agent.reading.places import find_places, fold
 
 MAX_LISTED = 12
-_WEEKENDS_ALONE = "To skip weekends alone, add: ignoring holidays."
+_HOW_TO_IGNORE_HOLIDAYS = "To skip weekends alone, add: ignoring holidays."
 
-# What people call a holiday: the country that is meant unless the user's own has it, and the package's name.
+# For each everyday name: the country to look in if the user's own lacks that holiday, and the holiday's name
+# in the holidays package.
 KNOWN_HOLIDAYS = {
     "thanksgiving": ("US", "thanksgiving"),
     "memorial": ("US", "memorial"),
@@ -45,8 +46,9 @@ KNOWN_HOLIDAYS = {
     "rosh hashanah": ("IL", "rosh hashanah"),
     "yom kippur": ("IL", "yom kippur"),
 }
-# Banks close on the days of these categories in the package, and on those of its "optional" days that match.
-_CLOSED = ("public", "bank", "de_facto")
+# Banks close on every day in these categories of the holidays package. They also close on its "optional" and
+# "government" days whose names match the country's pattern in _ALSO_CLOSED.
+_CLOSED_CATEGORIES = ("public", "bank", "de_facto")
 _ALSO_CLOSED = {
     "BR": "Carnival|Corpus Christi",
     "CA": "Boxing|Civic|Heritage|Natal|Remembrance|Thanksgiving|Truth|Victoria",
@@ -55,7 +57,8 @@ _ALSO_CLOSED = {
     "HK": ".",
     "IE": "Good Friday",
 }
-# The package lists only the odd parts of these countries. The regions here hold one, in whole or in part.
+# For these countries the package lists only the areas whose holidays differ from the national ones. Each
+# region named here overlaps such an area.
 _LISTS_EXCEPTIONS = {"FR": ("grand est",), "FI": ("aland",), "CL": ("arica y parinacota", "nuble")}
 _KIND_OF_PART = r"^(?:state|canton|principality) of | (?:region|province|state|district)$"
 _HALF_DAY = r"\((?:from |afternoon)"
@@ -63,7 +66,7 @@ _warnings_lock = threading.Lock()
 
 
 class Walk(NamedTuple):
-    """Where a count of business days ends, how many it took, and what a result must say of it."""
+    """The result of counting business days: the last day, the count, and a note on the days skipped."""
 
     end: date
     days: int
@@ -71,7 +74,10 @@ class Walk(NamedTuple):
 
 
 class Calendar:
-    """For a code such as DE, GB-SCT or US-Texas. With none, every Monday to Friday is a working day."""
+    """The working days of a region such as DE, GB-SCT or US-Texas.
+
+    With an empty code, every Monday to Friday is a working day.
+    """
 
     def __init__(self, code: str, counts: str = "Business days") -> None:
         self._counts = counts
@@ -89,44 +95,48 @@ class Calendar:
             whole = holidays.country_holidays(self._country)
         except NotImplementedError:
             return
-        # The United Kingdom alone lacks Easter Monday and the August holiday.
-        self._part = _part_of(whole, part or ("ENG" if self._country == "GB" else ""))
+        # The package's list for the whole UK lacks Easter Monday and the August holiday, so use England's.
+        self._part = _subdivision_code(whole, part or ("ENG" if self._country == "GB" else ""))
         self.name = "-".join(filter(None, [self._country, self._part]))
-        self._days = self._open(None)
+        self._days = self._package_calendar(None)
 
     @classmethod
     def of(cls, own: str, named: str | None) -> "Calendar":
-        """That of the place which a line names, or else the user's own."""
+        """Return the calendar of the place that a line names, or else that of the user's own region."""
         calendar = cls(own if named is None else named)
         if named and calendar._days is None:
-            raise ToolError(f"No holidays are known for {calendar.name}. {_WEEKENDS_ALONE}")
+            raise ToolError(f"No holidays are known for {calendar.name}. {_HOW_TO_IGNORE_HOLIDAYS}")
         return calendar
 
     def add(self, start: date, count: int) -> Walk:
-        """The start is not counted."""
+        """Move by `count` business days, not counting the start."""
         if self._days is None:
             return Walk(_add_weekdays(start, count), count, self._note([], start))
         end, left, skipped = start, abs(count), []
-        for end in self._from(start, 1 if count > 0 else -1) if count else ():
-            if self._is_worked(end) and not (left := left - 1):
+        for end in self._days_after(start, 1 if count > 0 else -1) if count else ():
+            if self._is_working_day(end) and not (left := left - 1):
                 break
             skipped += [end] if self._is_day_off(end) else []
         return Walk(end, count, self._note(skipped, end))
 
     def count(self, start: date, end: date) -> Walk:
-        """The end is counted and the start is not."""
+        """Count the business days between two dates, including the end but not the start."""
         sign = -1 if end < start else 1
         if self._days is None:
             first, last = (day.toordinal() - (sign < 0) for day in (start, end))
             return Walk(end, _weekdays_to(last) - _weekdays_to(first), self._note([], end))
         count, skipped = 0, []
-        for _, day in zip(range(abs((end - start).days)), self._from(start, sign), strict=False):
-            count += sign * self._is_worked(day)
+        for _, day in zip(range(abs((end - start).days)), self._days_after(start, sign), strict=False):
+            count += sign * self._is_working_day(day)
             skipped += [day] if self._is_day_off(day) else []
         return Walk(end, count, self._note(skipped, end))
 
     def holiday(self, name: str, year: int) -> tuple[date, str] | None:
-        """Its main day that year and its full name: not its eve, a day off for it, or last year's end."""
+        """Return a holiday's main day in that year, and its full name.
+
+        The main day is not its eve, a day off in its place, or the end of a holiday that began the year
+        before.
+        """
         if self._days is None:
             return None
         found = self._days_named(name, year)
@@ -141,8 +151,8 @@ class Calendar:
 
     def _days_named(self, name: str, year: int) -> list[tuple[date, str]]:
         """List the days of this year and the one before that are named for a holiday, with their names."""
-        self._load(date(year, 1, 1))
-        days = self._open(self._days.supported_categories, [year - 1, year])
+        self._load_year(date(year, 1, 1))
+        days = self._package_calendar(self._days.supported_categories, [year - 1, year])
         return [
             (day, each)
             for day in sorted(days)
@@ -158,7 +168,7 @@ class Calendar:
             raise ToolError(f"{self.name} lists several days off for that, and not which is the day itself.")
         return kept[0]
 
-    def _open(self, categories: Any, years: list[int] | None = None, part: str = "") -> Any:
+    def _package_calendar(self, categories: Any, years: list[int] | None = None, part: str = "") -> Any:
         import holidays
 
         options = {"subdiv": part or self._part or None, "years": years, "categories": categories}
@@ -169,8 +179,12 @@ class Calendar:
         closed: dict[date, str] = {}
         for category in self._days.supported_categories:
             is_optional = category in ("optional", "government")
-            if wanted := "." if category in _CLOSED else is_optional and _ALSO_CLOSED.get(self._country):
-                days = self._open((category,), [year], part)
+            if (
+                wanted := "."
+                if category in _CLOSED_CATEGORIES
+                else is_optional and _ALSO_CLOSED.get(self._country)
+            ):
+                days = self._package_calendar((category,), [year], part)
                 closed = {
                     day: name
                     for day in days
@@ -179,20 +193,23 @@ class Calendar:
                 } | closed
         return closed
 
-    def _from(self, day: date, step: int) -> Iterator[date]:
+    def _days_after(self, day: date, step: int) -> Iterator[date]:
+        """Yield the days after this one, or before it if `step` is -1, loading each year's holidays."""
         year = None
         while True:
             check_in()
             day += timedelta(step)
             if day.year != year:
                 year = day.year
-                self._load(day)
+                self._load_year(day)
             yield day
 
-    def _load(self, day: date) -> None:
+    def _load_year(self, day: date) -> None:
         first, last = self._days.start_year, self._days.end_year
         if not first <= day.year <= last:
-            raise ToolError(f"The holidays of {self.name} are known for {first} to {last}. {_WEEKENDS_ALONE}")
+            raise ToolError(
+                f"The holidays of {self.name} are known for {first} to {last}. {_HOW_TO_IGNORE_HOLIDAYS}"
+            )
         if day.year in self._years:
             return
         self._years.add(day.year)
@@ -211,7 +228,7 @@ class Calendar:
         """Where the law gives only Sunday off, as in Hong Kong, banks do no business on Saturday either."""
         return bool(self._days.is_weekend(day) or (day.weekday() == 5 and self._days.weekend == {6}))
 
-    def _is_worked(self, day: date) -> bool:
+    def _is_working_day(self, day: date) -> bool:
         return day in self._days.weekend_workdays or not (day in self._closed or self._is_weekend(day))
 
     def _is_day_off(self, day: date) -> bool:
@@ -231,7 +248,7 @@ class Calendar:
 
 
 def holiday_key(name: str) -> str:
-    """The same for "Labour Day" and "labor", and for a name with a gloss in brackets."""
+    """Normalise a holiday's name, so that "Labour Day", "labor" and "Labor Day (observed)" are equal."""
     words = fold(re.sub(r"\(.*", "", name)).replace("labour", "labor")
     return re.sub(r"(?: (?:day|bank holiday|holiday))+$|^late ", "", words)
 
@@ -246,7 +263,8 @@ def _rank_name(name: str) -> tuple[bool, bool]:
     return _is_name_of_day_off(name), "(" in name.replace("(estimated)", "")
 
 
-def _part_of(country: Any, part: str) -> str:
+def _subdivision_code(country: Any, part: str) -> str:
+    """Return the package's code for a state, region or town, or "" if the national holidays apply there."""
     if not part:
         return ""
     names = {code: code for code in country.subdivisions} | country.subdivisions_aliases
@@ -261,7 +279,7 @@ def _part_of(country: Any, part: str) -> str:
             places = find_places(f"{name}, {country.country}") if len(name) > 3 else []
             if places and fold(places[0].label.partition(",")[0]) in wanted:
                 return code
-        if not _differs(country, wanted[-1]):
+        if not _may_have_own_holidays(country, wanted[-1]):
             return ""
     known = (
         f"Its parts are {', '.join(country.subdivisions)}." if country.subdivisions else "It has no parts."
@@ -269,7 +287,7 @@ def _part_of(country: Any, part: str) -> str:
     raise Unknown(f"No holidays are known for {part[:40]} in {country.country}. {known}")
 
 
-def _differs(country: Any, region: str) -> bool:
+def _may_have_own_holidays(country: Any, region: str) -> bool:
     """Whether a region that the package does not list may have holidays of its own."""
     if country.country in _LISTS_EXCEPTIONS:
         return region in _LISTS_EXCEPTIONS[country.country]
@@ -290,6 +308,6 @@ def _add_weekdays(day: date, count: int) -> date:
 
 
 def _weekdays_to(ordinal: int) -> int:
-    """How many there are from day 1, a Monday, up to and including this day."""
+    """Count the weekdays from day 1 of the calendar, a Monday, up to and including this day."""
     weeks, days = divmod(ordinal, 7)
     return 5 * weeks + min(days, 5)

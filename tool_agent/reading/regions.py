@@ -16,7 +16,10 @@ _IMPERIAL = {
 
 
 class Region:
-    """A code such as GB or US-CA, "none", or "" for the country of the user's zone, found when it matters."""
+    """The user's region, from a code such as GB or US-CA, or "none".
+
+    With an empty code, the country is taken from the user's time zone when it is first needed.
+    """
 
     def __init__(self, code: str = "", *, pays_in_sterling: bool = False) -> None:
         self._pays_in_sterling = pays_in_sterling
@@ -35,7 +38,7 @@ class Region:
 
     @cached_property
     def place(self) -> str:
-        """Its code, with the town of the user's zone in a country where holidays go by state."""
+        """The region's code. Where holidays differ by state, it includes the town of the user's time zone."""
         from tool_agent.reading.countries import BY_STATE, code_of
         from tool_agent.reading.places import find_places
         from tool_agent.reading.zones import own_zone
@@ -47,11 +50,14 @@ class Region:
 
     @property
     def reason(self) -> str:
-        """Why its measures were assumed."""
+        """The words with which a note explains why this region's measures were assumed."""
         return "as the price is in pounds" if self._pays_in_sterling else f"for the region {self}"
 
     def beside(self, results: Sequence[Quantity], named: Callable[[str], Quantity | None]) -> "Region":
-        """Outside the US, imperial if each price by volume behind the results is in sterling."""
+        """Return the region whose pints and gallons suit these results.
+
+        Outside the US, they are imperial if every price per volume that the results used is in sterling.
+        """
         from tool_agent.quantities.values import Amount
 
         values = [value for result in results for value in result.inputs]

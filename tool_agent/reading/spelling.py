@@ -1,4 +1,4 @@
-"""What every reader shares: plain forms for typographic marks, and the shape of what a scan finds."""
+"""Helpers that all the readers share: normalising typographic marks, and the result of a scan."""
 
 import re
 import unicodedata
@@ -24,28 +24,35 @@ _LEAD_IN = re.compile(
 )
 _ENDING = re.compile(r"(?i)(?![^, =?.])(?:,? please)?(?: ?=)?(?: ?\?|(?<![ap]\.m)\.)?$")
 # Letters that Unicode does not take apart into a base and an accent.
-_STROKED = str.maketrans({"æ": "ae", "œ": "oe"} | dict(zip("øłđðıħə", "olddiha", strict=True)))
+_UNDECOMPOSED_LETTERS = str.maketrans({"æ": "ae", "œ": "oe"} | dict(zip("øłđðıħə", "olddiha", strict=True)))
 
 
 class Found(NamedTuple, Generic[T]):
-    """What a scan read, or why it is refused although it is that kind of thing, and where it ends."""
+    """The result of a scan, and the position where it ends.
+
+    `value` is an error if the text is the right kind of thing but is refused, as 31 February is.
+    """
 
     value: T | ToolError
     end: int
 
     def sure(self) -> T:
+        """Return the value, or raise it if it is an error."""
         if isinstance(self.value, ToolError):
             raise self.value.with_traceback(None)  # It may come from a cache, and have been raised before.
         return self.value
 
 
 def plain_marks(text: str) -> str:
-    """With plain hyphens, quotes and operators. Every character keeps its place."""
+    """Replace typographic hyphens, quotes and operators with plain ones.
+
+    Every character keeps its position.
+    """
     return text if text.isascii() else text.translate(_MARKS)
 
 
 def tidy(text: str) -> str:
-    """With single spaces and plain marks, if it is short enough to read."""
+    """Collapse spaces and replace typographic marks. Raise ToolError if the text is too long to read."""
     if len(text) > MAX_LENGTH:
         raise ToolError(f"That is too long for a date, time or place: the limit is {MAX_LENGTH} characters.")
     return " ".join(plain_marks(text).split())
@@ -59,20 +66,20 @@ def without_courtesies(text: str) -> tuple[int, int]:
 
 
 def unaccented(text: str) -> str:
-    """In small letters, without Latin accents or typographic variants: Łódź is lodz."""
+    """Return the text in lower case, without Latin accents or typographic variants: Łódź becomes lodz."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", plain_marks(text)).casefold()
-    return re.sub("[\u0300-\u036f]", "", letters).translate(_STROKED)
+    return re.sub("[\u0300-\u036f]", "", letters).translate(_UNDECOMPOSED_LETTERS)
 
 
 def width_of(text: str) -> int:
-    """In the columns of a terminal."""
+    """Return the text's width in terminal columns."""
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 
 def longest(text: str, start: int, ends: Iterable[int], read: Callable[[str], T]) -> Found[T] | None:
-    """The longest text from `start` to one of the ends that `read` does not call unknown."""
+    """Read the longest text, from `start` to one of the ends, for which `read` does not raise Unknown."""
     for end in sorted(ends, reverse=True):
         try:
             return Found(read(text[start:end]), end)

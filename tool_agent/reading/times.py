@@ -13,11 +13,12 @@ from tool_agent.reading.zones import find_zone, scan_zone
 
 _HOUR = r"(?P<hour>\d\d?)"
 _SECOND = r"(?::(?P<second>\d\d)(?:\.\d+)?)?"
-_HALF = r"(?P<half>[ap]\.? ?m\b\.?|in the (?:morning|afternoon|evening)\b)"
-# These say that they are times. 7:30 alone may be a duration, and the loose ones may be numbers.
+_AM_OR_PM = r"(?P<half>[ap]\.? ?m\b\.?|in the (?:morning|afternoon|evening)\b)"
+# A marked spelling can only be a time. A bare one (7:30) may also be a duration, and a loose one (1530) may
+# be a number.
 _MARKED = (
     r"(?:12(?::00)? ?)?(?P<word>noon|midday|midnight)\b",
-    rf"{_HOUR}(?:[:.]?(?P<minute>\d\d){_SECOND})? ?(?:o'clock )?{_HALF}",
+    rf"{_HOUR}(?:[:.]?(?P<minute>\d\d){_SECOND})? ?(?:o'clock )?{_AM_OR_PM}",
 )
 _BARE = (rf"{_HOUR}:(?P<minute>\d\d){_SECOND}(?![\d:])", rf"{_HOUR}h(?P<minute>\d\d)\b")
 _LOOSE = (
@@ -30,16 +31,16 @@ _LOOSE = (
 _OFFSET = re.compile(
     r"(?i)z\b|[-+]\d\d(?::?\d\d)?(?![\w:.])| [-+]\d\d:?\d\d(?![\w:.])| ?[-+]\d:\d\d(?![\w:.])"
 )
-_GLOSS = re.compile(r" \((UTC[-+]\d\d:\d\d)\)")
+_OFFSET_IN_BRACKETS = re.compile(r" \((UTC[-+]\d\d:\d\d)\)")
 _JOINT = re.compile(r"(?i),? (?:(?:at|on) )?|(?<=\d)t(?=\d)")
-_MAY_OPEN = re.compile(r"(?i)\d|noon|mid")
+_MAY_START_TIME = re.compile(r"(?i)\d|noon|mid")
 _MAY_HAVE_TIME = re.compile(r"(?i)\d ?(?:[ap]\.? ?m\b|o'clock|in the)|\d[:h]\d\d|noon|mid")
 
 
 class WrittenTime(NamedTuple):
-    """The date and the zones are as written, or empty.
+    """A time of day, with its date and zone as they were written, or "" where they were not.
 
-    `stated` is an offset or abbreviation beside a place.
+    `stated` is an offset or abbreviation that was given as well as a place: the EST in "3pm EST New York".
     """
 
     since_midnight: timedelta
@@ -55,7 +56,7 @@ class WrittenTime(NamedTuple):
 
 
 def read_time(text: str, today: date) -> WrittenTime:
-    """For where the text is known to be a time, so that 1530 and 15.30 are."""
+    """Read a text that is known to be a time, so that 1530 and 15.30 count as times too."""
     words = re.sub(r"(?i)^(?:at|on) ", "", tidy(text))
     found = scan_time(words, 0, today, is_loose=True)
     if found is None:
@@ -68,7 +69,10 @@ def read_time(text: str, today: date) -> WrittenTime:
 
 
 def scan_time(text: str, start: int, today: date, *, is_loose: bool = False) -> Found[WrittenTime] | None:
-    """A time, with a date before or after it and a zone after it. With neither, 7:30 is one only if loose."""
+    """Scan a time of day, with any date before or after it and any zone after it.
+
+    With no date or zone, 7:30 counts as a time only if `is_loose`, which says that a time is expected here.
+    """
     if not (is_loose or may_hold_time(text, start)):
         return None
     if not (opening := _scan_date_and_clock(text, start, today, is_loose)):
@@ -81,11 +85,11 @@ def scan_time(text: str, start: int, today: date, *, is_loose: bool = False) -> 
             return Found(Ambiguous(cause), offset.end())
         if written.date or offset[0][0] != "-":  # 9:00-11:00 is a span
             written, end = written._replace(place=offset[0].strip()), offset.end()
-    written, end = _with_the_rest(written, text, end, today)
+    written, end = _add_date_and_zone(written, text, end, today)
     if not (is_loose or clock.re.pattern in _MARKED or written.date or written.place):
         return None
     try:
-        return Found(_timed(written, clock), end)
+        return Found(_with_time_of_day(written, clock), end)
     except ToolError as problem:
         return Found(problem, end)
 
@@ -96,18 +100,18 @@ def may_hold_time(text: str, start: int) -> bool:
 
 def may_be_date_or_time(text: str, start: int) -> bool:
     return may_be_date(text, start) or bool(
-        _MAY_OPEN.match(text, start) and _MAY_HAVE_TIME.search(text, start, start + 20)
+        _MAY_START_TIME.match(text, start) and _MAY_HAVE_TIME.search(text, start, start + 20)
     )
 
 
 def without_time(text: str) -> str:
-    """`tomorrow morning` as the day alone, for a tool that shows all of a day."""
+    """Cut `tomorrow morning` down to `tomorrow`, for a tool that shows the whole day."""
     text = re.sub(r"(?i)^this (?:morning|afternoon|evening)$", "today", text)
     return re.sub(r"(?i)(?<!\blast) (?:morning|afternoon|evening|night)$", "", text)
 
 
 def moments(written: WrittenTime, zone: Zone) -> list[datetime]:
-    """When the zone's clocks show this time: once, or twice as they go back."""
+    """Return the moments at which the zone's clocks show this time. There are two when the clocks go back."""
     day = read_date(written.date or "today", datetime.now(zone.tz).date())
     wall = datetime.combine(day, time()) + written.since_midnight
     found = occurrences(wall, zone)
@@ -154,20 +158,26 @@ def _is_timestamp(clock: re.Match[str], offset: re.Match[str]) -> bool:
 
 
 def _scan_clock(text: str, start: int, is_loose: bool) -> re.Match[str] | None:
-    if not _MAY_OPEN.match(text, start):
+    if not _MAY_START_TIME.match(text, start):
         return None
     spellings = (*_MARKED, *(_LOOSE[:2] if is_loose else ()), *_BARE, *(_LOOSE[2:] if is_loose else ()))
     return next(filter(None, (re.compile(each, re.I).match(text, start) for each in spellings)), None)
 
 
-def _with_the_rest(written: WrittenTime, text: str, end: int, today: date) -> tuple[WrittenTime, int]:
-    """The date and the zones after a time. The longer reading wins: Sun Valley is no Sunday."""
+def _add_date_and_zone(written: WrittenTime, text: str, end: int, today: date) -> tuple[WrittenTime, int]:
+    """Read any date and zones after a time. The longer reading wins, so Sun Valley is not read as Sunday."""
     while joint := _JOINT.match(text, end):
-        if (gloss := _GLOSS.match(text, end)) and not written.stated:  # As results print it: JST (UTC+09:00).
+        if (
+            gloss := _OFFSET_IN_BRACKETS.match(text, end)
+        ) and not written.stated:  # As results print it: JST (UTC+09:00).
             written, end = written._replace(place=gloss[1]), gloss.end()
             continue
         day = None if written.date else scan_date(text, joint.end(), today)
-        has_room = joint[0] == " " and not written.stated and (not written.place or _is_short(written.place))
+        has_room = (
+            joint[0] == " "
+            and not written.stated
+            and (not written.place or _is_offset_or_abbreviation(written.place))
+        )
         zone = scan_zone(text, joint.end()) if has_room else None
         if day and not (zone and zone.end > day.end):
             written, end = written._replace(date=text[joint.end() : day.end]), day.end
@@ -181,12 +191,12 @@ def _with_the_rest(written: WrittenTime, text: str, end: int, today: date) -> tu
     return written, end
 
 
-def _is_short(zone: str) -> bool:
+def _is_offset_or_abbreviation(zone: str) -> bool:
     """Whether it is an offset or an abbreviation, which a place may follow."""
     return bool(re.fullmatch(r"(?i)(?:utc|gmt)?[-+].*|z|[a-z]{1,3}t|utc", zone))
 
 
-def _timed(written: WrittenTime, clock: re.Match[str]) -> WrittenTime:
+def _with_time_of_day(written: WrittenTime, clock: re.Match[str]) -> WrittenTime:
     since_midnight = _since_midnight(clock)
     if written.date.lower() == "tonight" and since_midnight < timedelta(hours=13):
         if since_midnight:

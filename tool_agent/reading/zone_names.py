@@ -1,6 +1,6 @@
-"""Names and abbreviations that people use for zones, in folded form."""
+"""The names and abbreviations that people use for time zones, keyed as `places.fold` spells them."""
 
-# The clock of a region, summer time included: its title, its IANA zone and what people call it.
+# Names for a region's time all year round. Each row has the title, the IANA zone and the spellings.
 _CLOCKS = (
     ("US Eastern Time", "America/New_York", "et, eastern, us eastern, east coast, us east coast"),
     ("US Central Time", "America/Chicago", "ct, central, us central"),
@@ -14,8 +14,8 @@ _CLOCKS = (
 )
 CLOCKS = {name: (title, key) for title, key, names in _CLOCKS for name in names.split(", ")}
 
-# A name for one offset, in hours, which people also use all year for the clock of the zone beside it.
-# An abbreviation that is listed twice has its later meaning.
+# Each of these strictly means one UTC offset, given in hours, but people use it all year for the zone.
+# If an abbreviation is listed twice, the later row wins.
 _ABBREVIATIONS = (
     ("EST", "Eastern Standard", "America/New_York", -5),
     ("EDT", "Eastern Daylight", "America/New_York", -4),
@@ -95,12 +95,14 @@ ABBREVIATIONS = {
     for name in (short, title)
 }
 
-# Abbreviations with other meanings: one that is usual in English, or none.
+# Abbreviations with several meanings. Those in USUAL get their usual English meaning and this note. Those in
+# SHARED have no usual meaning, and are refused.
 USUAL = {
     "ist": "IST is read as India's time; for Ireland's or Israel's, name the country.",
     "cst": "CST is read as US Central Time; for China's, name the country.",
 }
 SHARED = {"ast": "Atlantic Time (America/Halifax, America/Puerto_Rico) or Arabia (Asia/Riyadh)"}
 
-# Arizona, Queensland and the Northern Territory keep these zones' winter time, by name, all year.
+# Arizona, Queensland and the Northern Territory use these zones' winter abbreviations all year, so in summer
+# such an abbreviation is ambiguous.
 KEPT_BY_NEIGHBOURS = ("America/Denver", "Australia/Sydney", "Australia/Adelaide")

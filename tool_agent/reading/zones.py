@@ -1,4 +1,4 @@
-"""From the name of a place or zone to its rules, which always come from the tzdata package."""
+"""Finds the time zone for a place or a zone's name. The rules always come from the tzdata package."""
 
 import os
 import re
@@ -20,16 +20,18 @@ from tool_agent.reading.zone_names import ABBREVIATIONS, CLOCKS, KEPT_BY_NEIGHBO
 if TYPE_CHECKING:
     from zoneinfo import ZoneInfo
 
-DOMINANCE = 5  # how many times a place must outweigh each namesake that keeps another time
-MAIN_SHARE = 0.94  # of a country's or region's people, for their clock to stand for all of it
-_NEARNESS = 10  # how many times more a namesake weighs if it is in the user's own country
-_SMALL, _WELL_KNOWN = 1_000_000, 20_000_000  # weights
-_BORROW_NAMES = ("us", "ca", "au", "nz", "za")  # Their small towns are often called after places elsewhere.
+# A place is chosen only if it has over this many times the weight of each namesake in another time zone.
+DOMINANCE = 5
+MAIN_SHARE = 0.94  # A country or region is given one zone if at least this share of its people live in it.
+_HOME_ADVANTAGE = 10  # A namesake's weight is multiplied by this if it is in the user's own country.
+_SMALL_TOWN_WEIGHT, _WELL_KNOWN_WEIGHT = 1_000_000, 20_000_000
+# Small towns in these countries are often named after places elsewhere.
+_COUNTRIES_WITH_BORROWED_NAMES = ("us", "ca", "au", "nz", "za")
 
-_OWN = ("", "local", "here", "my", "mine", "me")
+_OWN_ZONE_WORDS = ("", "local", "here", "my", "mine", "me")
 _UTC = ("utc", "z", "zulu", "universal", "coordinated universal")
 _CONTINENTS = ("africa", "asia", "europe", "north america", "south america", "oceania")
-# Words of a request. Towns have these names, but in small letters they are never meant.
+# Ordinary words that are also the names of towns. In lower case they never mean the town.
 _NOT_PLACES = {
     "date", "time", "sunrise", "sunset", "christmas", "lira", "split", "total", "break", "lunch", "mile",
     "day", "today", "tomorrow", "week", "money", "price", "sale", "tip", "tax", "best", "most", "man", "same",
@@ -42,14 +44,17 @@ _PIECE = re.compile(
     r"|[^\W\d][\w']*(?:/[^\W\d][\w-]*(?:\+\d+)?)*"
 )
 _BETWEEN = re.compile(r"(?:\.?,? |[-.]| & )(?!(?:in|to|into|when|if|until|till)\b)")
-_LONGEST = 9  # words
+_MAX_WORDS = 9  # words
 
 RULES = f"Zone rules: tzdata {tzdata.IANA_VERSION}."
 FOLDER = Path(tzdata.__file__).parent
 
 
 def caveats(zone: Zone, moment: datetime) -> list[str]:
-    """What a result must say about how the name was read. Ambiguous if the season leaves it in doubt."""
+    """Return the notes that say how a zone's name was read.
+
+    Raise Ambiguous if summer time leaves an abbreviation with two meanings at that moment.
+    """
     local = moment.astimezone(zone.tz)
     notes = [zone.note] if zone.note else []
     if zone.named_offset is None or zone.named_offset == local.utcoffset():
@@ -67,7 +72,7 @@ def caveats(zone: Zone, moment: datetime) -> list[str]:
 def scan_zone(text: str, start: int, *, is_whole: bool = False) -> Found[Zone] | None:
     ends: list[int] = []
     end = start
-    while len(ends) < _LONGEST and (piece := _PIECE.match(text, end)):
+    while len(ends) < _MAX_WORDS and (piece := _PIECE.match(text, end)):
         if piece[0] not in _NOT_PLACES or (piece[0] == "time" and ends):
             ends.append(piece.end())
         elif end == start and piece[0] != "the":
@@ -79,7 +84,7 @@ def scan_zone(text: str, start: int, *, is_whole: bool = False) -> Found[Zone] |
 
 
 def load_zone(key: str) -> "ZoneInfo":
-    """The rules for an IANA name in any letter case. `ZoneInfo(key)` would prefer the system's older ones."""
+    """Load an IANA zone, named in any letter case. `ZoneInfo(key)` would prefer the system's older rules."""
     if key.lower() not in _keys():
         raise Unknown(f"{key[:60]!r} is not an IANA time zone. Send one like Europe/London.")
     return _load(_keys()[key.lower()])
@@ -89,7 +94,7 @@ def find_zone(place: str) -> Zone:
     """The zone of an IANA name, offset, abbreviation, country, region or city. "" is the user's own."""
     place = tidy(place)
     bare = re.sub(r"(?i)(?:^| )(?:time ?zone|time)$", "", place)
-    if fold(bare) in _OWN and (fold(bare) or not place):
+    if fold(bare) in _OWN_ZONE_WORDS and (fold(bare) or not place):
         return own_zone()
     zone = _by_offset(bare) or _by_common_name(fold(bare)) or _by_place(bare) or _by_key(bare)
     if zone is None:
@@ -125,7 +130,7 @@ def own_zone() -> Zone:
 
 @cache
 def country_of(zone: str) -> str:
-    """An older name, such as Asia/Calcutta or US/Eastern, stands for the zone that it links to."""
+    """Return the code of a zone's country, or "". An older name such as Asia/Calcutta follows its link."""
     if zone in ("UTC", "Etc/UTC"):
         return ""
     countries = {row[2]: row[0] for row in rows_of("zone.tab")}
@@ -135,7 +140,7 @@ def country_of(zone: str) -> str:
 
 
 def rows_of(name: str) -> list[list[str]]:
-    """Of one of tzdata's tables."""
+    """Read one of tzdata's tables as rows of fields."""
     lines = (FOLDER / "zoneinfo" / name).read_text("utf-8").splitlines()
     return [line.split() for line in lines if line and not line.startswith("#")]
 
@@ -171,7 +176,7 @@ def _by_common_name(name: str) -> Zone | None:
 
 
 def _by_key(text: str) -> Zone | None:
-    """An IANA name, or the last part of one, which covers outposts too small for the gazetteer."""
+    """Look up an IANA name or its last part, which covers outposts too small for the gazetteer."""
     name = text.lower().replace(" ", "_")
     if name not in _keys():
         name = next((key for key in _keys() if key.endswith(f"/{name}")), "")
@@ -188,13 +193,15 @@ def _by_place(text: str) -> Zone | None:
     if not places:
         return None
     first = places[0]
-    home = _home() if places[1:] or first.weight < _WELL_KNOWN else ""
+    home = _home_country() if places[1:] or first.weight < _WELL_KNOWN_WEIGHT else ""
     close = [
-        p for p in places if p.weight * DOMINANCE * (_NEARNESS if home in p.within else 1) >= first.weight
+        p
+        for p in places
+        if p.weight * DOMINANCE * (_HOME_ADVANTAGE if home in p.within else 1) >= first.weight
     ]
-    if fold(text) == fold(first.label.partition(",")[0]) and _may_be_other(text, first, home):
+    if fold(text) == fold(first.label.partition(",")[0]) and _may_mean_elsewhere(text, first, home):
         raise Ambiguous(f"{text!r} may mean somewhere other than {first.label}. Add the region or country.")
-    if close[1:] and len({_clock(_main_key(place)) for place in close}) > 1:
+    if close[1:] and len({_weekly_offsets(_main_key(place)) for place in close}) > 1:
         candidates = "; ".join(f"{place.label} ({_main_key(place)})" for place in close[:6])
         raise Ambiguous(
             f"{text!r} is ambiguous: it could be {candidates}. Add the region or country, or send the zone."
@@ -208,16 +215,18 @@ def _by_place(text: str) -> Zone | None:
     return Zone(load_zone(key), f"most of {first.label} ({key}, not {rest})")
 
 
-def _home() -> str:
-    """The country of the user's zone, folded."""
+def _home_country() -> str:
+    """Return the code of the country that the user's zone is in, in lower case."""
     return country_of(str(own_zone().tz)).lower()
 
 
-def _may_be_other(text: str, town: Place, home: str) -> bool:
+def _may_mean_elsewhere(text: str, town: Place, home: str) -> bool:
     """Whether a small town's bare name is likelier a code, such as WA, or a place too small to be listed."""
-    if "country" in town.within or town.weight >= _WELL_KNOWN:
+    if "country" in town.within or town.weight >= _WELL_KNOWN_WEIGHT:
         return False
-    is_borrowed = town.weight < _SMALL and not town.within.isdisjoint(_BORROW_NAMES)
+    is_borrowed = town.weight < _SMALL_TOWN_WEIGHT and not town.within.isdisjoint(
+        _COUNTRIES_WITH_BORROWED_NAMES
+    )
     return (
         len(text) < 3
         or (len(text) == 3 and text.isupper())
@@ -236,11 +245,11 @@ def _people_by_clock(place: Place) -> Counter[str]:
     largest: dict[tuple[timedelta | None, ...], str] = {}
     people: Counter[str] = Counter()
     for key, count in Counter(place.zones).most_common():
-        people[largest.setdefault(_clock(key), key)] += count
+        people[largest.setdefault(_weekly_offsets(key), key)] += count
     return people
 
 
-def _clock(key: str) -> tuple[timedelta | None, ...]:
+def _weekly_offsets(key: str) -> tuple[timedelta | None, ...]:
     """A zone's offset in each week of the coming year."""
     tz, start = load_zone(key), datetime.now(UTC).replace(hour=12)
     return tuple((start + timedelta(weeks=week)).astimezone(tz).utcoffset() for week in range(53))

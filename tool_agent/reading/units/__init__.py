@@ -1,1 +1,1 @@
-"""Units: the catalogue, their spellings and compounds, and which meaning fits the other side."""
+"""Reading units: the catalogue, spellings, compound units, and choosing among a spelling's meanings."""

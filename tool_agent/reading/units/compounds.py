@@ -21,7 +21,7 @@ _LONGEST_NAME = 5  # In words.
 
 _POWER_BEFORE = {"square": 2, "sq": 2, "sqr": 2, "cubic": 3, "cu": 3}
 _POWER_AFTER = {"squared": 2, "cubed": 3}
-# "10 feet square" is 100 square feet, so these are safe only below the line: "per second square".
+# "10 feet square" is 100 square feet, so these are powers only in a denominator: "per second square".
 _POWER_BELOW = _POWER_AFTER | {"square": 2, "sq": 2, "cube": 3}
 _DIVIDERS = {"/", "per", "an", "a", "every", "each"}
 _DIFFERENCE = r"(?i)^(?:delta[ _]?|[Δ∆] ?)|[ _]\(?(?:difference|change|interval|delta|rise)\)?$"
@@ -41,13 +41,16 @@ _REWRITES = (
 
 
 def plain_unit(text: str) -> str:
-    """Plain forms for the typographic marks in a unit."""
+    """Replace the typographic marks in a unit with plain ones: m² becomes m^2."""
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", plain_marks(text))
     return " ".join(plain_marks(unicodedata.normalize("NFKC", text)).split())
 
 
 def read_unit(phrase: str) -> tuple[Unit, ...]:
-    """Every meaning of a unit phrase, likeliest first. Money may stand alone on either side of the line."""
+    """Return every meaning of a unit phrase, likeliest first.
+
+    A currency may be the whole numerator or the whole denominator, as in $/kg or miles per dollar.
+    """
     if len(phrase) > MAX_LENGTH:
         raise ToolError(f"A unit may be at most {MAX_LENGTH} characters long.")
     if not (meanings := _meanings(phrase.strip())):
@@ -57,33 +60,35 @@ def read_unit(phrase: str) -> tuple[Unit, ...]:
 
 @lru_cache(maxsize=4096)
 def _meanings(phrase: str) -> tuple[Unit, ...]:
-    meanings = _measures(phrase)
+    meanings = _physical_units(phrase)
     head, *rest = re.split(r"(?= ?/|(?:^| )(?i:per|an?|every|each) )", phrase, maxsplit=1)
     is_sure = meanings and meanings[0].rank == LISTED and name_key(head) not in ALSO_UNITS
     if head and not is_sure and (money := as_units(head)):
-        below = _below(rest[0]) if rest else [PLAIN]
+        below = _denominators(rest[0]) if rest else [PLAIN]
         meanings += [currency.times(unit) for currency in money for unit in below]
     elif rest and not meanings:  # miles per dollar, or the "per euro" after $1.08
-        below = _below(rest[0])
-        meanings = [above.times(unit) for above in (_measures(head) if head else [PLAIN]) for unit in below]
+        below = _denominators(rest[0])
+        meanings = [
+            above.times(unit) for above in (_physical_units(head) if head else [PLAIN]) for unit in below
+        ]
     return tuple(replace(unit, typed=phrase) for unit in sorted(meanings, key=lambda unit: unit.rank))
 
 
-def _below(words: str) -> list[Unit]:
-    if measures := [unit for unit in _measures(words) if not unit.above]:
+def _denominators(words: str) -> list[Unit]:
+    if measures := [unit for unit in _physical_units(words) if not unit.above]:
         return measures
     money = as_units(re.sub(r"^ ?(?:/|per )", "", words))
     return [unit.inverse for unit in money if unit.rank < NEEDS_OTHER_MONEY]
 
 
-def _measures(phrase: str) -> list[Unit]:
+def _physical_units(phrase: str) -> list[Unit]:
     text, is_difference = re.subn(_DIFFERENCE, "", plain_unit(phrase))
     if not (text.isascii() and text.isalpha() and len(text) != 2 and text[:2].lower() not in ("sq", "cu")):
         for pattern, replacement in _REWRITES:
             text = re.sub(pattern, replacement, text)
     region, text = take_region(text)
     try:
-        readings = _read_glossed(phrase, text) or _Parser(phrase, text).whole()
+        readings = _read_with_brackets(phrase, text) or _UnitParser(phrase, text).whole()
     except Unknown:
         return []
     if region:
@@ -93,23 +98,30 @@ def _measures(phrase: str) -> list[Unit]:
     return sorted(readings, key=lambda reading: reading.rank)
 
 
-def _read_glossed(phrase: str, text: str) -> list[Unit]:
-    """A closing bracket explains a unit, as in "miles (mi)" or "ounces (troy)". It never multiplies it."""
+def _read_with_brackets(phrase: str, text: str) -> list[Unit]:
+    """Read a unit that ends in brackets, as in "miles (mi)" or "ounces (troy)".
+
+    The words in brackets explain the unit, and never multiply it.
+    """
     match = re.fullmatch(r"([^(]*[^(*/ ])(?<!\bper) *\(([^()]+)\) *", text)
     if not match:
         return []
     unit, gloss = match.groups()
     if qualified := vocabulary().look_up(" ".join(f"{gloss} {unit}".split())):
         return qualified
-    meanings = {reading.name() for reading in _Parser(phrase, gloss).whole()}
-    agreed = [reading for reading in _Parser(phrase, unit).whole() if reading.name() in meanings]
+    meanings = {reading.name() for reading in _UnitParser(phrase, gloss).whole()}
+    agreed = [reading for reading in _UnitParser(phrase, unit).whole() if reading.name() in meanings]
     if not agreed:
         raise _unknown(phrase)
     return agreed
 
 
-class _Parser:
-    """quotient = product ("/" product)*, so everything after a "/" is below the line, as in W/m K."""
+class _UnitParser:
+    """Parses a compound unit into all its meanings.
+
+    The grammar is quotient = product ("/" product)*, so all that follows a "/" is in the denominator, as in
+    W/m K.
+    """
 
     def __init__(self, phrase: str, text: str) -> None:
         self._phrase = phrase
@@ -205,13 +217,13 @@ class _Parser:
 
 
 def _distinct(readings: list[Unit]) -> list[Unit]:
-    """Each meaning once, at its best rank."""
+    """Remove repeated meanings, keeping the best rank of each."""
     worst_first = sorted(readings, key=lambda reading: -reading.rank)
     return list({(reading.key, reading.dimension): reading for reading in worst_first}.values())
 
 
 def why_unknown(phrase: str) -> str:
-    """For a measure that has no fixed size, the reason. Otherwise the empty string."""
+    """Explain why a measure with no fixed size cannot be converted. Return "" for any other phrase."""
     reasons = (why for pattern, why in NO_FIXED_SIZE.items() if re.fullmatch(pattern, phrase.strip().lower()))
     return next((f"Cannot convert {phrase.strip()!r}. {reason}" for reason in reasons), "")
 

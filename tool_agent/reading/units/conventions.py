@@ -1,4 +1,4 @@
-"""What a result says about the conventions it used, and the units that have no fixed size."""
+"""The notes that state a result's conventions, and the reasons why some units have no fixed size."""
 
 CALENDAR = "A year is taken as 365.25 days and a month as a twelfth of that, 30.4375 days."
 ONE_TURN = "One cycle is taken as one revolution."
@@ -30,7 +30,7 @@ NOTES = {
     "millipascal": "mPa is millipascals; megapascals are MPa.",
 }
 
-# By unit and by the base of its prefix.
+# Keyed by the unit and the base of its prefix: 10 for kilo, 2 for kibi.
 PREFIX_NOTES = {("byte", 10): "kB, MB and GB go in steps of 1000; say KiB, MiB or GiB for steps of 1024."}
 
 NO_FIXED_SIZE = {

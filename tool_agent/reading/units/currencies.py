@@ -23,7 +23,7 @@ UNLISTED = {
 }
 # The day the euro took over, and the units to one euro.
 REPLACED = {"BGN": (date(2026, 1, 1), "1.95583"), "HRK": (date(2023, 1, 1), "7.53450")}
-# For gold and the like, which have no minor unit.
+# The decimal places shown for gold and the like, which have no minor unit.
 FINE_PLACES = 6
 
 # Everyday names, as "spellings of the noun: CODE adjectives, ...". A noun alone means all that it lists.
@@ -63,16 +63,29 @@ SIGNS = {
     "us$": "USD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "hk$": "HKD", "s$": "SGD",
     "nt$": "TWD", "mx$": "MXN", "r$": "BRL", "jp¥": "JPY", "cn¥": "CNY", "e£": "EGP",
 }  # fmt: skip
-# Shared, but said alone these mean their first currency by wide convention. The result says so.
-_CONVENTIONAL = {"$", "dollar", "buck", "c$", "£", "pound", "¥", "rs", "rupee", "won", "ruble", "rouble"}
-# Also units of measure, which come first.
+# Several currencies share each of these, but by convention it means the first. The result says so.
+_HAS_DEFAULT_CURRENCY = {
+    "$",
+    "dollar",
+    "buck",
+    "c$",
+    "£",
+    "pound",
+    "¥",
+    "rs",
+    "rupee",
+    "won",
+    "ruble",
+    "rouble",
+}
+# These are also units of measure, and that meaning is preferred.
 ALSO_UNITS = {"pound", "cup", "kgs", "kip", "dram", "kc", "kr", "rs", "kyd", "mwk"}
-# Also ordinary words. In small letters they are money only beside other money: "100 try to rub".
-_ORDINARY = {
+# In lower case these count as money only beside other money, as in "100 try to rub".
+_ALSO_ORDINARY_WORDS = {
     "all", "amd", "bam", "bob", "cop", "gel", "imp", "mad", "mop", "pen", "php", "rub", "sos", "top", "try",
     "colon", "cordoba", "crown", "gold", "platinum", "real", "silver", "sol", "sole", "sum",
 }  # fmt: skip
-NEEDS_OTHER_MONEY = 20  # The rank of those.
+NEEDS_OTHER_MONEY = 20  # The `Unit.rank` of a currency that was spelled as one of those words.
 _MONEY = Size(Fraction(1), frozenset({("money", 1)}))
 
 
@@ -90,28 +103,28 @@ def find_currency(text: str) -> Named:
 def as_units(text: str) -> list[Unit]:
     """The currencies that the text may be taken for, ranked as meanings of a unit."""
     codes, key, note = meanings(text), name_key(text), ""
-    if codes[1:] and key in _CONVENTIONAL:
+    if codes[1:] and key in _HAS_DEFAULT_CURRENCY:
         note = f"Read {text.strip()!r} as {codes[0]}; for another, such as {codes[1]}, give its code."
         codes = codes[:1]
-    is_word = key in _ORDINARY and not text.isupper()
+    is_word = key in _ALSO_ORDINARY_WORDS and not text.isupper()
     rank = NEEDS_OTHER_MONEY if is_word else SECOND_MEANING if key in ALSO_UNITS else LISTED
     return [Unit((Term(currency(code)._replace(note=note), typed=text),), rank=rank) for code in codes]
 
 
 def currency(code: str) -> Named:
-    """A code that ISO has withdrawn since it was stored still makes a currency."""
-    places = str(_iso().get(code, {}).get("CcyMnrUnts", 2))
+    """Make the unit for a currency code. It accepts a stored code that ISO has since withdrawn."""
+    places = str(_iso_table().get(code, {}).get("CcyMnrUnts", 2))
     return Named(code, code, "money", _MONEY, places=int(places) if places.isdigit() else FINE_PLACES)
 
 
 def official_name(code: str) -> str:
-    return UNLISTED.get(code) or str(_iso()[code]["CcyNm"])
+    return UNLISTED.get(code) or str(_iso_table()[code]["CcyNm"])
 
 
 def meanings(text: str) -> list[str]:
     """The codes that this text can mean, the likeliest first."""
     code = text.strip().upper()
-    return [code] if code in _iso() or code in UNLISTED else _index().get(name_key(text), [])
+    return [code] if code in _iso_table() or code in UNLISTED else _index().get(name_key(text), [])
 
 
 def name_key(text: str) -> str:
@@ -120,7 +133,7 @@ def name_key(text: str) -> str:
     return plain.removesuffix("s") if len(plain) > 3 else plain
 
 
-def _iso() -> Mapping[str, Mapping[str, object]]:
+def _iso_table() -> Mapping[str, Mapping[str, object]]:
     from iso4217 import raw_table
 
     return raw_table
@@ -134,7 +147,7 @@ def _index() -> dict[str, list[str]]:
         for member in members.split(","):
             code, adjectives = member.split(maxsplit=1)
             pairs += [(f"{a} {n}", code) for a in ["", *adjectives.split("/")] for n in nouns.split("/")]
-    pairs += [(str(row["CcyNm"]), code) for code, row in _iso().items() if code]
+    pairs += [(str(row["CcyNm"]), code) for code, row in _iso_table().items() if code]
     pairs += [(name, code) for code, name in UNLISTED.items()]
     index: dict[str, list[str]] = {}
     for name, code in pairs:

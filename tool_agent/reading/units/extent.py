@@ -1,4 +1,4 @@
-"""How far a unit runs in a line: in "85 km/h in hours", up to the h."""
+"""Finds where a unit ends in a line: in "85 km/h in hours", it ends after the h."""
 
 import re
 from collections.abc import Container
@@ -25,36 +25,60 @@ _PIECE = re.compile(
     r"(?P<power>(?:\^|\*\*)(?:\(-?\d\)|-?\d)(?![\d.])|⁻?[¹²³⁴-⁶]"
     r"|(?:[023]|(?<=[shm])-[12])(?=$|[/*)]| (?!\d)))?"
 )
-_OPERATED = re.compile(rf"[/*-] ?(?:100 ?)?({LETTER}+)")
-# These begin what comes after a unit, and no unit's name has them.
-_ENDINGS = {"to", "into", "as", "at", "x", "by", "plus", "minus", "times", "from", "for", "and", "is", "mod"}
+_WORD_AFTER_OPERATOR = re.compile(rf"[/*-] ?(?:100 ?)?({LETTER}+)")
+# These words end a unit, since no unit's name contains them.
+_WORDS_AFTER_UNIT = {
+    "to",
+    "into",
+    "as",
+    "at",
+    "x",
+    "by",
+    "plus",
+    "minus",
+    "times",
+    "from",
+    "for",
+    "and",
+    "is",
+    "mod",
+}
 # After "in", these show that it is inches.
 _AFTER_INCHES = re.compile(
     r"(?i)\.?(?:$| ?[-+*/^),;=²³÷→]|[23]\b|_| (?:(?:to|into|as|x|by|per|plus|minus|times|at|is|and|split)\b"
     r"|in (?!$)|squared|cubed|(?:of )?(?:hg|mercury|wc|water|h2o)\b|(?:lbf?s?|ozf?) (?:to|in)\b))"
 )
-_AFTER_FEET = re.compile(r"(?i)(?:lbf?s?|ozf?|sq|square|cu|cubic|per)\.? $")
+# In the middle of a compound unit, "in" is inches only after one of these, as in "lb in" or "sq in".
+_BEFORE_INCHES = re.compile(r"(?i)(?:lbf?s?|ozf?|sq|square|cu|cubic|per)\.? $")
 _USUAL_DIVISOR_LETTERS = "hHsmgLld"  # After a slash, these are units and not variables.
 
 
 def scan_unit(
     text: str, start: int, home: Region = NOWHERE, names: Container[str] = (), *, is_target: bool = False
 ) -> Found[list[Unit]] | None:
-    """Every meaning of the unit. A word among `names` stands for its value after an operator."""
+    """Scan a unit, and return every meaning of it.
+
+    After an operator, a word in `names` is the user's variable and not a unit. `is_target` says that the unit
+    is what a conversion asks for.
+    """
     words = text[start : start + MAX_REACH + _LOOK_AHEAD]
-    clashes = () if is_target else tuple(word for word in _OPERATED.findall(words) if word.lower() in names)
+    clashes = (
+        ()
+        if is_target
+        else tuple(word for word in _WORD_AFTER_OPERATOR.findall(words) if word.lower() in names)
+    )
     if not (found := _scan(words, home, clashes, is_target)):
         return None
     return Found(found.value if isinstance(found.value, ToolError) else found.value.copy(), start + found.end)
 
 
-@lru_cache(maxsize=1024)  # Lines that come in numbers mostly differ in their numbers.
+@lru_cache(maxsize=1024)  # The lines of a large batch mostly repeat the same units.
 def _scan(text: str, home: Region, names: tuple[str, ...], is_target: bool) -> Found[list[Unit]] | None:
     ends: list[int] = []
     clash, end = None, 0
     for _ in range(MAX_PIECES):
         piece = _PIECE.match(text, end, MAX_REACH)
-        if not piece or _is_over(piece, is_first=not ends, is_target=is_target):
+        if not piece or _is_past_unit(piece, is_first=not ends, is_target=is_target):
             break
         if piece["word"] in names and piece["joint"].strip() in ("/", "*", "-"):
             if piece["joint"] != "/":
@@ -64,7 +88,7 @@ def _scan(text: str, home: Region, names: tuple[str, ...], is_target: bool) -> F
             ends.append(piece.end("word"))
             break
         ends += [piece.end("word"), end := piece.end()]
-    found = longest(text, 0, set(ends), lambda words: at_home(_meanings(words, is_target), home))
+    found = longest(text, 0, set(ends), lambda words: at_home(_safe_meanings(words, is_target), home))
     if found and clash and found.end > clash.start("word"):
         word = clash["word"]
         cause = (
@@ -84,20 +108,20 @@ def _is_subtraction(piece: re.Match[str]) -> bool:
     return len(piece["word"]) > 2 or bool(_scan(piece.string[piece.end() :], NOWHERE, (), False))
 
 
-def _is_over(piece: re.Match[str], *, is_first: bool, is_target: bool) -> bool:
+def _is_past_unit(piece: re.Match[str], *, is_first: bool, is_target: bool) -> bool:
     text, word, joint = piece.string, piece["word"].lower(), piece["joint"]
-    if word in _ENDINGS or (is_first and joint in ("*", "_")):
+    if word in _WORDS_AFTER_UNIT or (is_first and joint in ("*", "_")):
         return True
     if word == "in" and joint in ("", " ") and not (is_target and is_first):
         is_inches = _AFTER_INCHES.match(text, piece.end("word"))
-        return not (is_inches and (is_first or _AFTER_FEET.search(text, 0, piece.start("word"))))
+        return not (is_inches and (is_first or _BEFORE_INCHES.search(text, 0, piece.start("word"))))
     is_call = text[piece.end("word") :].startswith("(") and not text[piece.end("word") :].startswith("(s)")
     return (is_call and word != "per") or (is_first and word.startswith("(") and joint.strip() != "/")
 
 
 @lru_cache(maxsize=1024)
-def _meanings(words: str, is_target: bool) -> tuple[Unit, ...]:
-    """Those that are safe in a line, where a stray word or an unknown name must not pass for a unit."""
+def _safe_meanings(words: str, is_target: bool) -> tuple[Unit, ...]:
+    """Return the meanings that are safe in a line, where a stray word must not be mistaken for a unit."""
     meanings = tuple(unit for unit in read_unit(words) if _is_safe(unit, words.strip(), is_target))
     if not meanings:
         raise Unknown(words)

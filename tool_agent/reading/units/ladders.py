@@ -7,6 +7,7 @@ from tool_agent.quantities.units import Named
 from tool_agent.reading.units.compounds import plain_unit
 from tool_agent.reading.units.vocabulary import vocabulary
 
+# A ladder lists, from largest to smallest, the units that can be mixed in one amount.
 _LADDERS = (
     ("mile", "yard", "foot", "inch"),
     ("kilometre", "metre", "centimetre", "millimetre"),
@@ -17,7 +18,7 @@ _LADDERS = (
     ("year", "month", "week", "day", "hour", "minute", "second"),
     ("degree", "arcminute", "arcsecond"),
 )
-# What a number with no unit counts, after one of these: 5 foot 11.
+# The unit that is implied for a bare number after each of these, as in 5 foot 11.
 GOES_WITHOUT_SAYING = {
     "foot": "inch",
     "stone": "pound",
@@ -30,7 +31,7 @@ Steps = tuple[Named, ...]
 
 
 def find_steps(spellings: list[str]) -> Steps:
-    """The units, if there are several and they go down one ladder."""
+    """Return the units that the spellings name, if there are several and they descend one ladder."""
     meanings = [_meanings(spelling) for spelling in spellings] if spellings[1:] else []
     for ladder in _LADDERS if meanings else ():
         rungs = [rung for options in meanings for rung, name in enumerate(ladder) if name in options]
@@ -41,7 +42,10 @@ def find_steps(spellings: list[str]) -> Steps:
 
 @lru_cache(maxsize=256)
 def mixed_target(phrase: str) -> Steps:
-    """The steps in a target such as "feet and inches", or none."""
+    """Return the units in a conversion's target such as "feet and inches".
+
+    It is empty for any other target.
+    """
     words = re.split(r"[\s,+&_.:-]+", plain_unit(phrase))
     return find_steps([word for word in words if word.lower() not in ("", "and")])
 

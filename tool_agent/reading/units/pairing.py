@@ -51,13 +51,19 @@ class Pair(NamedTuple):
 
 
 def choose_pair(sources: Sequence[Unit], targets: Sequence[Unit], *, to_convert: bool = True) -> Pair:
-    """The meanings are likeliest first. Only a conversion may turn a rate upside down."""
+    """Choose a meaning from each list so that the two measure the same thing.
+
+    Each list has its likeliest meaning first. Only a conversion may invert a rate, as from mpg to L/100km.
+    """
     return _choose(tuple(sources), tuple(targets), to_convert, *map(id, sources), *map(id, targets))
 
 
 @lru_cache(maxsize=1024)
 def _choose(sources: Sequence[Unit], targets: Sequence[Unit], to_convert: bool, *identities: int) -> Pair:
-    """Equal units may have been typed in ways that matter here, so the cache also goes by identity."""
+    """`identities` is only part of the cache's key.
+
+    Equal units may have been typed in ways that matter here.
+    """
     pairs = [
         pair
         for source in sources
@@ -67,9 +73,9 @@ def _choose(sources: Sequence[Unit], targets: Sequence[Unit], to_convert: bool, 
         and not (is_excluded(source, target) or is_excluded(target, source))
     ]
     if not pairs:
-        raise _mismatch(sources[0], targets[0], to_convert)
+        raise _mismatch_error(sources[0], targets[0], to_convert)
     best = min(pairs, key=_rank)
-    if not to_convert and best.source.has("money"):  # Cents beside a currency that has them are its own.
+    if not to_convert and best.source.has("money"):  # Cents beside euros are euro cents, and so on.
         pairs = [pair for pair in pairs if pair.source == pair.target] or pairs
         best = min(pairs, key=_rank)
     _refuse_tie(best, pairs, to_convert)
@@ -88,17 +94,17 @@ def _refuse_tie(best: Pair, pairs: list[Pair], to_convert: bool) -> None:
         if differs and (only_case_differs or _rank(rival) == _rank(best)):
             side = 0 if best.source != rival.source else 1
             alike = (pair for pair in pairs if _rank(pair) == _rank(best))
-            raise _undecided([pair[side] for pair in (best, rival, *alike)])  # type: ignore[misc]
+            raise _ambiguity_error([pair[side] for pair in (best, rival, *alike)])  # type: ignore[misc]
 
 
 def choose_alone(meanings: Sequence[Unit]) -> Unit:
-    """The meaning of a unit that has no other side."""
+    """Choose the meaning of a unit when there is no other unit to match it with."""
     best = meanings[0]
     if best.rank >= NEEDS_OTHER_MONEY:
         raise Ambiguous(f"{best.typed!r} is no unit here. If the currency is meant, write {best.name()}.")
     tied = [unit for unit in meanings if unit.rank == best.rank and unit.dimension == best.dimension]
     if any(unit.size != best.size or (unit.has("money") and unit != best) for unit in tied):
-        raise _undecided(tied)
+        raise _ambiguity_error(tied)
     return best
 
 
@@ -116,30 +122,37 @@ def pair_of(source: Unit, target: Unit) -> Pair | None:
 
 @lru_cache(maxsize=1024)
 def rate_of(unit: Unit) -> str:
-    """Which rate per distance a unit is, whichever way up, or the empty string."""
+    """Return the kind of rate per distance, such as speed, that a unit or its inverse measures, or ""."""
     if unit.lone:
         return "speed" if unit.kind == "speed" else ""
-    halves = set(_halves(unit))
-    return next((kind for kind, per in _PER_DISTANCE.items() if halves == {_of("metre"), _of(per)}), "")
+    halves = set(_dimensions_above_and_below(unit))
+    return next(
+        (
+            kind
+            for kind, per in _PER_DISTANCE.items()
+            if halves == {_dimension_of("metre"), _dimension_of(per)}
+        ),
+        "",
+    )
 
 
 def kind_of(unit: Unit) -> str:
-    named = (kind for kind, like in _COMPOUND_KINDS.items() if _of(like) == unit.dimension)
+    named = (kind for kind, like in _COMPOUND_KINDS.items() if _dimension_of(like) == unit.dimension)
     return unit.kind or rate_of(unit) or next(named, "")
 
 
-def _of(phrase: str) -> Powers:
+def _dimension_of(phrase: str) -> Powers:
     return read_unit(phrase)[0].dimension
 
 
 def _same_meaning(source: Unit, target: Unit) -> bool:
     """Dimensions can agree by accident: L/100km is not an area, and g/kg is not ml/L."""
     if not source.dimension and "proportion" not in (source.kind, target.kind) and source and target:
-        return _halves(source) == _halves(target)
+        return _dimensions_above_and_below(source) == _dimensions_above_and_below(target)
     return (rate_of(source) == "fuel economy") == (rate_of(target) == "fuel economy")
 
 
-def _halves(unit: Unit) -> tuple[Powers, Powers]:
+def _dimensions_above_and_below(unit: Unit) -> tuple[Powers, Powers]:
     return unit.above.dimension, unit.below.dimension
 
 
@@ -147,12 +160,12 @@ def _rank(pair: Pair) -> int:
     return pair.source.rank + pair.target.rank
 
 
-def _undecided(meanings: Sequence[Unit]) -> Ambiguous:
+def _ambiguity_error(meanings: Sequence[Unit]) -> Ambiguous:
     *names, last = dict.fromkeys(unit.name() for unit in meanings)
     return Ambiguous(f"{meanings[0].typed!r} could be {', '.join(names)} or {last}. Write out which.")
 
 
-def _mismatch(source: Unit, target: Unit, to_convert: bool) -> ToolError:
+def _mismatch_error(source: Unit, target: Unit, to_convert: bool) -> ToolError:
     kinds = kind_of(source), kind_of(target)
     first, second = (
         f"{unit.name()} ({kind})" if kind and kind != "thing" else unit.name() or "a plain number"

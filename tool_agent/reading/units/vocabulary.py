@@ -12,7 +12,8 @@ from tool_agent.once import once
 from tool_agent.quantities.units import Named, Size, Term, Unit
 from tool_agent.reading.units.conventions import NOTES, ONE_TURN, PREFIX_NOTES
 
-# Ranks: the spelling as listed, the same in another case, a worse match of case, a second meaning.
+# How well a spelling fits a meaning, best first: exactly as listed, in another letter case, in a letter case
+# that fits another unit better, or as a second meaning. These are values of `Unit.rank`.
 LISTED, _RECASED, _BADLY_RECASED, SECOND_MEANING = range(4)
 
 _DECIMAL_PREFIXES = {
@@ -41,15 +42,16 @@ class _Entry(NamedTuple):
     meaning: str
     rank: int = LISTED
     must_stand_alone: bool = False
-    is_turning: bool = False  # A hertz, beside revolutions.
+    is_turning: bool = False  # Hertz read as revolutions per second, for use beside rpm.
 
 
 class Vocabulary:
     def __init__(self, catalogue: str, sizes: str) -> None:
         self._sizes = {row[0]: row[1:] for row in (line.split("\t") for line in sizes.splitlines())}
         self._rows: dict[str, tuple[str, str, str]] = {}  # A name's plural, kind and size.
-        self._prefixes: dict[str, dict[str, bool]] = {}  # Those that a name takes, and whether each is rare.
-        self._made: dict[str, Named] = {}
+        # For each unit, the prefixes that it takes and whether each is rare.
+        self._prefixes: dict[str, dict[str, bool]] = {}
+        self._built_units: dict[str, Named] = {}
         self._symbols: defaultdict[str, list[_Entry]] = defaultdict(list)
         self._any_case: defaultdict[str, list[tuple[str, _Entry]]] = defaultdict(list)
         self._names: defaultdict[str, list[_Entry]] = defaultdict(list)
@@ -64,13 +66,13 @@ class Vocabulary:
                 self._add(cells[0], _items(cells[1]), _items(cells[2]))
             else:
                 self._add_row(kind, *([cells[0], "", "", cells[1], ""] if kind == "thing" else cells[:5]))
-        self._add_data_habits()
+        self._add_data_spellings()
 
     def unit(self, name: str) -> Named:
-        """Raises KeyError if there is none of that name."""
-        if name not in self._made:
-            self._made[name] = self._from_row(name) if name in self._rows else self._with_prefix(name)
-        return self._made[name]
+        """Return the unit with this name in the catalogue. Raise KeyError if there is none."""
+        if name not in self._built_units:
+            self._built_units[name] = self._from_row(name) if name in self._rows else self._with_prefix(name)
+        return self._built_units[name]
 
     def __contains__(self, name: str) -> bool:
         return name in self._rows or any(self._prefixed(name, lambda rest: [_Entry(rest)]))
@@ -95,7 +97,7 @@ class Vocabulary:
         found += self._by_symbol(spelling)
         if len(spelling) > 2 and spelling[-1] in "sS":
             found += self._by_symbol(spelling[:-1])
-        return [self._meant(entry, spelling) for entry in found]
+        return [self._unit_for(entry, spelling) for entry in found]
 
     def _prefixed(self, word: str, entries: Callable[[str], list[_Entry]]) -> Iterator[_Entry]:
         for symbol, (prefix, _, _) in _PREFIXES.items():
@@ -108,7 +110,8 @@ class Vocabulary:
         one_case = spelling.islower() or spelling.isupper()
         if not one_case and any(entry.rank == LISTED for entry in exact):
             return exact  # Someone who types "Nm" or "mW" has chosen the case.
-        others = self._any_case.get(spelling.lower(), []) if spelling != "US" else []  # It is the country.
+        # "US" is the country, and not microseconds.
+        others = self._any_case.get(spelling.lower(), []) if spelling != "US" else []
         # Capitals are evidence ("Mwh" is nearer MWh than mWh). Small letters alone are not.
         scores = [0 if spelling.islower() else sum(map(str.__eq__, spelling, symbol)) for symbol, _ in others]
         return exact + [
@@ -116,7 +119,7 @@ class Vocabulary:
             for score, (_, entry) in zip(scores, others, strict=True)
         ]
 
-    def _meant(self, entry: _Entry, typed: str) -> Unit:
+    def _unit_for(self, entry: _Entry, typed: str) -> Unit:
         terms = []
         for operator, name, power in re.findall(r"([*/]?)([^*/^]+)(?:\^(\d) ?)?", entry.meaning):
             unit = self.unit(name.strip())
@@ -187,8 +190,10 @@ class Vocabulary:
             for key in (*keys, *(symbol.lower() for symbol in symbols if not rare)):
                 self._names[key].append(turning)
 
-    def _add_data_habits(self) -> None:
-        """In small letters, "mb" is bytes and "mbps" is bits. "MBPS" is likelier bits."""
+    def _add_data_spellings(self) -> None:
+        """Add the usual spellings of data sizes and rates: "mb" is bytes, "mbps" is bits, "MBPS" is likelier
+        bits.
+        """
         self._symbols["kb"].clear()
         for prefix in ("", "k", "M", "G", "T", "P"):
             word = _PREFIXES[prefix][0] if prefix else ""
@@ -220,7 +225,7 @@ def _items(cell: str) -> list[str]:
 
 
 def _name_key(name: str) -> str:
-    """The same for every case, number, spacing and national spelling of a name."""
+    """Normalise a name's letter case, plural, spacing and British or American spelling."""
     return "".join(map(_word_key, name.lower().replace("-", " ").split()))
 
 
