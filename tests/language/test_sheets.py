@@ -189,6 +189,13 @@ def test_an_exported_sheet_opens_with_its_comments_and_revisions(tmp_path):
     assert value(typed("set people to 5", "total + each", flags=["--attach", out])[-1]) == "5487"
 
 
+def test_times_of_day_exported_as_values_open_as_the_same_times(tmp_path):
+    out, times = tmp_path / "day.calc", "[5pm, noon, midnight, 11pm + 2 hours, 1am - 2 hours, 3pm + 0.5 s]"
+    *_, before, _ = typed("a = 3pm", f"b = {times}", "set a to b", "a", f"/export {out}")
+    (after,) = typed("a", flags=["--attach", out])
+    assert (value(after), after["answer"]) == (value(before), before["answer"])
+
+
 def test_exports_keep_numbers_as_numbers_and_text_as_text(tmp_path):
     (spend := tmp_path / "spend.csv").write_text("who,day,amount\n=1+1,2026-01-31,-3.50\n@cmd,2026-02-01,7\n")
     exports = [

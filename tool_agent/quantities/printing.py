@@ -161,8 +161,10 @@ def as_typed(value: Value) -> str | None:
             )
         case Moment(at):
             return f"{at:%Y-%m-%d %H:%M:%S} {getattr(at.tzinfo, 'key', '') or show_offset(at.utcoffset())}"
-        case Day() | Clock():
+        case Day():
             return script_value(value)
+        case Clock():
+            return _clock_as_typed(value)
         case Truth(holds):
             return "1 == 1" if holds else "1 != 1"
         case Items(values) if values[1:]:
@@ -228,6 +230,17 @@ def _show_moment(at: datetime, place: str) -> str:
 
 def _time_of(clock: Clock) -> time:
     return (datetime.min + clock.since_midnight % timedelta(1)).time()
+
+
+def _clock_as_typed(clock: Clock) -> str:
+    """Format a time of day with am or pm, because a bare 17:00:00 would be read back as 17 hours."""
+    at, days = _time_of(clock), clock.since_midnight.days
+    text = f"{at.hour % 12 or 12}:{at:%M:%S} {'am' if at.hour < 12 else 'pm'}"
+    if at.microsecond:
+        text += f" + 0.{at.microsecond:06} seconds"
+    if days:  # Adding a day would give the time a date, so the days are written as hours.
+        text += f" {'+' if days > 0 else '-'} {24 * abs(days)} hours"
+    return text
 
 
 def _digits(amount: Amount, readable: bool) -> tuple[str, bool]:
