@@ -15,6 +15,7 @@ HOW_OFTEN = {
 }  # fmt: skip
 ONCE_A = {
     "year": "annually",
+    "calendar quarter": "quarterly",
     "month": "monthly",
     "fortnight": "fortnightly",
     "week": "weekly",

@@ -279,10 +279,18 @@ FUNCTIONS = (
         Function(name + ", cosec" * (name == "csc"), partial(_ratio, name), example)
         for name, example in _RATIO_EXAMPLES.items()
     ),
-    Function("asin, arcsin", _plain(angles.asin, IN_RADIANS, RADIAN), "degrees(asin(0.5)) = 30"),
-    Function("acos, arccos", _plain(angles.acos, IN_RADIANS, RADIAN), "degrees(acos(0.5)) = 60"),
     Function(
-        "atan, arctan",
+        "asin, arcsin, inverse sin, inverse sine",
+        _plain(angles.asin, IN_RADIANS, RADIAN),
+        "degrees(asin(0.5)) = 30",
+    ),
+    Function(
+        "acos, arccos, inverse cos, inverse cosine",
+        _plain(angles.acos, IN_RADIANS, RADIAN),
+        "degrees(acos(0.5)) = 60",
+    ),
+    Function(
+        "atan, arctan, inverse tan, inverse tangent",
         _plain(lambda r, x: angles.atan2(r, x, ONE), IN_RADIANS, RADIAN),
         "degrees(atan(1)) = 45",
     ),

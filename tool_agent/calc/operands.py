@@ -31,6 +31,7 @@ _AFTER_ORIGIN = {"to", "in", "into", "is", "plus", "minus", "+", "-", "->", "→
 # A rate is never cut short before these: $1500 a month is not $1500.
 _PER = {"per", "a", "an", "each", "every", "/"}
 _PHYSICAL_WORDS = {name.split()[0] for name in PHYSICAL}
+_RECIPROCAL = re.compile(r"(?<![\d.])1 ?/ ?\(|\)(?:\^\(?-1|⁻¹)")  # Of a bracket.
 _CUSTOMARY_PARTS = {2, 3, 4, 5, 6, 8, 10, 16, 32, 64}
 
 
@@ -140,6 +141,9 @@ def _amounts(source: Source, place: int) -> list[Candidate]:
         return shorter
     whole = candidate(source, place, found)
     number = scan_number(text, place)
+    fraction = scan_fraction(text, place) if "/" in text else None
+    if fraction and fraction.end < found.end and source.name_at(tokens.after(fraction.end)):
+        number = fraction  # As in 1/2 b h.
     if not number or isinstance(number.value, ToolError) or number.end >= found.end:
         return [whole, *_shorter(source, place, found)]
     bare, after = candidate(source, place, Found(Amount(number.value), number.end)), tokens.after(number.end)
@@ -223,7 +227,7 @@ def _may_divide(source: Source, place: int, found: Found[Amount]) -> bool:
         return False
     *whole, top, bottom = map(int, re.split("[-/]", text[place : fraction.end]))
     is_customary = top < bottom and bottom in _CUSTOMARY_PARTS
-    is_divided = text[place - 1 : place] in ("/", "^") or re.search(r"(?<![\d.])1 ?/ ?\(", text[:place])
+    is_divided = text[place - 1 : place] in ("/", "^") or _RECIPROCAL.search(text)
     return not whole and (source.is_lenient or bool(is_divided) or not is_customary)
 
 
@@ -284,7 +288,8 @@ def _holiday(words: str) -> Holiday:
         raise Unknown(words)
     key, (first, _, rest) = holiday_key(name), name.partition(" ")
     is_named = key in KNOWN_HOLIDAYS or _sounds_like_holiday(name)
-    if not place and key not in KNOWN_HOLIDAYS and (holiday_key(rest) in KNOWN_HOLIDAYS or is_named):
+    may_name_country = holiday_key(rest) in KNOWN_HOLIDAYS or (is_named and " " in rest)
+    if not place and key not in KNOWN_HOLIDAYS and may_name_country:
         with suppress(Unknown):
             return Holiday(holiday_key(rest), years[0] if years else None, find_country(first))
     if key and (is_named or (place and years)):

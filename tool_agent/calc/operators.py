@@ -216,8 +216,8 @@ def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
 
 
 def _electrical(one: Amount, other: Amount) -> Amount:
-    """Reads F as farads and C as coulombs when the other amount is electrical."""
-    if one.unit.kind != "temperature" or other.unit.has("temperature"):
+    """Reads F as farads, C as coulombs and H as henries when the other amount is electrical."""
+    if (one.unit.kind != "temperature" and one.unit.typed != "H") or other.unit.has("temperature"):
         return one
     units = (
         unit

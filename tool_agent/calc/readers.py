@@ -77,6 +77,7 @@ _RESERVED = {
 }
 _BEFORE_MINUS = {"times", "by", "of", "to", "from", "and", "is", "plus", "minus", "than", "in", "over", "at"}
 _BEFORE_MINUS |= {"if", "then", "else", "step"}
+_MORTGAGES = ("mortgage", "home loan", "house loan")
 _NOT_ALONE = ("turn", "point", "hand", "chain", "cycle", "all", "try", "a", "us", "in")
 _DIGITS = str.maketrans("⁻⁺" + SUPERSCRIPTS, "-+0123456789")
 
@@ -522,7 +523,7 @@ READERS: dict[str, Reader] = {
     "none": _phrases(lambda _, words: "" if re.fullmatch("(?i)(public |bank )?holidays", words) else None, 2),
     "weekday": _phrases(_weekday, 1),
     "numeral": _unnamed(_phrases(_roman, 1)),
-    "mortgage": _phrases(lambda source, word: "" if word.lower() == "mortgage" else None, 1),
+    "mortgage": _phrases(lambda source, word: "" if word.lower() in _MORTGAGES else None, 2),
     **dict.fromkeys(("often", "compounded"), _often),
     "every": _phrases(_every, 3),
 }

@@ -150,7 +150,9 @@ def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[N
     low, high = map(_written, ends) if any(map(_has_ending, ends)) else (None, None)
     if low and high and low.digits < high.digits:
         is_tight = " " not in source.text[node.place - 1 : node.place + 2]
-        if high.scale > low.scale or (is_tight and bool(low.amount.unit) != bool(high.amount.unit)):
+        if high.scale > low.scale or (
+            is_tight and bool(low.amount.unit.above) != bool(high.amount.unit.above)
+        ):
             cause = "this could be a subtraction or a range. Write both numbers in full, with spaces"
             return [Refused(cause, node.place, node.gives)]
     return _addition(source, node, left, right)
@@ -168,6 +170,12 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
         if is_applied(top, "log") and not top.operands[1:]:
             whole = apply("log", [*top.operands, *right.operands], top.place)
             return [outer._replace(operands=(*outer.operands[:-1], whole)) if outer else whole]
+    if is_applied(left, "/") and _is_rate_after_slash(source, node, left, right):
+        rate = apply("()", [apply("/", [left.operands[1], right], node.place)], node.place)
+        return [
+            apply("/", [apply("()", [left], left.place), right], node.place),
+            apply("/", [left.operands[0], rate], left.place),
+        ]
     bottom = _written(right) if _has_ending(right) else None
     if bottom and bottom.amount.unit.kind == "angle" and is_applied(_edge(left, -1), "pi"):
         return [_with_ending_outside(node, left, bottom)]
@@ -176,6 +184,14 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
         if is_small and source.tokens.splits_fraction(node.place):
             return [node, _with_ending_outside(node, left, bottom)]
     return [node]
+
+
+def _is_rate_after_slash(source: Source, node: Apply, left: Apply, right: Node) -> bool:
+    """Whether the spacing of "200 mg / 100 mg/2 ml" makes its last two amounts look like one rate."""
+    if min(left.place, node.place) < 1:
+        return False
+    is_spaced_so = source.text[left.place - 1] == " " and source.text[node.place - 1] != " "
+    return is_spaced_so and all((x := written_amount(each)) and x.unit for each in (left.operands[1], right))
 
 
 def _power(source: Source, node: Apply, base: Node, right: Node) -> list[Node]:

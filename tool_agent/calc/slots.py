@@ -145,6 +145,11 @@ def _worked(source: Source, node: Node, start: int, end: int) -> list[Node]:
     return [node] if isinstance(node, Apply | Name) and start < end and node[0] != "unit" else []
 
 
+def _written(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """Accepts an amount that is written out after a space. The A of A$4 is no article."""
+    return [node] if written_amount(node) and source.text[start - 1 : start] in " " else []
+
+
 def _working(source: Source, node: Node, start: int, end: int) -> list[Node]:
     """Accepts a part that counts business days."""
     words = source.text[max(start, end - 200) : end]
@@ -189,7 +194,11 @@ OPEN: dict[str, Open] = {
     "halved": Open(
         _AMOUNTS, lambda line, node, start, end: [node] * (line.tokens[start].word not in ("a", "an"))
     ),
-    "written": Open(_all_but(NUMBER), _if(written_amount), "atom"),
+    "written": Open(_all_but(NUMBER), _written, "atom"),
+    "basis": Open(
+        _AMOUNTS, _if(lambda node: not (isinstance(node, Literal) and node.text.lower() == "quarter"))
+    ),
+    "parts": Open(_AMOUNTS, _if(lambda node: not is_applied(node, "+", "-") or _is_headcount(node))),
     "food": Open((MEASURE,), _if(lambda node: (amount := written_amount(node)) and amount.substance), "atom"),
     "when": Open(TIMES),
     "time": Open((TIME, CLOCK, EITHER)),

@@ -44,6 +44,7 @@ PRECEDENCES = {
     "statement": Precedence(LINE, LINE, WHAT_IF, LINE, opens_line=True),
     "what-if": Precedence(WHAT_IF, WHAT_IF, RANGE, STEP),
     "condition": Precedence(OR, WHAT_IF, OR, WHAT_IF),
+    "comprehension": Precedence(WHAT_IF, WHAT_IF, OR, WHAT_IF),
     "or": _from_the_left(OR),
     "and": _from_the_left(AND),
     "not": Precedence(NOT, NOT, NOT, NOT),

@@ -46,6 +46,7 @@ INGREDIENTS = (
     ("corn syrup", "341", "19350"),
     ("cocoa powder, cocoa, unsweetened cocoa", "86", "19165"),
     ("chocolate chips, choc chips, chocolate morsels", "168", "19080"),
+    ("semisweet chocolate chips, semi-sweet chocolate chips", "168", "19080"),
     ("mini chocolate chips", "173", "19080"),
     ("large chocolate chips", "182", "19080"),
     ("rolled oats, oats, porridge oats, quick oats", "81", "08120"),

@@ -4,7 +4,7 @@ CALENDAR = "A year is taken as 365.25 days and a month as a twelfth of that, 30.
 ONE_TURN = "One cycle is taken as one revolution."
 
 NOTES = {
-    **dict.fromkeys(("month", "year", "decade", "century", "millennium"), CALENDAR),
+    **dict.fromkeys(("month", "calendar quarter", "year", "decade", "century", "millennium"), CALENDAR),
     "US ton": "A US (short) ton is 2000 lb; say tonne or UK ton for the others.",
     "UK ton": "A UK (long) ton is 2240 lb.",
     "UK cup": "A UK cup is taken as half a UK pint; say metric cup for 250 ml.",

@@ -137,6 +137,8 @@ def _is_safe(unit: Unit, words: str, is_target: bool) -> bool:
         return False
     if last.per > 1 and not re.search(r"(?i)\bper\b", words) and last.unit.kind not in ("length", "mass"):
         return False
+    if last.per > 1 and " / " in words and unit.above.kind == last.unit.kind:  # 200 mg / 100 mg
+        return False
     return is_target or not _may_divide_by_name(words, last.unit)
 
 
