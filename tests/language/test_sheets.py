@@ -263,3 +263,8 @@ def test_the_chat_previews_draws_and_edits_a_sheet(tmp_path, monkeypatch):
         terminal.wait("6,330.00")
         terminal.ask("/plot")
         terminal.wait(lambda: re.search("[⠁-⣿]{3}", terminal.text))
+
+
+def test_the_sheet_shows_each_line_that_a_total_adds():
+    shown = typed("Hotel: $300", "15% of $80", "total", "2 + 2", "/sheet")[-1]["answer"]
+    assert [line.split(" = ")[0].strip() for line in shown.splitlines()] == ["Hotel", "15% of $80", "total"]

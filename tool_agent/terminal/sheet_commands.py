@@ -12,7 +12,7 @@ from tool_agent.core.tool import Row
 from tool_agent.core.turn import TurnFailed
 from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import Quantity
-from tool_agent.quantities.sheet import Sheet, SheetLine
+from tool_agent.quantities.sheet import Sheet, SheetLine, lasting, sources
 from tool_agent.terminal.attaching import work_out_sheet
 from tool_agent.terminal.fitting import safe
 from tool_agent.terminal.layout import lay_out
@@ -21,10 +21,13 @@ EMPTY = "The sheet is empty. A line such as rent = $1,450 or Flights: £845 star
 
 
 def sheet(names: Sheet) -> str:
+    """The named lines and comments, and any unnamed line that those rest on, as a total may."""
     rows = []
-    for line in names.lines:
+    for line in (names.lines[at] for at in sources(names.lines, lasting(names.lines))):
         if line.name and line.quantity:
             rows.append(_named_row(line, line.quantity, names))
+        elif line.quantity:
+            rows.append(Row(line.text.partition("#")[0].strip() or line.quantity.label, line.quantity.value))
         elif line.text.startswith("#"):
             rows.append(Row(line.text))
     return "\n".join(lay_out(rows, _width())) if rows else EMPTY
