@@ -126,6 +126,16 @@ def test_the_cells_of_a_query_and_of_a_file_that_the_model_was_shown():
     check_twins(Talk("Sales?", attachments=[Attachment("sales.csv", SALES)]), BY_REGION)
 
 
+def test_a_label_belongs_to_the_figure_that_it_stands_with():
+    talk = Talk("Which region sold more?").got(table(SALES))
+    check_twins(talk, "North, with 412 units to West's {297|412}.")
+
+
+def test_a_small_count_is_held_to_its_row():
+    talk = Talk("How many people are in Sales?").got(table("team | headcount\nSales | 2\nSupport | 7"))
+    check_twins(talk, "Sales has **{2|4} people**.")
+
+
 def test_a_month_in_digits_is_named_in_words():
     talk = Talk("What did I spend in October?").got(
         table("month | total\n2026-09 | 1209.05\n2026-10 | 1177.45")
@@ -141,6 +151,7 @@ def test_a_month_in_digits_is_named_in_words():
         "Accounts (USD in thousands)\nitem | 2025 | staff\nParks | 2340 | 12",
         "(In thousands) | 2025 | staff\nParks | 2340 | 12",
         "item | Funding ($000) | staff\nParks | 2340 | 12",
+        "item | 2025 | staff\nNULL | USD'Thousand | NULL\nParks | 2340 | 12",
         "item | 2025 | staff\nNULL | (in thousands) | NULL\nParks | 2340 | 12",
     ],
 )

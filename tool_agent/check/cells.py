@@ -69,7 +69,7 @@ class FileLayout:
 
     def _read_headings(self, header: int, cells: list[str], *, is_top: bool) -> None:
         for column, cell in enumerate(cells):
-            if not (scale := scale_in(cell, is_heading=is_top)).factors:
+            if not (scale := scale_in(cell, is_heading=is_top or len(cell) < 20)).factors:
                 continue
             self._columns[header, column] = scale
             # A cell with nothing but the scale often stands over one column and speaks for them all.

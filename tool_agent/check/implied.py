@@ -118,12 +118,13 @@ def _units_behind(fact: Fact, depth: int = 0) -> list[Measure] | None:
     if fact.constants or depth > 5:
         return None
     units: list[Measure] = []
+    only_adds = isinstance(fact.said, Quantity) and not re.search(r"[*/^(]", fact.working)
     for each in fact.inputs:
         if each.measures:
             units += [] if each.kind in (MONEY, PERCENT) else each.measures[:1]
         elif each.inputs and (behind := _units_behind(each, depth + 1)) is not None:
             units += behind
-        elif each.inputs or (each.number or Fraction(0)) not in range(12):
+        elif each.inputs or not (only_adds or (each.number or 0) in range(12)):
             return None
     return list(dict.fromkeys(units)) if all(unit.size for unit in units) else None
 

@@ -50,6 +50,15 @@ class Judge:
         for verdict in verdicts:
             if verdict.status == "unchecked" and verdict.expected and stated.isdisjoint(verdict.expected):
                 verdict.contradict(self._facts.latest(verdict.expected))
+        main = self.main_figure(verdicts) if "many" in self._evidence.question.words else None
+        if (
+            main
+            and main.is_passing
+            and not self._evidence.final_results
+            and self.is_bold(main)
+            and everyday.is_count(main.cues)
+        ):
+            self.by_label.hold_count(main, stated)
         return [*verdicts, *self._lone_weekday()]
 
     def is_bold(self, verdict: Verdict) -> bool:

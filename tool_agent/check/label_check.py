@@ -15,6 +15,7 @@ from tool_agent.prose.cues import Cues
 from tool_agent.prose.mentions import Mention
 from tool_agent.prose.text import Prose
 
+MAX_COUNT = 30  # A result that is larger is not what a small number was meant for.
 MAX_SOURCES = 40  # of one figure, that are held against its labels
 
 
@@ -70,6 +71,15 @@ class LabelCheck:
             wrong = [x for x in labels if x.words and not x.is_weak and not matched(own, [x])]
             self._settle(verdict, own, rival, wrong, is_rival_stated=rival in stated)
 
+    def hold_count(self, verdict: Verdict, stated: set[Fact]) -> None:
+        """A small number that is the answer's main figure must be the count that its labels name."""
+        if any(not fact.origin.is_user for fact in verdict.facts) or verdict.cues.is_denied:
+            return
+        labels = self._labels_of(verdict.cues)
+        named = [fact for fact in best_matches("", labels, self._facts) if self._evidence.is_fresh(fact)]
+        if len(named) == 1 and named[0] not in stated and (named[0].number or 0) in range(MAX_COUNT):
+            verdict.contradict(named[0])
+
     def _settle(
         self, verdict: Verdict, own: Fact, rival: Fact, wrong: list[Label], *, is_rival_stated: bool
     ) -> None:
@@ -97,7 +107,7 @@ class LabelCheck:
         for fact in labelled[:MAX_SOURCES]:
             if rival := self._rival(fact, labels, cues):
                 pairs.append((fact, rival))
-            elif not fact.origin.is_data or matched(fact, labels):  # A file has almost any value somewhere.
+            elif not fact.origin.is_data or _is_named_cell(fact, labels):
                 return None
         if not pairs or any(_is_independent(fact, *pairs[0]) for fact in verdict.facts if not fact.words):
             return None
@@ -143,6 +153,13 @@ def _with_asked(labels: list[Label], asked: list[Label], *, is_clock: bool) -> l
     own = {label.aspect for label in labels}
     own |= {NAME} if HOUR in own else set()  # It is that hour's figure, whatever was asked for.
     return labels + [x for x in asked if x.aspect not in own and not (x.aspect == HOUR and is_clock)]
+
+
+def _is_named_cell(cell: Fact, labels: list[Label]) -> bool:
+    """A file has almost any value somewhere, so a cell clears a figure only if the labels are its own."""
+    own = matched(cell, labels)
+    firm = [label for label in labels if label.words and not label.is_weak]
+    return any(label.aspect != NAME for label in own) or (bool(own) and all(label in own for label in firm))
 
 
 def _is_no_claim(cues: Cues, facts: list[Fact]) -> bool:

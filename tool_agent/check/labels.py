@@ -100,7 +100,9 @@ class Labels:
             labels = [label for label in labels if label.words or label.start < mention.start] or labels
         if len(rivals) == len(labels) and _take_turns(rivals, labels):
             return [labels[rivals.index(mention)]]
-        return self._owned(mention, labels, rivals) or ([] if aspect == HOUR or mention.clocks else labels)
+        if (own := self._owned(mention, labels, rivals)) or aspect == HOUR or mention.clocks:
+            return own
+        return [x._replace(is_weak=x.start > mention.start) for x in labels]  # 11 medals to Russia's 8
 
     def _own_names(
         self, mention: Mention, names: list[Label], rivals: list[Mention], clause: Clause
@@ -131,7 +133,7 @@ class Labels:
             return bool(is_next) and not self._other_words(clause, lead, label.start)
         if self._is_qualifier(label) and self._lower[label.end : mention.start] not in (" ", " of "):
             return False
-        return len(self._other_words(clause, label.end, mention.start)) <= 1
+        return len(self._other_words(clause, label.end, mention.start)) <= 2
 
     def _is_qualifier(self, label: Label) -> bool:
         return _QUALIFIER.search(self._lower, max(label.start - 24, 0), label.start) is not None

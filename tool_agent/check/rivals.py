@@ -104,4 +104,5 @@ def best_matches(kind: object, labels: list[Label], facts: Facts) -> list[Fact]:
             pool = narrowed
         elif label.aspect == DAY and label.words:
             return []
-    return list(pool) if pool and len(pool) < 20 else []
+    results = [fact for fact in pool or () if not fact.origin.is_user]
+    return results if len(results) < 20 else []
