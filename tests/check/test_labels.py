@@ -65,6 +65,14 @@ WORKSHEETS = {
         "4.20 * 5 * 52",
         "About £1,092 {a year|a month}.\nThat comes to £1,092 {annually|weekly}.",
     ),
+    "Flights are £845 each and the hotel £1,260. For 2 to 5 people?": (
+        "people = 2\ncost = £845 * people + £1260\ncost with people = 2..5",
+        "For 3 people it is {£3,795|£4,640}.\n| People | Cost |⏎|---|---|⏎| 3 | £3,795 |⏎| 4 | £4,640 |",
+    ),
+    "$320,000 at 6.25% over 30 years?": (
+        "plan = schedule($320000, 6.25%, 30 years)",
+        "Over 30 years, you begin with {$1,666.67|$303.63} of interest.",
+    ),
     "I make $23 an hour, 38 hours a week.": ("$23/h * 38 h/week", "You make $874 {a week|a month}."),
     "A jacket is $240, with 35% off. What do I pay?": (
         "$240 * (1 - 35%)",
@@ -236,3 +244,9 @@ def test_the_main_figure_has_the_label_of_its_line():
         ("$35", "", False),
         ("$221", "cost", True),
     ]
+
+
+def test_a_scale_in_a_cell_beyond_the_headings_still_counts():
+    file = Attachment("a.csv", "item | sales\nNULL | NULL | (in millions)\nParks | 23", tool="query")
+    talk = Talk("Sales?", attachments=[file]).got(table("item | sales\nParks | 23"), "query", sql="SELECT *")
+    assert talk.marked("Parks sold $23 million.") == {}

@@ -80,7 +80,8 @@ class FileLayout:
         """For a figure that a query took from this file."""
         scale = self._whole
         for (header, column), own in self._columns.items():
-            is_named = self._lines[header].split(_BAR)[column].lower() in query.lower()
+            heading = self._lines[header].split(_BAR)[column : column + 1]  # None, if its row is longer.
+            is_named = any(name.lower() in query.lower() for name in heading)
             scale = scale.joined(own._replace(is_sure=is_named))
         return scale
 

@@ -91,17 +91,23 @@ def _known_words(
                 break
             best, best_end = (phrases[phrase], more.end()) if phrases[phrase] else (best, best_end)
         inside = _mention_at(mentions, token.start())
-        if best and _is_meant(token, *best, inside if inside and inside.numbers else None, reach):
+        following = TOKEN.match(text, token.end() + 1) if token[0].isdecimal() else None
+        is_beside = 0 < reach >= token.start() - 1 or bool(following and stem(following[0]) in phrases)
+        if best and _is_meant(token, *best, inside if inside and inside.numbers else None, is_beside):
             reach = best_end
             yield Label(token.start(), reach, best[0], frozenset([best[1]]))
 
 
-def _is_meant(token: re.Match[str], aspect: str, word: str, figure: Mention | None, last_end: int) -> bool:
-    """Whether a known word is used as a label here. `figure` is the one that it is a part of, if any."""
-    if word.isdecimal():  # a year, the 2 of "plan 2", or the 15 of "15-year"
+def _is_meant(token: re.Match[str], aspect: str, word: str, figure: Mention | None, is_beside: bool) -> bool:
+    """Whether a known word is used as a label here.
+
+    `figure` is the one that it is a part of, if any. `is_beside` says that another known word is next to it.
+    """
+    if word.isdecimal():  # a year, the 2 of "plan 2" or "2 people", or the 15 of "15-year"
         is_whole = not figure or figure.numbers[0].value == int(word)
-        is_attached = 0 < last_end >= token.start() - 1 or token.string.startswith("-", token.end())
-        return is_whole and (len(word) == 4 or is_attached or bool(figure and figure.kind not in ("", MONEY)))
+        has_unit = token.string.startswith("-", token.end()) or (figure and figure.kind not in ("", MONEY))
+        # A table's rows may be numbered, and "30 years" does not mean its 30th.
+        return is_whole and (len(word) == 4 or is_beside or bool(has_unit and aspect == NAME))
     if figure and figure.kind:  # the unit of "24 months"
         return False
     if len(word) == 1:  # the A of "plan A", or the Q of "Q1"
