@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
 
 from tool_agent.calc import conversion, itemwise, logic, operators, timekeeping
@@ -133,6 +133,7 @@ _DIGITS = re.compile(r"\d+")
 _WORDS = re.compile(r"[√∛]|[a-z][a-z_]*(?:\d+(?![\d.])(?:cdf)?|₂|₁₀)?", re.IGNORECASE)
 
 
+@lru_cache(maxsize=16)  # Several readers ask about the same place.
 def scan_function(text: str, start: int) -> tuple[Function, int] | None:
     """The function with the longest spelling that starts here, and where that spelling ends."""
     ends: list[int] = []

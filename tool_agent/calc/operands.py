@@ -49,6 +49,8 @@ def operands_at(source: Source, place: int) -> list[Candidate]:
         and name[1] == len(source.text)
     ):
         return []  # It says what to solve for.
+    if name and source.tokens[source.tokens.after(name[1])].word in ("", "+", "*", ")", "="):
+        return [name]  # Nothing longer can start with it.
     written = _times(source, place) or _amounts(source, place)
     if not source.text[place : place + 1].isdigit():
         written += (*_words(source, place), *_holidays(source, place))

@@ -36,7 +36,17 @@ MAX_ANSWERS = 100
 
 
 def to_json(quantity: Quantity) -> Json:
-    inputs = list(map(_value_json, quantity.inputs))
+    return _quantity_json(quantity, list(map(_value_json, quantity.inputs)))
+
+
+def all_to_json(quantities: Sequence[Quantity]) -> list[Json]:
+    """The cells of a table share their inputs, which are converted only once."""
+    distinct = {id(each.inputs): each.inputs for each in quantities}
+    inputs = {key: list(map(_value_json, values)) for key, values in distinct.items()}
+    return [_quantity_json(each, inputs[id(each.inputs)]) for each in quantities]
+
+
+def _quantity_json(quantity: Quantity, inputs: list[Json]) -> Json:
     rest = {
         "of": dict(quantity.of),
         "inputs": inputs,

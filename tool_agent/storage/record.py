@@ -122,9 +122,9 @@ def _call_record(outcome: Outcome, round: int) -> Json:
 
 
 def _quantity_records(quantities: Sequence[Quantity]) -> list[Json]:
-    from tool_agent.storage.quantities import to_json
+    from tool_agent.storage.quantities import all_to_json
 
-    return list(map(to_json, quantities))
+    return all_to_json(quantities)
 
 
 def _quantities(records: list[Json]) -> tuple[Quantity, ...]:
