@@ -7,24 +7,23 @@ from dataclasses import dataclass
 
 from tool_agent.core.tool import Call
 from tool_agent.core.turn import Figure, Outcome, Round, Turn
-from tool_agent.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class TurnStarted:
     """The first event of every turn."""
 
     turn: Turn
 
 
-@frozen
+@dataclass(frozen=True)
 class Text:
     """The next piece of the reply that is streaming in."""
 
     text: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Retrying:
     """The request failed and will be sent again in `seconds`. The text of its reply so far is void."""
 
@@ -37,35 +36,35 @@ class Discarded:
     """The text of the last reply is void, and the request will not be sent again."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Replied:
     """A model request is complete. Its calls, if any, come next."""
 
     round: Round
 
 
-@frozen
+@dataclass(frozen=True)
 class CallStarted:
     """A call is about to run, or has been declined. A CallFinished follows in either case."""
 
     call: Call
 
 
-@frozen
+@dataclass(frozen=True)
 class CallFinished:
     """A call has its result. Calls finish in any order."""
 
     outcome: Outcome
 
 
-@frozen
+@dataclass(frozen=True)
 class Correcting:
     """These figures in the last reply are wrong or need a tool, so the model is asked to answer again."""
 
     figures: list[Figure]
 
 
-@frozen
+@dataclass(frozen=True)
 class Notice:
     """Something else that the user should know."""
 
@@ -76,12 +75,12 @@ class Waiting(Notice):
     """Says what is taking time. That lasts until a `WaitOver`, a reply or the end of the turn."""
 
 
-@frozen
+@dataclass(frozen=True)
 class WaitOver:
     """The wait that `Waiting` announced has ended."""
 
 
-@frozen
+@dataclass(frozen=True)
 class TurnEnded:
     """The last event of every turn, answered or not."""
 

@@ -2,12 +2,11 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, overload
 
 from tool_agent.core.attachments import Offer, Opened
-from tool_agent.frozen import frozen
 from tool_agent.quantities.quantity import Names, Quantity
 from tool_agent.quantities.sheet import SheetLine
 
@@ -38,7 +37,7 @@ class Layout(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Result:
     """A tool's answer: text for the model and the person, and a JSON value for scripts.
 
@@ -66,7 +65,7 @@ class Result:
     lines: tuple[SheetLine, ...] = field(default=(), compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class Call:
     """A request to run a tool. When consent is asked, `private_words` lists those that it would send out.
 

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.providers import ANTHROPIC
 from tool_agent.core.tool import Call, Json, Result, Tool
-from tool_agent.frozen import frozen
 
 
 class TurnFailed(Exception):
@@ -27,7 +26,7 @@ class Setup(NamedTuple):
     provider: str = ANTHROPIC
 
 
-@frozen
+@dataclass(frozen=True)
 class Usage:
     """Token counts. As in the API, `input_tokens` leaves out what the cache read or wrote."""
 
@@ -81,7 +80,7 @@ class Round:
 Status = Literal["checked", "given", "contradicted", "assumed", "unchecked"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Figure:
     """A figure at `answer[start:end]`, and what the check made of it. In old records both offsets are 0.
 

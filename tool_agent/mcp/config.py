@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from tool_agent.core.addresses import is_http_url, is_loopback
 from tool_agent.core.decoding import decode
 from tool_agent.core.tool import Json
 from tool_agent.errors import ToolError
-from tool_agent.frozen import frozen
 
 STARTUP_TIMEOUT = 15.0
 TOOL_TIMEOUT = 60.0
@@ -24,7 +23,7 @@ MIN_SECRET_LENGTH = 7
 _TRANSPORTS = ("stdio", "http", "streamable-http", "streamablehttp")
 
 
-@frozen
+@dataclass(frozen=True)
 class Server:
     """One MCP server: a command to start, or a URL. If it has a `problem`, it is reported and not tried."""
 

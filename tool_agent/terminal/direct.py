@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from tool_agent.core.tool import Call, Tool
 from tool_agent.errors import ToolError, Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.quantity import Names
 from tool_agent.reading.spelling import plain_marks, without_courtesies
 
@@ -16,7 +15,7 @@ NEEDS_MODEL = (
     "and stored facts; /help lists the commands."
 )
 
-_CLAUSE_SEPARATOR = lazy_pattern(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
+_CLAUSE_SEPARATOR = re.compile(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
 
 
 def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:

@@ -5,10 +5,9 @@ import re
 import textwrap
 
 from tool_agent.core.tool import Call
-from tool_agent.once import lazy_pattern
 
 # Control codes other than tab and line feed, the marks that reorder text, and lone surrogates.
-_UNSAFE = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def safe(text: str) -> str:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.quantity import NO_NAMES, Names
 from tool_agent.reading.regions import Region
 from tool_agent.tools.web import Web
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from tool_agent.calc.work import Rate, Surroundings
 
 FRANKFURTER = "https://api.frankfurter.dev"
-_MARKED = lazy_pattern(r"\d[-/.,]\d")
+_MARKED = re.compile(r"\d[-/.,]\d")
 
 
 class Language:

@@ -4,6 +4,7 @@ A plain conversion or date sum goes to its own tool, whose result says more. Eve
 calculator.
 """
 
+import re
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -31,7 +32,6 @@ from tool_agent.calc.tree import (
 from tool_agent.calc.work import Surroundings, Work, meanings_of
 from tool_agent.core.tool import Call, Json
 from tool_agent.errors import Ambiguous, ToolError, Unknown
-from tool_agent.once import lazy_pattern
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.quantity import Names
@@ -52,7 +52,7 @@ _PARAMETERS = {
     "business day": "business_days",
 }
 _MAX_DIGITS = 30
-_BARE_NUMBER = lazy_pattern(r"-?[\d,. ]+\??")
+_BARE_NUMBER = re.compile(r"-?[\d,. ]+\??")
 _Call = partial(Call, is_ready=True)
 _TODAY = Literal(Day(date.min), 0, "today")  # Only its words are used.
 

@@ -2,12 +2,12 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 
 from icalendar import vDuration
 
-from tool_agent.frozen import frozen
 from tool_agent.tools.calendar.outline import Lines, bare_value, split
 from tool_agent.tools.calendar.zones import Zones
 
@@ -17,7 +17,7 @@ UNTITLED = "(no title)"
 _TIME = re.compile(r"(?i)\d{8}(T\d{6})?Z?")
 
 
-@frozen
+@dataclass(frozen=True)
 class Entry:
     """`start` and `end` are dates if it is all-day, otherwise what a clock shows in `zone`.
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cached_property
 
-from tool_agent.frozen import frozen
 from tool_agent.tools.calendar.entries import (
     UNTITLED,
     Entry,
@@ -27,7 +26,7 @@ _ALWAYS = (date.min.toordinal(), date.max.toordinal())
 _UNREADABLE = (ValueError, OverflowError)
 
 
-@frozen
+@dataclass(frozen=True)
 class Event:
     """`start` and `end` are dates if it is all-day, otherwise times in UTC. The end is not part of it."""
 

@@ -1,11 +1,10 @@
 """The rate between two currencies: from the service if it has one, else from what is on this machine."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from fractions import Fraction
 
 from tool_agent.errors import ToolError
-from tool_agent.frozen import frozen
 from tool_agent.quantities.printing import show_date
 from tool_agent.tools.rates.tables import RateTable, bundled_ecb, parse_frankfurter
 from tool_agent.tools.web import DAY, HOUR, Web, WebError
@@ -17,7 +16,7 @@ LONGEST_GAP = timedelta(days=14)
 COARSE = Fraction(1, 100)
 
 
-@frozen
+@dataclass(frozen=True)
 class Peg:
     anchor: str
     rate: str
@@ -41,7 +40,7 @@ PEGS = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Quote:
     """`days` holds the date of each market rate used, by currency; it is empty when pegs alone decide."""
 

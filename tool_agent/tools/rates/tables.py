@@ -3,13 +3,13 @@
 import json
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import takewhile
 
 from tool_agent.errors import ToolError
-from tool_agent.frozen import frozen
 from tool_agent.once import once
 
 FRANKFURTER_SOURCE = "Frankfurter (a blend of central banks' rates)"
@@ -18,7 +18,7 @@ ECB_SOURCE = "European Central Bank reference rates, bundled copy"
 ECB_GAP = timedelta(days=7)
 
 
-@frozen
+@dataclass(frozen=True)
 class DatedRate:
     """Units of a currency to one of the table's base. Each rate has a date of its own."""
 
@@ -26,7 +26,7 @@ class DatedRate:
     day: date
 
 
-@frozen
+@dataclass(frozen=True)
 class RateTable:
     source: str
     base: str

@@ -4,13 +4,13 @@ import json
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import Any
 
 from tool_agent.core.tool import Json
 from tool_agent.errors import ToolError
-from tool_agent.frozen import frozen
 from tool_agent.prose.measures import Measure, measure_of
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.zones import load_zone
@@ -61,7 +61,7 @@ _CONDITIONS = {
 }  # fmt: skip
 
 
-@frozen
+@dataclass(frozen=True)
 class Forecast:
     """Times are in `zone`. Days start at midnight in `day_zone`, which is nearly always the same."""
 

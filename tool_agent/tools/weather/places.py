@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from tool_agent.errors import ToolError
-from tool_agent.frozen import frozen
 from tool_agent.reading.places import fold
 from tool_agent.tools.weather.areas import area_key, country_code, postal_codes
 from tool_agent.tools.weather.service import OpenMeteo
@@ -22,7 +22,7 @@ VILLAGE = 1000
 NEARBY = 0.2
 
 
-@frozen
+@dataclass(frozen=True)
 class Location:
     name: str
     county: str
@@ -48,7 +48,7 @@ class Location:
         return max(abs(self.latitude - other.latitude), abs(self.longitude - other.longitude)) < NEARBY
 
 
-@frozen
+@dataclass(frozen=True)
 class Query:
     """A name, and the areas that it must lie in. An area that is a country has its code beside it."""
 

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from threading import Semaphore
 from typing import TypeVar
 
-from tool_agent.frozen import frozen
 from tool_agent.tools.web import DAY, MINUTE, Fetched, Web, WebError
 
 T = TypeVar("T")
@@ -14,7 +13,7 @@ T = TypeVar("T")
 CREDIT = "Weather data by Open-Meteo.com (https://open-meteo.com/, CC BY 4.0); places by GeoNames."
 
 
-@frozen
+@dataclass(frozen=True)
 class OpenMeteo:
     web: Web
     forecast_url: str | None
