@@ -272,3 +272,14 @@ def test_figures_in_an_unknown_form_are_not_sorted_as_text(cells):
     with pytest.raises(ToolError, match=r"in line 2 cannot be read as a (date|number)"):
         file.query("SELECT n FROM t ORDER BY x")
     assert file.rows(f"SELECT n FROM t WHERE x = '{cells[1]}'") == [(2,)]
+
+
+def test_a_column_left_as_text_is_sorted_once_a_filter_has_dropped_its_odd_cells():
+    file = File('year,buses\n2003,6\n"2010 , 2012",55\n2000,14\n1999,4\n2007,10\n')
+    sql = "SELECT year FROM t WHERE TRY_CAST(year AS INTEGER) {} ORDER BY year"
+    assert file.rows(sql.format("BETWEEN 2000 AND 2007")) == [("2000",), ("2003",), ("2007",)]
+    for keeps_the_odd_cell in ("IS NULL", "> 2000 OR buses > 9", "IS DISTINCT FROM 2000"):
+        with pytest.raises(ToolError, match="left as text"):
+            file.rows(sql.format(keeps_the_odd_cell))
+    with pytest.raises(ToolError, match="left as text"):
+        File("year,buses\n999,6\nsoon,55\n2000,14\n1999,4\n2007,10\n").rows(sql.format("> 0"))

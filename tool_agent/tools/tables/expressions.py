@@ -35,6 +35,7 @@ _KEEPING_UNIT = {
 }
 _RESPELLING = {"upper", "lower", "ucase", "lcase", "trim"}
 _CHOOSING = {"operator_coalesce", "list_value", "bound_unnest", "unpivot_list"}
+_NUMERIC = re.compile("INT$|INTEGER|DECIMAL|DOUBLE|FLOAT")
 _ESTIMATING = re.compile(
     r"/|avg|mean|approx_.*|reservoir_quantile|stddev.*|var_.*|variance|sqrt|pow(er)?|ln|exp"
 )
@@ -123,6 +124,16 @@ def pins_of(condition: Json, row: Row) -> dict[str, str]:
             if value.literal is not None:
                 return dict.fromkeys(column.itself, value.literal)
     return {}
+
+
+def cast_by(condition: Json) -> set[int]:
+    """The places in the row of the values that must cast to a number for a condition to hold."""
+    kind, children = condition["type"], condition.get("children", [])
+    if kind == "OPERATOR_CAST" and children[0]["type"] == "BOUND_REF":
+        return {children[0]["index"]} if _NUMERIC.search(condition["return_type"]["id"]) else set()
+    if not re.fullmatch("CONJUNCTION_AND|OPERATOR_(CAST|IS_NOT_NULL)|COMPARE_(?!.*DISTINCT).*", kind):
+        return set()
+    return {index for child in children[: 1 if kind == "COMPARE_IN" else None] for index in cast_by(child)}
 
 
 def _applied(name: str, parts: list[Trace], kind: str) -> Trace:
@@ -229,7 +240,7 @@ def _constant(written: Json) -> Trace:
     value, kind = written.get("value"), written["type"]
     if isinstance(value, dict) and "upper" in value:
         value = (value["upper"] << 64) + value["lower"]
-    if not re.search("INT$|INTEGER|DECIMAL|DOUBLE|FLOAT", kind["id"]) or not isinstance(value, int | float):
+    if not _NUMERIC.search(kind["id"]) or not isinstance(value, int | float):
         return Trace(None, literal=str(value))
     number = Decimal(str(value)).scaleb(-(kind.get("type_info") or {}).get("scale", 0))
     return Trace(None, constants=(number,) if number and number.is_finite() else (), literal=str(number))

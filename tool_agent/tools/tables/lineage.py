@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tool_agent.core.tool import Json
-from tool_agent.tools.tables.expressions import Row, Tracer, at, pins_of
+from tool_agent.tools.tables.expressions import Row, Tracer, at, cast_by, pins_of
 from tool_agent.tools.tables.table import Caveat, FileTable
 from tool_agent.tools.tables.traces import Mix, Trace, of_column, one_of
 
@@ -101,6 +101,8 @@ class Lineage:
         row = [trace.pinned(pins) for trace in row]
         for condition in step["expressions"]:
             self._note(self._tracer.trace(condition, row))
+        cast = {index for condition in step["expressions"] for index in cast_by(condition)}
+        row = [trace.without_odd_cells() if index in cast else trace for index, trace in enumerate(row)]
         return _projected(row, step.get("projection_map"))
 
     def _group(self, step: Json, row: Row) -> Row:

@@ -77,7 +77,8 @@ class Numbers:
         if self._odd:
             cause = f"{name} is left as text: {cells.example(self._odd)} is not a number."
             advice = "Correct it and attach the file again, or go without it by using TRY_CAST in the query."
-            return [_as_text(column, Caveat(f"{cause} {advice}", "order"))]
+            is_even = bool(re.fullmatch(r"9+(\.9+)?", "|".join(self._numbers)))  # They have one plain shape.
+            return [_as_text(column, Caveat(f"{cause} {advice}", "order", sorts_as_text=is_even))]
         if len(self.marks) > 1 and hint not in self.marks and self._depends_on_mark:
             doubtful = self._first([shape for shape in self._numbers if re.search("9[.,]9", shape)])
             cause = f"{name} is ambiguous: {doubtful} may have thousands or decimals."

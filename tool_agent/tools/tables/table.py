@@ -15,12 +15,14 @@ class Caveat(NamedTuple):
     """A warning for every result that depends on its column. It may also refuse some uses of the column.
 
     If `refuses` is "order", sorting and comparing are refused. If it is "all", so is anything but showing and
-    counting. The SQL function named in `way_out` is always allowed.
+    counting. The SQL function named in `way_out` is always allowed. `sorts_as_text` means that the column's
+    numbers are in the right order as text, so it can be sorted once a filter has dropped its other cells.
     """
 
     text: str
     refuses: Literal["", "order", "all"] = ""
     way_out: str = ""
+    sorts_as_text: bool = False
 
 
 class Split(NamedTuple):

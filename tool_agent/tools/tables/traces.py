@@ -60,6 +60,10 @@ class Trace:
             unit=unit if unit and not self.is_scaled else self.unit,
         )
 
+    def without_odd_cells(self) -> "Trace":
+        """The trace in rows where its text is known to be a number."""
+        return replace(self, unread=frozenset(caveat for caveat in self.unread if not caveat.sorts_as_text))
+
     def used_for(self, use: str) -> "Trace":
         """`use` is "order" for sorting or comparing, and "all" for anything else that reads it."""
         faults = {caveat.text for caveat in self.unread if caveat.refuses in ("all", use)}
