@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 
 import tool_agent
+from tests.exact import LANGUAGE, Tools
 from tests.fake_api import call, reply
 from tests.program import COMMAND, Terminal, run
 from tool_agent.settings import Settings, config_folder
+from tool_agent.tools.spans import read_span
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -25,6 +27,13 @@ USAGE, SETTINGS = PAGES["docs/usage.md"], PAGES["docs/settings.md"]
 
 def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def rows(text, after):
+    """For each row of the first table after some words, the code spans in each of its cells."""
+    table = text.partition(after)[2].partition("---|\n")[2].partition("\n\n")[0]
+    assert table, after
+    return [[re.findall("`(.*?)`", cell) for cell in row.split(" | ")] for row in table.splitlines()]
 
 
 def test_the_public_names():
@@ -69,6 +78,13 @@ def test_links_between_pages():
             if heading:
                 headings = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8").lower())
                 assert heading in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], page
+
+
+@pytest.mark.parametrize("page", ["docs/architecture.md", "docs/contributing.md"])
+def test_the_source_files_that_a_page_names_exist(page):
+    paths = [path.as_posix() for folder in ("tool_agent", "tests") for path in (ROOT / folder).rglob("*.*")]
+    for name in re.findall(r"`([\w/]+\.(?:py|txt|tsv))`", PAGES[page]):
+        assert any(path.endswith(f"/{name}") for path in paths), name
 
 
 FILES = {
@@ -160,6 +176,33 @@ def test_the_wordings_of_an_agenda(shell):
     lines = [f"/agenda {words}" for words in re.findall("`(.*?)`", sentence)]
     answers = shell(f"printf '%s\\n' {shlex.join(lines)} | tool-agent --calendar work.ics")
     assert answers.count("Source:") == len(lines) > 5
+
+
+@pytest.mark.parametrize(
+    "words", [words for _, spans in rows(PAGES["docs/tools/spans.md"], "| Kind") for words in spans]
+)
+def test_the_wordings_of_a_span(words):
+    span = read_span(words, LANGUAGE.around(), looks_back=False)
+    assert span.first <= span.last
+
+
+@pytest.mark.parametrize(("refused", "instead"), rows(PAGES["CHANGELOG.md"], "now refused"), ids=str)
+def test_the_lines_that_the_changelog_says_are_refused(refused, instead):
+    tools = Tools("DE" if "1,500" in refused else "none")
+    for line in refused:
+        with pytest.raises(tool_agent.ToolError):
+            tools.ask(f"/calc {line}")
+    assert all(tools.ask(f"/calc {line}").value for line in instead)
+
+
+def test_the_example_of_a_request_for_consent(world):
+    config_folder().mkdir(parents=True)
+    (config_folder() / "facts.json").write_text('{"padlock": "4821"}')
+    world.script(reply(call("search_wikipedia", query="locker 4821")))
+    with Terminal() as terminal:
+        terminal.ask("Look up my locker")
+        for line in blocks(PAGES["docs/privacy.md"], "text")[0].splitlines():
+            terminal.wait(line)
 
 
 def test_the_example_of_the_preview():
