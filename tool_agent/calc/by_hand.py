@@ -68,12 +68,12 @@ def as_angle(amount: Amount) -> Amount:
 
 def powers_of_pi(amount: Amount) -> int:
     """How many times it was multiplied by π, less the times that it was divided by it."""
-    pi = Fraction(math.pi)
     inexact = (Amount(factor).figure for factor in amount.factors if not isinstance(factor, Fraction))
     return sum(
         power
         for figure, power in product(inexact, (1, -1))
-        if (rest := figure / pi**power) and abs(rest.limit_denominator(3600) / rest - 1) < 1e-14
+        if (rest := figure / Fraction(math.pi) ** power)
+        and abs(rest.limit_denominator(3600) / rest - 1) < 1e-14
     )
 
 

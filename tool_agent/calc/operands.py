@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from tool_agent.calc.functions import CONSTANTS, PHYSICAL
@@ -22,7 +23,7 @@ from tool_agent.reading.zones import scan_zone
 
 Candidate = tuple[Node, int]
 
-MAX_HOLIDAY_TOKENS = 9
+MAX_HOLIDAY_TOKENS, MAX_HOLIDAY_LENGTH = 9, 70
 MODULE = re.compile(r"(?i)(?:math|numpy|np)\.")
 _PLAIN_NUMBER = re.compile(r"(\d{1,30})(?:\.(\d{1,30}))?(?= ?[+*^)\]]| [-/] |\.\.|$)")
 _LAST = re.compile(r"(?i)(?:ans|answer|result|that|prev|previous(?: result| answer|(?! \w+ ?day))|_)(?!\w)")
@@ -265,10 +266,9 @@ def _holidays(source: Source, place: int) -> Iterator[Candidate]:
         return
     from tool_agent.reading.public_holidays import KNOWN_HOLIDAYS
 
-    ends = source.tokens.ends(place, MAX_HOLIDAY_TOKENS)
-    words = source.text[place : ends[-1]].lower()
-    if source.is_lenient or any(name.partition(" ")[0][:-1] in words for name in KNOWN_HOLIDAYS):
-        for end in reversed(ends):
+    words = source.text[place : place + MAX_HOLIDAY_LENGTH].lower()
+    if source.is_lenient or any(map(words.__contains__, _holiday_stems())):
+        for end in reversed(source.tokens.ends(place, MAX_HOLIDAY_TOKENS)):
             if not source.text[end - 1].isalnum():
                 continue
             with suppress(ToolError):
@@ -276,6 +276,14 @@ def _holidays(source: Source, place: int) -> Iterator[Candidate]:
                 if source.is_lenient or holiday.name in KNOWN_HOLIDAYS:
                     yield candidate(source, place, Found(holiday, end))
                     return
+
+
+@cache
+def _holiday_stems() -> set[str]:
+    """A line that names a well-known holiday has one of these in it."""
+    from tool_agent.reading.public_holidays import KNOWN_HOLIDAYS
+
+    return {name.partition(" ")[0][:-1] for name in KNOWN_HOLIDAYS}
 
 
 def _holiday(words: str) -> Holiday:

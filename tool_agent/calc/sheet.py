@@ -1,11 +1,12 @@
 """A worksheet: lines, the names that they give, and their values."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from tool_agent.calc.answers import Answer, answer_to_line, answer_to_tree
-from tool_agent.calc.lines import read_line
+from tool_agent.calc.lines import Line, read_line
 from tool_agent.calc.revising import note_on_redefining, set_value
 from tool_agent.calc.slots import TIMES
 from tool_agent.calc.timekeeping import day_of
@@ -29,6 +30,8 @@ MAX_CHARACTERS = 40_000
 MAX_SEARCHES = 40
 UNSETTLED = "The digits cannot be made certain. Simplify it, or use less extreme numbers."
 
+_Reading = Callable[[str, Surroundings, str], Line]  # Its last argument is what an error begins with.
+
 
 class Worksheet(NamedTuple):
     """The answers to its lines, and all that it adds to the sheet or revises there."""
@@ -37,10 +40,11 @@ class Worksheet(NamedTuple):
     lines: list[SheetLine]
 
 
-def work_out(text: str, around: Surroundings, *, advises: bool = True) -> Worksheet:
+def work_out(text: str, around: Surroundings, *, advises: bool = True, read: Line | None = None) -> Worksheet:
     """Works out a worksheet, at rising precision until every digit is certain.
 
-    If it `advises`, a line that cannot be read is offered the nearest example.
+    If it `advises`, a line that cannot be read is offered the nearest example. If the text is one line that
+    has been parsed already, `read` is that reading.
     """
     lines = text.strip().splitlines() or [""]
     if len(text) > MAX_CHARACTERS or len(lines) > MAX_LINES:
@@ -48,13 +52,22 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True) -> Worksh
             f"The worksheet is too long. The limit is {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters."
         )
     skipped, reals = text[: text.find(text.strip())].count("\n"), Reals()
+
+    def reading(written: str, around: Surroundings, lead: str) -> Line:
+        try:
+            return read if read and not lines[1:] else read_line(written, around)
+        except Unknown as failure:
+            raise (explain(failure, written, lead) if advises else failure) from None
+
     for reals.bits in PRECISIONS:
         with suppress(Unsettled):
-            return _in_turn(lines, skipped + 1, around, reals, advises)
+            return _in_turn(lines, skipped + 1, around, reals, reading)
     raise ToolError(UNSETTLED)
 
 
-def _in_turn(lines: list[str], first: int, around: Surroundings, reals: Reals, advises: bool) -> Worksheet:
+def _in_turn(
+    lines: list[str], first: int, around: Surroundings, reals: Reals, reading: _Reading
+) -> Worksheet:
     """Works out the lines in order. A worksheet of several lines starts a block of its own, for `total`."""
     done, is_long, searches = Worksheet([], []), bool(lines[1:]), 0
     if is_long:
@@ -66,7 +79,7 @@ def _in_turn(lines: list[str], first: int, around: Surroundings, reals: Reals, a
         if text.startswith("#") or (is_long and not text):
             added = [SheetLine(key, text, "break")]
         else:
-            answer = _answer(written, around, reals, number if is_long else 0, advises)
+            answer = _answer(written, around, reals, number if is_long else 0, reading)
             is_kept = is_long and not answer.lines
             added = [*answer.lines] or [SheetLine(key, text, answer.role, answer.quantities[-1], is_kept)]
             done.answers.append(answer)
@@ -122,12 +135,9 @@ def explain(failure: Unknown, written: str, lead: str = "") -> Unknown:
     return Unknown(f"{lead}{failure}{nearest(written)}")
 
 
-def _answer(written: str, around: Surroundings, reals: Reals, number: int, advises: bool) -> Answer:
+def _answer(written: str, around: Surroundings, reals: Reals, number: int, reading: _Reading) -> Answer:
     lead = f"Line {number}: " if number else ""
-    try:
-        line = read_line(written, around)
-    except Unknown as failure:
-        raise (explain(failure, written, lead) if advises else failure) from None
+    line = reading(written, around, lead)
     try:
         answer = answer_to_line(line, around, reals, number)
         if is_applied(line.trees[0], "set"):

@@ -74,7 +74,10 @@ class Tokens:
         return self.text[start:following].rstrip()
 
     def word_before(self, place: int) -> str:
-        return next((self.at[start].word for start in range(place - 1, -1, -1) if start in self.at), "")
+        for start in range(place - 1, -1, -1):
+            if start in self.at:
+                return self.at[start].word
+        return ""
 
     def ends(self, start: int, most: int) -> list[int]:
         """Where each of the next tokens ends."""

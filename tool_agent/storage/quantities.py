@@ -3,10 +3,11 @@
 `label`, `value` and `unit` are for scripts, and the other keys bring it back exactly.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any
 
 from tool_agent.core.tool import Json
@@ -47,14 +48,18 @@ def all_to_json(quantities: Sequence[Quantity]) -> list[Json]:
 
 
 def _quantity_json(quantity: Quantity, inputs: list[Json]) -> Json:
-    rest = {
-        "of": dict(quantity.of),
-        "inputs": inputs,
-        "uses": list(quantity.uses),
-        "names": list(quantity.names),
-        "working": list(map(_value_json, quantity.steps)),
-    }
-    return {"label": quantity.label, **_value_json(quantity.value), **_non_empty(rest)}
+    stored = {"label": quantity.label, **_value_json(quantity.value)}
+    if quantity.of:
+        stored["of"] = dict(quantity.of)
+    if inputs:
+        stored["inputs"] = inputs
+    if quantity.uses:
+        stored["uses"] = list(quantity.uses)
+    if quantity.names:
+        stored["names"] = list(quantity.names)
+    if quantity.steps:
+        stored["working"] = list(map(_value_json, quantity.steps))
+    return stored
 
 
 def from_json(stored: Json) -> Quantity:
@@ -140,24 +145,41 @@ def _value_json(value: Value) -> Json:
         return written | _non_empty(
             {"days_later": value.since_midnight.days if isinstance(value, Clock) else 0}
         )
-    number, unit = value.number, value.unit
-    bounds = [number] if isinstance(number, Fraction) else number.bounds
-    is_all_there = isinstance(number, Fraction) and decimal_string(number)[1]
-    exact = [] if is_all_there else list(map(_fraction_text, bounds))
-    rest = {
-        "exact": exact,
-        "terms": [] if unit.lone and unit.terms[0].per == 1 else list(map(list, unit.key)),
-        "is_difference": unit.is_difference,
-        "is_rough": value.is_rough,
-        "style": value.style,
-        "steps": [step.name for step in value.steps],
-        "parts": list(map(_value_json, value.parts)),
-        "start": value.start and value.start.isoformat(),
-        "substance": value.substance,
-        "marks": list(value.marks),
-        "factors": [_value_json(Amount(factor)) for factor in value.factors],
-    }
-    return {"value": all_digits(value), "unit": unit.name(plural=False), **_non_empty(rest)}
+    return _amount_json(value)
+
+
+def _amount_json(amount: Amount) -> Json:
+    number, unit = amount.number, amount.unit
+    digits, is_all_there = (
+        decimal_string(number) if isinstance(number, Fraction) else (all_digits(amount), False)
+    )
+    stored: Json = {"value": digits, "unit": unit.name(plural=False)}
+    if not is_all_there:
+        stored["exact"] = list(
+            map(_fraction_text, [number] if isinstance(number, Fraction) else number.bounds)
+        )
+    if unit.terms and not (unit.lone and unit.terms[0].per == 1):
+        stored["terms"] = list(map(list, unit.key))
+    if unit.is_difference:
+        stored["is_difference"] = True
+    if any(details := _details_of(amount)):  # Most amounts have none.
+        pairs = zip(_DETAILS.items(), details, strict=True)
+        stored |= {key: convert(detail) for (key, convert), detail in pairs if detail}
+    return stored
+
+
+# The other fields of an amount, each with the function that turns it into JSON.
+_DETAILS: dict[str, Callable[[Any], object]] = {
+    "is_rough": bool,
+    "style": str,
+    "steps": lambda steps: [step.name for step in steps],
+    "parts": lambda parts: list(map(_amount_json, parts)),
+    "start": date.isoformat,
+    "substance": str,
+    "marks": list,
+    "factors": lambda factors: [_amount_json(Amount(factor)) for factor in factors],
+}
+_details_of = attrgetter(*_DETAILS)
 
 
 def _value(stored: Json) -> Value:

@@ -13,6 +13,7 @@ from tool_agent.reading.regions import Region
 from tool_agent.tools.web import Web
 
 if TYPE_CHECKING:
+    from tool_agent.calc.lines import Line
     from tool_agent.calc.work import Rate, Surroundings
 
 FRANKFURTER = "https://api.frankfurter.dev"
@@ -26,6 +27,16 @@ class Language:
         self.region = region
         self._web = web
         self._rates_url = rates_url or FRANKFURTER
+        self._kept: tuple[str, Line] | None = None
+
+    def keep_reading(self, expression: str, line: "Line") -> None:
+        """Keeps the reading of a call's expression, so that the calculator need not parse it again."""
+        self._kept = expression, line
+
+    def take_reading(self, expression: str) -> "Line | None":
+        """The kept reading, if it is for this very call. In a later call, names may have changed."""
+        kept, self._kept = self._kept, None
+        return kept[1] if kept and kept[0] is expression else None
 
     def around(self, names: Names = NO_NAMES) -> "Surroundings":
         from tool_agent.calc.work import Surroundings

@@ -79,11 +79,9 @@ def recognise(language: Language, words: str, names: Names) -> Call | None:
         return _calculation(words)
     if is_applied(tree, *PHYSICAL):  # A stored fact may say more.
         return _Call("calculator", {"expression": words}, gives_way=True)
-    return (
-        None
-        if _BARE_NUMBER.fullmatch(words) and tree.gives == NUMBER
-        else _specific_call(line) or _calculation(words)
-    )
+    if _BARE_NUMBER.fullmatch(words) and tree.gives == NUMBER:
+        return None
+    return _call_for(language, line, words)
 
 
 def read_conversion(language: Language, words: str, names: Names) -> Call:
@@ -93,7 +91,7 @@ def read_conversion(language: Language, words: str, names: Names) -> Call:
         raise ToolError(
             "Write an amount, its unit and the unit you want, as in: 5 km to miles, or $20 in yen."
         )
-    return _specific_call(line) or _calculation(words)
+    return _call_for(language, line, words)
 
 
 def read_time_request(language: Language, words: str, names: Names) -> Call:
@@ -136,6 +134,13 @@ def _as_typed(line: Line, words: str, around: Surroundings) -> str:
     if isinstance(tree := line.trees[0], Refused):
         raise ToolError(line.located(Mistake(tree.cause, tree.place)))
     return echo(tree, Work(around, Reals()), in_full=True)
+
+
+def _call_for(language: Language, line: Line, words: str) -> Call:
+    if call := _specific_call(line):
+        return call
+    language.keep_reading(words, line)
+    return _calculation(words)
 
 
 def _calculation(words: str) -> Call:

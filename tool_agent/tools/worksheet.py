@@ -29,7 +29,7 @@ _WORDS = {
 
 
 def calculate(language: Language, expression: str, names: Names, *, is_file: bool = False) -> Result:
-    answers, lines = work_out(expression, language.around(names))
+    answers, lines = work_out(expression, language.around(names), read=language.take_reading(expression))
     rows = [(row, text_of(row, answer)) for answer in answers for row in rows_of_answer(answer)]
     rows = rows or [(Row(line.text), line.text) for line in lines]  # There are only comments.
     result = result_of([row for row, _ in rows], answers, lines=[text for _, text in rows])
