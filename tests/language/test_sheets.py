@@ -87,6 +87,25 @@ def test_a_sheet_is_refused(lines, cause):
         sheet(*lines)
 
 
+def test_a_long_sheet_is_solved_exactly_with_no_search():
+    items = [f"Item n{n}: £{n} * people + £3" for n in range(1, 121)]
+    result = sheet("people = 2", *items, "total", "solve total = £36660 for people")
+    assert result.value == "5"
+    assert "search" not in result.text
+
+
+def test_a_root_of_the_lines_put_together_must_hold_for_the_sheet_itself():
+    assert (
+        sheet("n = 3", "cars = ceil(n / 4)", "cost = cars * 50 + n * 10", "solve cost = 160 for n").value
+        == "6"
+    )
+    assert sheet("r = 2%", "both = r * 2", "owed = $100 + both", "solve owed = $110 for r").value == "5"
+
+
+def test_a_line_is_read_again_when_its_names_have_changed():
+    assert ask("x = 2", "x + 1", "/calc x = 2027-03-01 - 2027-02-27", "/calc x + 1 day").value == "3"
+
+
 def test_defining_a_name_again_names_the_lines_that_keep_the_old_value():
     assert (
         "still use the earlier people: flights, total. `set people to 3`" in sheet(*TRIP, "people = 3").text

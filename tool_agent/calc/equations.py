@@ -151,16 +151,22 @@ class _Problem:
         return _add(reals, left, _negated(right)).top
 
 
-def solve(work: Work, equation: Operand) -> Operand:
+def solve(work: Work, equation: Operand, expanded: Equation | None = None) -> Operand:
+    """Solves an equation.
+
+    If it reaches its unknown through lines of the sheet, `expanded` has their working in place of their
+    names. That only proposes roots. Each is then tried in the equation itself.
+    """
     assert isinstance(equation, Equation)
     problem = _Problem(work, equation)
     like, units = _like_unknown(problem)
-    roots: list[Real] | None = None
-    if len({term.unit.name for unit in units for term in unit.terms if term.unit.kind == "money"}) < 2:
-        with suppress(_NotPolynomial, TooLong):
-            if not any(map(work.reals.sign, polynomial := problem.polynomial(like))):
-                raise ToolError("every number is a solution")
-            roots = polynomials.real_roots(work.reals, polynomial)
+    roots = None
+    if expanded:
+        with suppress(Mistake, ToolError):
+            whole = _Problem(work, expanded)
+            roots = _exact_roots(whole, like, [*units, *_units_in(whole)]) or None
+    else:
+        roots = _exact_roots(problem, like, units)
     is_proven, solutions = roots == [], problem.holding(like, roots or [])
     if not (is_proven or solutions):
         work.notes.append(SEARCHED)
@@ -173,6 +179,17 @@ def solve(work: Work, equation: Operand) -> Operand:
         )
     work.remarks += [f"there are {len(solutions)} solutions"] if solutions[1:] else []
     return Several(tuple(solutions)) if solutions[1:] else solutions[0]
+
+
+def _exact_roots(problem: _Problem, like: Amount, units: list[Unit]) -> list[Real] | None:
+    """Every real root, or None if the equation is no polynomial or needs an exchange rate."""
+    if len({term.unit.name for unit in units for term in unit.terms if term.unit.kind == "money"}) > 1:
+        return None
+    with suppress(_NotPolynomial, TooLong):
+        if not any(map(problem.work.reals.sign, polynomial := problem.polynomial(like))):
+            raise ToolError("every number is a solution")
+        return polynomials.real_roots(problem.work.reals, polynomial)
+    return None
 
 
 def _distinct(*trees: Node) -> tuple[list[Node], Counter[int]]:

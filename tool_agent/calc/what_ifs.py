@@ -1,11 +1,26 @@
 """Works a sheet out again with other values for some names, and changes nothing: `with` and `solve … for`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
 
 from tool_agent.calc.echo import echo
 from tool_agent.calc.lines import Line, read_line
-from tool_agent.calc.tree import Equation, Literal, Mistake, Name, Node, Operand, apply, kind_of, walk
-from tool_agent.calc.work import Work, describe
+from tool_agent.calc.tree import (
+    Apply,
+    Equation,
+    Literal,
+    Mistake,
+    Name,
+    Node,
+    Operand,
+    apply,
+    fold,
+    is_applied,
+    kind_of,
+    walk,
+)
+from tool_agent.calc.work import Surroundings, Work, describe
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.sheet import SheetLine, defining, sources
@@ -32,11 +47,9 @@ class Replay:
         lines = list(self._lines)
         for at, line in changes.items():
             lines[at] = line
-        for at, uses in self._between.items():
-            old = lines[at]
-            names = {name: quantity for name, source in uses.items() if (quantity := lines[source].quantity)}
-            around = work.around._replace(names=names, lines=lines[:at], depth=0)
-            key = (at, tuple(kind_of(quantity.value) for quantity in names.values()))
+        for at in self._between:
+            old, around = lines[at], self._around(work, lines, at)
+            key = (at, tuple(kind_of(quantity.value) for quantity in around.names.values()))
             work.reals.spend(WORK_A_LINE)
             try:
                 if key not in self._read:
@@ -48,6 +61,47 @@ class Replay:
                     f"the line {old.text.partition('#')[0].strip()!r} then fails: {cause}"
                 ) from None
         return lines
+
+    def workings(self, work: Work, changes: Mapping[int, Node]) -> dict[int, Node]:
+        """A tree for each line that is reached, in which the changed lines are the trees that are given."""
+        trees: dict[int, Node] = {}
+        for at, uses in self.reached.items():
+            line = self._lines[at]
+            if at in changes:
+                trees[at] = changes[at]
+            elif at not in self._between:
+                trees[at] = Literal(line.quantity.value if line.quantity else "", -1, "")
+            elif line.role == "total":
+                addends = (trees[source] for source in uses.values())
+                trees[at] = reduce(lambda a, b: Apply("+", (a, b), -1), addends)
+            else:
+                tree, *others = read_line(line.text, self._around(work, self._lines, at)).trees
+                if others:
+                    raise _CannotExpand
+                working = tree.operands[1] if is_applied(tree, "define", "labelled") else tree
+                trees[at] = _with_trees(working, {name: trees[source] for name, source in uses.items()})
+        return trees
+
+    def _around(self, work: Work, lines: Sequence[SheetLine], at: int) -> Surroundings:
+        """What the line at this position can see."""
+        uses = self._between[at]
+        names = {name: quantity for name, source in uses.items() if (quantity := lines[source].quantity)}
+        return work.around._replace(names=names, lines=lines[:at], depth=0)
+
+
+class _CannotExpand(Exception):
+    """A line has several readings, or a form that needs the names themselves."""
+
+
+def _with_trees(tree: Node, named: Mapping[str, Node]) -> Node:
+    def replaced(node: Node, operands: list[Node]) -> Node:
+        if is_applied(node, "own function", "with", "solve", "add up"):
+            raise _CannotExpand
+        if isinstance(node, Apply):
+            return node._replace(operands=tuple(operands))
+        return named.get(node.name, node) if isinstance(node, Name) else node
+
+    return fold(tree, replaced)
 
 
 class _WhatIf:
@@ -81,6 +135,11 @@ class _WhatIf:
         with work.having({**work.around.names, **names, **given}):
             work.around = work.around._replace(lines=lines)
             return work.evaluate(self._tree, work)
+
+    def expanded(self, work: Work, unknown: Name) -> Node:
+        """The tree with each name replaced by its working, down to the one input, which is the unknown."""
+        trees = self._replay.workings(work, dict.fromkeys(self._inputs.values(), unknown))
+        return _with_trees(self._tree, {name: trees[at] for name, at in self._used.items()})
 
 
 def names_in(tree: Node) -> list[str]:
@@ -127,15 +186,22 @@ def solve(work: Work, written: Node) -> Operand:
     equation = written[0]
     assert isinstance(equation, Equation)
     unknown, sides = equation.unknown, [equation.left, equation.right]
-    if _line_of(work, unknown) is not None:
-        problems = [_WhatIf(work, side, [unknown]) for side in sides]
-        if all(problem.unused for problem in problems):
-            raise ToolError(f"neither side uses {unknown!r}")
-        for n, problem in enumerate(problems):
-            if not problem.is_direct:
-                held = Literal(problem, -1, unknown)  # type: ignore[arg-type]
-                sides[n] = apply("through the sheet", [held, Name(unknown, -1, is_own=True)], written.place)
-    return equations.solve(work, Equation(sides[0], sides[1], unknown))
+    if _line_of(work, unknown) is None:
+        return equations.solve(work, equation)
+    problems, own = [_WhatIf(work, side, [unknown]) for side in sides], Name(unknown, -1, is_own=True)
+    if all(problem.unused for problem in problems):
+        raise ToolError(f"neither side uses {unknown!r}")
+    if all(problem.is_direct for problem in problems):
+        return equations.solve(work, equation)
+    for n, problem in enumerate(problems):
+        if not problem.is_direct:
+            held = Literal(problem, -1, unknown)  # type: ignore[arg-type]
+            sides[n] = apply("through the sheet", [held, own], written.place)
+    expanded = None
+    with suppress(_CannotExpand, ToolError):
+        left, right = (problem.expanded(work, own) for problem in problems)
+        expanded = Equation(left, right, unknown)
+    return equations.solve(work, Equation(sides[0], sides[1], unknown), expanded)
 
 
 def through_sheet(work: Work, problem: Node, unknown: Node) -> Operand:
