@@ -88,3 +88,11 @@ def test_a_written_date_reads_back(day):
     month = MONTHS[day.month - 1]
     for text in show_date(day), f"{day.day} {month} {day.year}", f"{month[:3]} {day.day}, {day.year}":
         assert read_day(text, Surroundings()) == day
+
+
+@pytest.mark.parametrize(
+    ("week", "today", "monday"),
+    [(23, "2027-01-02", "2027-06-07"), (53, "2027-01-02", "2026-12-28"), (2, "2024-12-31", "2025-01-06")],
+)
+def test_a_week_with_no_year_around_new_year(week, today, monday):
+    assert read_period(f"week {week}", date.fromisoformat(today)).first.isoformat() == monday

@@ -31,7 +31,7 @@ def check_hours(work: Work, price: Amount, period: Unit) -> None:
         if abs(price.figure) * paid / given >= LEAST_WAGE:
             raise Ambiguous(
                 "this could count the hours worked or every hour. "
-                "Multiply or divide by them, as in 37.5 hours a week or 24 hours a day"
+                "Multiply or divide by them first, as in 37.5 hours a week or 24 hours a day"
             )
         work.notes.append("Every hour is counted, day and night.")
     elif shorter == _DAY < longer:

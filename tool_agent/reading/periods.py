@@ -84,7 +84,11 @@ def _calendar_period(words: str, today: date) -> Period | None:
     if match := re.fullmatch(r"(\d{4})-w(\d\d)", words):
         words = f"week {match[2]} {match[1]}"
     if match := re.fullmatch(rf"(?:iso |calendar )?week (?:number )?(?P<week>\d\d?){_YEAR}", words):
-        year = int(match["year"] or today.isocalendar().year)
+        # Around New Year, the current week may be counted in the other year, and so may those next to it.
+        current = today.isocalendar()
+        year = int(
+            match["year"] or (current.year if abs(int(match["week"]) - current.week) < 5 else today.year)
+        )
         if not 0 < int(match["week"]) <= (weeks := date(year, 12, 28).isocalendar().week):
             raise ToolError(f"There is no such week: {year} has {weeks} ISO weeks.")
         monday = date.fromisocalendar(year, int(match["week"]), 1)

@@ -171,6 +171,12 @@ def _mismatch_error(source: Unit, target: Unit, to_convert: bool) -> ToolError:
         f"{unit.name()} ({kind})" if kind and kind != "thing" else unit.name() or "a plain number"
         for unit, kind in zip((source, target), kinds, strict=True)
     )
+    if (
+        to_convert
+        and source.has("mass")
+        and source.times(read_unit("m/s^2")[0]).dimension == target.dimension
+    ):
+        kinds = "mass", "force"
     hint = _HINTS.get(frozenset(kinds), "Give two units of the same kind." if source and target else "")
     verb = f"convert {first} to {second}" if to_convert else f"add or compare {first} and {second}"
     return Mismatch(f"Cannot {verb}: they measure different things. {hint or 'Give the number its unit.'}")
