@@ -8,6 +8,7 @@ from tool_agent.calc.sheet import read_day
 from tool_agent.calc.work import Surroundings
 from tool_agent.errors import ToolError
 from tool_agent.quantities.printing import MONTHS, show_date
+from tool_agent.reading.periods import read_period
 
 
 @pytest.fixture(autouse=True)
