@@ -164,12 +164,8 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
     In log(a)/log(b) the base cancels. In pi/2 rad the unit is for the whole quotient, and in 1/2 million the
     scale may be.
     """
-    if is_applied(right, "log") and not right.operands[1:]:
-        outer = left if is_applied(left, "*", "negate") else None
-        top = outer.operands[-1] if outer else left
-        if is_applied(top, "log") and not top.operands[1:]:
-            whole = apply("log", [*top.operands, *right.operands], top.place)
-            return [outer._replace(operands=(*outer.operands[:-1], whole)) if outer else whole]
+    if logarithm := _as_one_logarithm(left, right):
+        return [logarithm]
     if is_applied(left, "/") and _is_rate_after_slash(source, node, left, right):
         rate = apply("()", [apply("/", [left.operands[1], right], node.place)], node.place)
         return [
@@ -184,6 +180,16 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
         if is_small and source.tokens.splits_fraction(node.place):
             return [node, _with_ending_outside(node, left, bottom)]
     return [node]
+
+
+def _as_one_logarithm(left: Node, right: Node) -> Node | None:
+    """log(a)/log(b) as log(a, b), with any factor or sign that stands before it."""
+    outer = left if is_applied(left, "*", "negate") else None
+    top = outer.operands[-1] if outer else left
+    if not (is_applied(top, "log") and is_applied(right, "log")) or top.operands[1:] or right.operands[1:]:
+        return None
+    whole = apply("log", [*top.operands, *right.operands], top.place)
+    return outer._replace(operands=(*outer.operands[:-1], whole)) if outer else whole
 
 
 def _is_rate_after_slash(source: Source, node: Apply, left: Apply, right: Node) -> bool:
