@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.exact import Tools, ask
+from tests.exact import TOOLS, Tools, ask
 from tool_agent import ToolError
 from tool_agent.calc.examples import examples, search
 from tool_agent.calc.functions import functions
@@ -45,7 +45,7 @@ def test_every_row_has_an_example():
 @pytest.mark.parametrize("phrase", [p for p in wordings() if p.meaning[:2] == "! "], ids=lambda p: p.example)
 def test_a_wording_with_two_meanings_names_them(phrase):
     with pytest.raises(ToolError, match=phrase.meaning[2:30]):
-        ask(phrase.example)
+        ask(*phrase.example.split(" ;; "))
 
 
 def test_every_spelling_of_every_named_day():
@@ -146,3 +146,12 @@ def test_the_manuals_places(place):
 def test_the_manuals_worksheet():
     sheet = re.findall(r"```text\n(.*?)```", PAGE, re.DOTALL)[0]
     assert ask(f"/calc {sheet}").text.endswith("≈ 18.98 GBP")
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [("what if", "fare with people = 4"), ("sheet", "set people to 3"), ("furlong", "furlongs, of length")],
+)
+def test_help_finds_a_form_of_a_sheet_and_a_unit(words, shown):
+    found = TOOLS.commands["/calc"].explain(words)
+    assert any(shown in line for line in found) and len(found) < 15

@@ -31,6 +31,9 @@ TWO_WAYS = {
     "12 x 14 ft": {"168"},
     "1:30 to 4pm": {"2.5", "14.5"},
     "9:00 to 5:30": {"8.5", "20.5"},
+    "10:30 to 2am": {"3.5", "15.5"},
+    "mean(40, 50, 60k)": {"50000", "20030"},
+    "4% increased by 50%": {"0.54", "0.06"},
     "12 V^2 / 4 ohm": {"3", "36"},
     "81 kg / 1.8 m squared": {"45", "25"},
     "200 mg / 100 mg/2 ml": {"1", "4"},
@@ -91,7 +94,7 @@ def test_a_noun_after_a_percentage_changes_nothing(amounts, data):
     steps = data.draw(st.lists(st.tuples(st.sampled_from("+-"), st.integers(1, 40)), min_size=1, max_size=3))
     bare = " + ".join(amounts) + "".join(f" {sign} {n}%" for sign, n in steps)
     named = " + ".join(amounts) + "".join(
-        f" {sign} {n}% {data.draw(st.sampled_from(nouns[sign]))}" for sign, n in steps
+        f" {sign} {n}% {data.draw(st.sampled_from(['', *nouns[sign]]))}" for sign, n in steps
     )
     assert value(named) == value(bare) is not None
 

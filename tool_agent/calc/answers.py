@@ -140,7 +140,7 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
         work.remarks.append(f"numbers that agree to {ZERO_PLACES} places were taken as equal")
     reading = echo(tree, work)
     if is_applied(tree, "add up"):
-        name, (inputs, uses) = "total", _sources_of_total(work)
+        name, (inputs, uses) = name or "total", _sources_of_total(work)
     else:
         inputs, uses = _sources(tree, work)
     role = _role_of(whole, values[-1], uses)
@@ -158,10 +158,10 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
 
 def _role_of(tree: Node, value: Value, uses: tuple[str, ...]) -> Role:
     """What the line is to a later `total`."""
+    if is_applied(tree.operands[1] if is_applied(tree, "define", "labelled") else tree, "add up"):
+        return "total"
     if is_applied(tree, "define", "set"):
         return "input"
-    if is_applied(tree, "add up"):
-        return "total"
     if is_applied(tree, "labelled"):
         tree = tree.operands[1]
     elif isinstance(tree, Name) or is_applied(tree, "with", "solve") or "total" in uses:

@@ -5,9 +5,9 @@ from datetime import timedelta
 from fractions import Fraction
 
 from tool_agent.calc import timekeeping
-from tool_agent.calc.by_hand import IN_RADIANS, as_angle, powers_of_pi, settled
+from tool_agent.calc.by_hand import IN_RADIANS, as_angle, is_near, powers_of_pi, settled
 from tool_agent.calc.expected_units import STEPPED, spoken
-from tool_agent.calc.pay_periods import check_hours
+from tool_agent.calc.pay_periods import check_hours, with_period_back
 from tool_agent.calc.tree import Operand, Several, Target
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
@@ -49,7 +49,7 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
 
 def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
     """Converts to whichever of the unit's `meanings` fits, and leaves only that one in the list."""
-    amount = settled(work, amount, meanings[0])
+    amount = with_period_back(work, settled(work, amount, meanings[0]), meanings[0].below, "now")
     if any(unit.kind == "angle" for unit in meanings):
         amount = as_angle(amount)
         work.remarks[:] = [remark for remark in work.remarks if remark != IN_RADIANS]
@@ -66,6 +66,13 @@ def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
     meanings[:] = [pair.target]
     if (pair.source.size.pi - pair.target.size.pi) * powers_of_pi(amount) > 0:
         raise Ambiguous("converting these units would apply pi a second time. Leave it out of the line")
+    if (
+        amount.factors
+        and not pair.source.lone
+        and pair.ratio != 1
+        and is_near(amount.scaled_by, float(pair.ratio))
+    ):
+        raise Ambiguous("the line's own numbers already make this conversion. Leave them out, or the unit")
     amount = decide(amount, pair.source)
     check_hours(work, amount, pair.target.below)
     work.note_units(pair.source, pair.target)

@@ -41,7 +41,7 @@ _LEVELS = {
 _FORMS: dict[str, tuple[int, int, Callable[..., str]]] = {
     "not": (_AND, _COMPARISON, "not {}".format),
     "if": (_WITH, _WITH, "if {} then {} else {}".format),
-    "..": (_RANGE, _BITS, lambda first, last, step="": f"{first}..{last}{step and f' step {step}'}"),
+    "..": (_RANGE, _BITS, lambda first, last, step="1": f"{first}..{last}" + f" step {step}" * (step != "1")),
     "each": (
         _WITH,
         _OR,

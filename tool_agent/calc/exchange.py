@@ -1,8 +1,9 @@
 """Money in another currency, at the rates of a past day or at a rate that the line gives."""
 
+import re
 from fractions import Fraction
 
-from tool_agent.calc.tree import Node, Operand, Target
+from tool_agent.calc.tree import Literal, Node, Operand, Target
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.arithmetic import Exchange
@@ -44,8 +45,18 @@ def at_rate(work: Work, tree: Node, wanted: Node, rate: Node, per: Node | None =
     value, work.quotes.own = convert(work, work.evaluate(tree, work), target), before
     if not own.is_used:
         raise ToolError("that rate is not between the currencies of this sum")
+    if isinstance(rate, Literal) and re.search(r"(?i)\b[a-z]{3}/[a-z]{3}$", rate.text):
+        _check_direction(work, price)
     work.remarks.append(f"at {show_written(own.price)}")
     return value
+
+
+def _check_direction(work: Work, rate: Amount) -> None:
+    """Refuses 150 USD/JPY. That is dollars per yen as a unit, but dealers write it for yen per dollar."""
+    above, below = (work.around.usual_worth(side.name()) for side in (rate.unit.above, rate.unit.below))
+    if above and below and _times_off(rate.figure, below, above) < _times_off(rate.figure, above, below):
+        ways = rate, Amount(rate.number, rate.unit.inverse)
+        raise Ambiguous(f"the rate could be {' or '.join(map(show_written, ways))}. Write it as one of those")
 
 
 class _OwnRate:

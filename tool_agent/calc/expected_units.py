@@ -72,7 +72,13 @@ def _usual(amount: Amount, written: list[Unit]) -> Unit | None:
     unit = amount.unit
     if unit.has("speed") and unit.dimension == named("metre").dimension and "knot" in unit.name():
         return named("nautical mile")
-    return None if _is_usual(unit) else _named_for_dimension(amount, written)
+    if unit.name() == "newtons per square metre":
+        return named("pascal")
+    # With a spring's stiffness in the line, a force times a length is its energy.
+    is_sprung = unit.dimension == named("joule").dimension and any(
+        x.has("force") and x.below for x in written
+    )
+    return None if _is_usual(unit) and not is_sprung else _named_for_dimension(amount, written)
 
 
 def _named_for_dimension(amount: Amount, written: list[Unit]) -> Unit | None:
@@ -98,7 +104,12 @@ def _is_usual(unit: Unit) -> bool:
     """Whether people leave it as it is: a rate, a torque, a force on an area, or a power of one unit."""
     above, below = unit.above, unit.below
     if len(unit.terms) == 1:
-        return unit.size.factor > 3600 if unit.lone else below.kind != "time" or below.size.factor > 1
+        is_per_long_time = below.kind == "time" and below.size.factor > 1
+        return (
+            unit.size.factor > 3600
+            if unit.lone
+            else is_per_long_time or below.kind not in ("time", "frequency")
+        )
     if unit.has("force"):
         return all(term.unit.kind in ("force", "length", "area") for term in unit.terms)
     if above.kind in ("energy", "charge", "inductance") and below == named("second"):

@@ -67,7 +67,7 @@ def _annuity(work: Work, rate: Interest, term: Operand, often: Operand) -> tuple
     """What a regular payment of 1 has grown to by the end, and the number of payments."""
     reals, years = work.reals, _years(work, term)
     count = reals.multiply(years, times_a_year(often))
-    if reals.whole(count) is None:
+    if reals.whole(count) is None and not work.around.is_trial:
         raise ToolError(f"that is no whole number of {often} payments")
     work.remarks.append(f"{show(Amount(count))} payments, {often} at the end of each period; {rate.remark}")
     if reals.sign(rate.yearly) == 0:

@@ -47,8 +47,10 @@ def ranged(work: Work, first: Operand, last: Operand, step: Operand | None = Non
     stride = work.arithmetic.rescale(work.paired(start, size)[1], start.unit) if size.unit else size
     if not all(isinstance(each.number, Fraction) for each in (start, end, stride)):
         raise ToolError("the ends and the step of a range must be exact numbers")
-    if not stride.figure or (end.figure - start.figure) * stride.figure < 0:
-        raise ToolError("steps of that size never reach the end")
+    # A range that ends one step before its start, as 1..n does when n is 0, is empty.
+    is_empty = end.figure + stride.figure == start.figure
+    if not stride.figure or ((end.figure - start.figure) * stride.figure < 0 and not is_empty):
+        raise ToolError(f"steps of {describe(stride)} never reach the end. Give another, as in 10..n step -1")
     count = _checked(work, (end.figure - start.figure) // stride.figure + 1)
     work.reals.spend_on(start.figure, stride.figure, weight=count)
     below = start.figure.denominator * stride.figure.denominator

@@ -253,6 +253,8 @@ class Line:
         ]
         words = [word for word in dict.fromkeys(re.findall(rf"{WORD.pattern}|\?", text)) if word not in names]
         free = [word for word in words if len(word) == 1 or not _has_meaning(word)]
+        if last := [name for name in asked if text.endswith(f" for {name}") and text.startswith("solve")]:
+            yield last[:1]
         yield [*dict.fromkeys(asked), *[word for word in free if word not in CONSTANTS][:MAX_UNKNOWNS]]
         yield [word for word in free if word in CONSTANTS] + ["x"] * (
             "x" in names and text.startswith("solve")

@@ -6,15 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cmp_to_key, partial, reduce
 
-from tool_agent.calc import itemwise, operators
+from tool_agent.calc import itemwise, logic, operators
 from tool_agent.calc.by_hand import in_ratio, settled
 from tool_agent.calc.function_row import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import LIST, Operand, Several, opened
 from tool_agent.calc.work import Work
-from tool_agent.errors import Mismatch, ToolError
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.reals import HALF, ONE, ZERO, Real, Reals
-from tool_agent.quantities.values import Amount
+from tool_agent.quantities.values import Amount, Columns, Items, Truth
 
 
 def _items(work: Work, *values: Operand) -> list[Amount]:
@@ -38,6 +38,31 @@ def _total(work: Work, *values: Operand) -> Operand:
     if any(isinstance(x, Amount) and x.unit.has("temperature") for x in opened(values)):
         return reduce(partial(operators.add, work), opened(values))
     return _of_list(_sum)(work, *values) if opened(values) else Amount(ZERO)
+
+
+def _count(work: Work, *values: Operand) -> Amount:
+    match opened(values):
+        case [Truth(), *_]:
+            raise Ambiguous(
+                "this could count every item or the true ones. Write it like: count(x for x in xs if x > 4)"
+            )
+        case [Columns() as table]:
+            table.check_at_hand()
+            return Amount(Fraction(len(table.cells[0])))
+        case items:
+            return Amount(Fraction(len(items)))
+
+
+def _extreme(position: int) -> Callable[..., Amount]:
+    """min or max. Beside a single value, a list may be meant as a whole or item by item."""
+    of_all = _of_list(lambda reals, numbers: _sorted(reals, numbers)[position])
+
+    def extreme(work: Work, *values: Operand) -> Amount:
+        if len({isinstance(value, Items) for value in values}) > 1:
+            raise Ambiguous(logic.LIST_BESIDE_VALUE)
+        return of_all(work, *values)
+
+    return extreme
 
 
 def _like(items: list[Amount], number: Real, is_spread: bool = False) -> Amount:
@@ -173,20 +198,20 @@ FUNCTIONS = (
     Function("plot", itemwise.plot, "sum(plot([k^2 for k in 1..4])) = 30", ONE_OR_TWO, LIST),
     Function("sum, total, add up", _total, "sum(1 km, 250 m) = 1.25", MANY),
     Function("product", _product, "product(2, 3, 4) = 24", MANY),
-    Function("count, len", lambda work, *xs: Amount(Fraction(len(opened(xs)))), "count(4, 9, 4) = 3", MANY),
+    Function("count, len", _count, "count(4, 9, 4) = 3", MANY),
     Function("mean, average, avg, arithmetic mean", _of_list(_mean), "mean(14, 22, 9, 31) = 19", MANY),
     Function("median", _of_list(_median), "median(7, 1, 3, 4) = 3.5", MANY),
     Function("mode, most common, most frequent", _mode, "mode(4, 9, 4, 2) = 4", MANY),
     Function("range", _of_list(_range, is_spread=True), "range(3, 11, 7) = 8", MANY),
     Function(
         "min, minimum, smallest, lowest, least, shortest, smaller, cheapest",
-        _of_list(lambda reals, numbers: _sorted(reals, numbers)[0]),
+        _extreme(0),
         "min(1 km, 1 mile) = 1",
         MANY,
     ),
     Function(
         "max, maximum, largest, highest, biggest, greatest, longest, larger, bigger",
-        _of_list(lambda reals, numbers: _sorted(reals, numbers)[-1]),
+        _extreme(-1),
         "max(3, 8, 5) = 8",
         MANY,
     ),

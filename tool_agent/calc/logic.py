@@ -9,6 +9,9 @@ from tool_agent.quantities.values import Amount, Clock, Day, Items, Moment, Trut
 
 # The signs of the first value less the second for which each holds.
 COMPARISONS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
+LIST_BESIDE_VALUE = (
+    "this could be one value or one for each item. Write it like max(max(xs), 0) or [max(x, 0) for x in xs]"
+)
 LIST_AS_CONDITION = (
     "a condition takes one value at a time. Write it like: [if x > 0 then x else 0 for x in xs]"
 )

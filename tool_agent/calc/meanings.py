@@ -1,17 +1,19 @@
 """The trees that a wording stands for, once its slots are filled."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from itertools import product
 
 from tool_agent.calc.function_row import MANY, ONE_ARGUMENT
 from tool_agent.calc.functions import functions
-from tool_agent.calc.readers import SEVERAL
+from tool_agent.calc.readers import NO_INDEX, SEVERAL
 from tool_agent.calc.second_readings import readings_of, with_shared_ending, with_shared_length
 from tool_agent.calc.source import Source
 from tool_agent.calc.tree import (
     AMOUNT,
     EITHER,
     LIST,
+    NUMBER,
     PERCENTAGE,
     Apply,
     Equation,
@@ -23,9 +25,12 @@ from tool_agent.calc.tree import (
     apply,
     is_applied,
     walk,
+    written_amount,
 )
+from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.sheet import addends, defining
-from tool_agent.quantities.values import Day
+from tool_agent.quantities.temperatures import as_difference
+from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.times import WrittenTime
 
 Filled = dict[str, Node]
@@ -38,6 +43,7 @@ _MISSING = {
     "term": "the term is missing, such as: for 30 years",
     "elapsed": "the time so far is missing, such as: after 5 years",
 }
+_FROM_TODAY = ("until", "since", "from_now")
 _ALIASES = {"convert": "in", "at_rate": "at rate", "rates_of": "rates of"}
 
 
@@ -77,6 +83,10 @@ def filled_in(
 
 def built(source: Source, name: str, operands: Sequence[Node], place: int, gives: str = AMOUNT) -> list[Node]:
     """Every tree for a function with its operands. If an operand is refused, so is the whole."""
+    if name in _FROM_TODAY and "today" in source.around.names:
+        return [
+            Refused("today has a value of yours, and this counts from the clock. Write it with today", place)
+        ]
     if name in _SPECIAL:
         return _SPECIAL[name](source, place, *operands)
     if [each for each in operands if type(each) is Refused or (type(each) is Apply and each.name == SEVERAL)]:
@@ -106,13 +116,20 @@ def _with_terms(filled: Filled, used: frozenset[str], place: int) -> Filled:
     terms = dict(filled)
     if "down" in terms and "principal" in terms:
         terms["principal"] = apply("-", [terms["principal"], terms.pop("down")], place)
+    # A name says what its value is, just as the same word would beside the value.
+    if _is_called(terms.get("rate"), "apr"):
+        terms["apr"] = terms.pop("rate")
     if "apr" in terms and "rate" not in terms:
         terms["rate"] = apply("apr", [terms.pop("apr")], place)
-    if terms.pop("mortgage", None) and "rate" in terms:
+    if (terms.pop("mortgage", None) or _is_called(terms.get("principal"), "mortgage")) and "rate" in terms:
         terms["rate"] = apply("mortgage_rate", [terms["rate"]], place)
     if "compounded" in terms.keys() - used and "rate" in terms:
         terms["rate"] = apply("compounded", [terms["rate"], terms.pop("compounded")], place)
     return terms
+
+
+def _is_called(node: Node | None, word: str) -> bool:
+    return isinstance(node, Name) and word in node.name.replace("_", " ").split()
 
 
 def _call(source: Source, place: int, function: Node, arguments: Node) -> list[Node]:
@@ -133,7 +150,14 @@ def _call(source: Source, place: int, function: Node, arguments: Node) -> list[N
     is_list = row.arguments == MANY and not isinstance(operands[0], Literal)
     if len(operands) in row.arguments or is_list or (name == "log" and not operands[1:]):
         is_unsure = row.arguments != MANY and any(each.gives in (LIST, EITHER) for each in operands)
-        return built(source, name, operands, place, EITHER if is_unsure and row.gives != LIST else row.gives)
+        gives = EITHER if is_unsure and row.gives != LIST else row.gives
+        # In mean(40, 50, 60k) the scale may be for all.
+        ways = with_shared_ending(list(operands)) if row.arguments == MANY and operands[1:] else []
+        return [
+            tree
+            for each in ([[apply("[]", way, place)] for way in ways] if ways[1:] else [operands])
+            for tree in built(source, name, each, place, gives)
+        ]
     wanted = {ONE_ARGUMENT: "1 argument", MANY: "2 or more arguments"}.get(
         row.arguments, " or ".join(map(str, row.arguments[:3])) + " arguments"
     )
@@ -147,11 +171,13 @@ def _sides(source: Source, place: int, a: Node, b: Node) -> list[Node]:
 
 def _by(source: Source, place: int, a: Node, b: Node) -> list[Node]:
     is_length = any((side := source.amount_in(each)) and side.unit.kind == "length" for each in (a, b))
-    first = next(iter(with_shared_length(a, b)), a)
-    return built(source, "*", [first, b], place) if is_length else []
+    sides = next(iter(with_shared_length(a, b)), a), next(iter(with_shared_length(b, a)), b)
+    return built(source, "*", sides, place) if is_length else []
 
 
 def _unwritten(source: Source, place: int, a: Node, *rest: Node) -> list[Node]:
+    if a.gives == LIST and source.text.startswith("[", place):
+        return [Refused(NO_INDEX, place)]
     return built(source, "*", [a, *rest], place)
 
 
@@ -172,8 +198,20 @@ def _equation(source: Source, place: int, left: Node, right: Node) -> list[Node]
 
 
 def _range(source: Source, place: int, first: Node, last: Node, *step: Node) -> list[Node]:
+    """A range. From a written number to one that is worked out, as in 1..n, it only counts up."""
+    if (
+        not step
+        and isinstance(first, Literal)
+        and first.gives == NUMBER
+        and not written_amount(_unsigned(last))
+    ):
+        step = (Literal(Amount(Fraction(1)), -1, ""),)
     ends = with_shared_ending([first, last])
     return [tree for pair in ends for tree in built(source, "..", [*pair, *step], place)]
+
+
+def _unsigned(node: Node) -> Node:
+    return node.operands[0] if is_applied(node, "negate") else node
 
 
 def _total(source: Source, place: int) -> list[Node]:
@@ -204,6 +242,24 @@ def _shift(operator: str) -> Callable[..., list[Node]]:
         return built(source, "from_now", [signed], place, functions()["from_now"].gives)
 
     return shift
+
+
+def _changed(operator: str) -> Callable[..., list[Node]]:
+    """Raises or lowers an amount by a change, as in "340 increased by 12%".
+
+    A change in degrees is a difference. A percentage may be changed by points, or by a share of itself.
+    """
+
+    def changed(source: Source, place: int, start: Node, change: Node) -> list[Node]:
+        if isinstance(change, Literal) and isinstance(by := change.value, Amount) and is_reading(by.unit):
+            change = change._replace(value=as_difference(by))
+        trees = built(source, operator, [start, change], place)
+        if start.gives == change.gives == PERCENTAGE:
+            part = apply("of", [change, start], place)
+            trees += built(source, operator, [start, apply("()", [part], place)], place)
+        return trees
+
+    return changed
 
 
 def _end_of(source: Source, place: int, period: Node, day: Node) -> list[Node]:
@@ -259,6 +315,8 @@ _SPECIAL: dict[str, Callable[..., list[Node]]] = {
     "unwritten": _unwritten,
     "equation": _equation,
     "on": _on,
+    "raised": _changed("+"),
+    "lowered": _changed("-"),
     "later": _shift("+"),
     "earlier": _shift("-"),
     "end_of": _end_of,

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from tool_agent.calc import timekeeping
 from tool_agent.calc.by_hand import DEGREE, TURNING, as_angle, settled, temperatures
-from tool_agent.calc.pay_periods import check_hours, without_period
+from tool_agent.calc.pay_periods import check_hours, with_period_back, without_period
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
@@ -150,8 +150,12 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     for clock, partner in (a, b), (b, a):
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
-    for price, period in ((a, b.unit), (b, a.unit)) if not divide else ():
-        check_hours(work, price, period)
+    if not divide:
+        a, b = with_period_back(work, a, b.unit), with_period_back(work, b, a.unit)
+        check_hours(work, a, b.unit)
+        check_hours(work, b, a.unit)
+        _check_exchange(b, a.unit, a.unit.below)
+    _check_exchange(a, b.unit, b.unit.above if divide else b.unit.below)
     if a.is_percentage and divide:
         return work.arithmetic.divide(a, b)
     if a.unit.has("temperature") or b.unit.has("temperature"):
@@ -168,6 +172,13 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         if result.unit
         else result
     )
+
+
+def _check_exchange(money: Amount, rate: Unit, side: Unit) -> None:
+    """Refuses an exchange rate whose `side` does not cancel the currency, as in €100 * 1.17 EUR/GBP."""
+    is_exchange = rate.above.kind == rate.below.kind == money.unit.above.kind == "money"
+    if is_exchange and not money.unit.below.has("money") and side != money.unit.above:
+        raise Ambiguous(f"the rate does not cancel {money.unit.above.name()}. Turn it over, or swap * and /")
 
 
 def _product(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
@@ -207,7 +218,7 @@ def _turning_power(work: Work, result: Amount, speed: Amount, *, is_torque: bool
 
 
 def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
-    a, b = (work.amount(_electrical(one, other)) for one, other in ((a, b), (b, a)))
+    a, b = (work.amount(_as_torque(_electrical(one, other), other)) for one, other in ((a, b), (b, a)))
     for one, other in (a, b), (b, a):
         shared = {root for root, _ in one.unit.dimension} & {root for root, _ in other.unit.dimension}
         if one.unit.kind == "length" and shared:
@@ -224,6 +235,14 @@ def _electrical(one: Amount, other: Amount) -> Amount:
         for unit in meanings_of(one)
         if "ampere" in dict(unit.dimension).keys() & dict(other.unit.dimension)
     )
+    return decide(one, unit) if (unit := next(units, None)) else one
+
+
+def _as_torque(one: Amount, other: Amount) -> Amount:
+    """Reads the pounds of lb-ft as a force when the other amount is a turning speed."""
+    if other.unit.above.kind != "angle" and other.unit.kind != "rotation speed":
+        return one
+    units = (unit for unit in meanings_of(one) if unit.dimension == named("joule").dimension)
     return decide(one, unit) if (unit := next(units, None)) else one
 
 

@@ -27,7 +27,7 @@ def call(work: Work, function: Node, *arguments: Node) -> Operand:
     try:
         return _called_once(work, formula, values)
     except Mistake as mistake:
-        if mistake.cause == logic.LIST_AS_CONDITION and Items in map(type, values):
+        if mistake.cause in (logic.LIST_AS_CONDITION, logic.LIST_BESIDE_VALUE) and Items in map(type, values):
             return itemwise.each(work, partial(_called, work, formula), values)
         lead = "" if work.around.depth else f"in {formula.name}, "  # Its place is in another line.
         raise (Mismatch if mistake.is_mismatch else ToolError)(lead + mistake.cause) from None

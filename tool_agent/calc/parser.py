@@ -245,7 +245,12 @@ class Parser:
     def _fillers(self, wording: Wording, step: Step, place: int) -> list[Part]:
         kind, precedence = step.kind, wording.precedence
         if slot := OPEN.get(kind):
-            level = precedence.after if step.is_last else levels.WHAT_IF
+            # The noun of "+ 5% tip" does not close its slot as a bracket would.
+            level = (
+                precedence.after
+                if step.is_last or precedence.before == levels.SUM == precedence.within
+                else levels.WHAT_IF
+            )
             parts = self.parts(place, PRECEDENCES[slot.binds].before if slot.binds else level)
             if (wording.is_operator and not (parts and step.is_last)) or precedence.then == levels.LINE:
                 self._note(place, parts)
@@ -340,6 +345,10 @@ class Parser:
                 cause = "these could be several numbers or one. Put a comma and a space between them"
                 yield Part(Refused(cause, place), last.end)
 
+    def _bare_list(self, place: int) -> Iterator[Part]:
+        """Reads a list that is not in brackets, since the "min" of "[25, 60] min" is a unit."""
+        return iter(()) if self._tokens[place].word == "[" else self._list(place)
+
     def _sequences(
         self, place: int, level: int, joints: tuple[str, ...], *, in_brackets: bool = False
     ) -> Iterator[tuple[list[Node], Part]]:
@@ -401,5 +410,5 @@ _COMPOUND: dict[str, Callable[[Parser, int], Iterator[Part]]] = {
     "items": Parser._items,
     "changes": Parser._changes,
     "list": Parser._list,
-    "listed": Parser._list,
+    "listed": Parser._bare_list,
 }

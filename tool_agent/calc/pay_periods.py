@@ -12,6 +12,7 @@ from tool_agent.reading.units.vocabulary import named
 # An hourly price below this is taken to be a machine's, which runs all day, and not a wage.
 LEAST_WAGE = 5
 WORKING_HOURS_A_YEAR = 2000
+_DROPPED = "the number is taken to change the period, so this is no longer per {}"
 _HOUR, _DAY = 3600, 86400
 # The hours in each period: first by the calendar, and then as working hours.
 _PERIODS = (
@@ -46,8 +47,30 @@ def without_period(work: Work, rate: Amount, factor: Fraction) -> Amount:
     period = rate.unit.below.name(plural=False)
     if not rate.unit.above or (period == "hour" and not rate.unit.has("money")):
         return rate
-    ratios = (other / hours[period] for hours in _PERIODS if period in hours for other in hours.values())
-    if not any(is_near(factor, ratio, 0.07) for ratio in ratios if not 1 / 4 < ratio < 4):
+    ratios = {
+        (name, size / hours[period]) for hours in _PERIODS if period in hours for name, size in hours.items()
+    }
+    periods = sorted(
+        {name for name, ratio in ratios if not 1 / 4 < ratio < 4 and is_near(factor, ratio, 0.07)}
+    )
+    if not periods:
         return rate
-    work.remarks.append(f"the number is taken to change the period, so this is no longer per {period}")
-    return Amount(rate.number, rate.unit.above, rate.is_rough)
+    work.remarks.append(_DROPPED.format(period))
+    marks = (f"was per {period}", *(f"now per {name}" for name in periods))
+    return Amount(rate.number, rate.unit.above, rate.is_rough, marks=marks)
+
+
+def with_period_back(work: Work, amount: Amount, period: Unit, state: str = "was") -> Amount:
+    """Gives a period to an amount that has lost its own, once the rest of the line shows which it is.
+
+    In £30/day * 7 * 3 days it "was" per day all along, and in £325 a week * 52 in GBP per year it is "now"
+    per year.
+    """
+    if (
+        not amount.marks
+        or amount.unit.below
+        or f"{state} per {period.name(plural=False)}" not in amount.marks
+    ):
+        return amount
+    work.remarks[:] = [each for each in work.remarks if each != _DROPPED.format(period.name(plural=False))]
+    return Amount(amount.number, amount.unit.times(period.inverse), amount.is_rough)

@@ -28,7 +28,7 @@ from tool_agent.reading.times import scan_time
 from tool_agent.reading.units.compounds import MAX_LENGTH as MAX_UNIT_LENGTH
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.currencies import as_units
-from tool_agent.reading.units.extent import scan_unit
+from tool_agent.reading.units.extent import CURRENCY_SIGNS, scan_unit
 from tool_agent.reading.units.ladders import mixed_target
 from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import named
@@ -69,7 +69,8 @@ SIGNATURE = re.compile(
     rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
     rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
 )
-_LABEL = re.compile(r"[^\W\d][\w'&/-]*(?: [\w'&/-]+){0,5}(?= ?: |(?<!\d):)")
+_LABEL = re.compile(r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? [\w'&/-]+){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)")
+NO_INDEX = "write item(xs, 3) for an item of a list, or * to multiply"
 _LONE_EQUALS = re.compile(r"(?<![<>=!])=(?!=)")
 _RESERVED = {
     *("in", "to", "into", "as", "of", "off", "at", "on", "per", "and", "is", "by", "plus", "minus", "times"),
@@ -286,7 +287,7 @@ def _unwritten(source: Source, place: int) -> Iterator[tuple[Node | None, int]]:
         return
     text, word, before = source.text, source.tokens[place].word, source.tokens.word_before(place)
     if word == "[" and before.isalpha() and text[place - 1] != " ":
-        yield Refused("write item(xs, 3) for an item of a list, or * to multiply", place), place
+        yield Refused(NO_INDEX, place), place
     elif word.isalpha() and re.search(r"\^-?[\d.]+$", text[max(place - 30, 0) : place]):
         yield Refused("it is unclear whether this is in the exponent. Add brackets", place), place
     elif before != "%":
@@ -363,9 +364,16 @@ def _may_be_name(words: list[str]) -> bool:
 
 
 def _label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    found = _LABEL.match(source.text, place)
-    if found and _may_be_name(words := found[0].lower().split()) and not _LONE_EQUALS.search(source.text):
+    """The words before a colon. A count may open them only before a price, as "3 kg: 5 kg" is a ratio."""
+    found, text = _LABEL.match(source.text, place), source.text
+    if not found or _LONE_EQUALS.search(text):
+        return
+    if found[0][0].isdigit() and not re.search(f"[{CURRENCY_SIGNS}]", text[found.end() :]):
+        return
+    if _may_be_name(words := found[0].lower().split()):
         yield Literal(" ".join(words), place, found[0]), found.end()
+    elif source.is_lenient and "with" in words[1:-1]:
+        yield Refused("a label cannot have the word 'with', which starts a what-if", place), found.end()
 
 
 def _signature(source: Source, place: int) -> Iterator[tuple[Node, int]]:
@@ -487,6 +495,7 @@ _OF_DIGITS: dict[str, Reader] = {
         lambda source, words: read_period(words, source.today) if words[-1] != "," else None, 7
     ),
     "unwritten": _unwritten,
+    "label": _label,
 }
 READERS: dict[str, Reader] = {
     **_OF_DIGITS,
@@ -499,7 +508,6 @@ READERS: dict[str, Reader] = {
     "unary": _functions_of(ONE_ARGUMENT, range(1, 3)),
     "statistic": _functions_of(MANY),
     "name": _name,
-    "label": _label,
     "signature": _signature,
     "input": _input,
     "heading": _heading,

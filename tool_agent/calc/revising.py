@@ -9,7 +9,7 @@ from tool_agent.errors import ToolError
 from tool_agent.quantities.printing import as_typed, show
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.sheet import SheetLine, addends, defining, key_for, lasting
-from tool_agent.quantities.values import Formula
+from tool_agent.quantities.values import Amount, Formula, Value
 
 MAX_NAMED = 8
 
@@ -25,6 +25,7 @@ def set_value(answer: Answer, written: str) -> Answer:
     while _has_value(lines[at], given) and (earlier := defining(lines, name, at)) is not None:
         at = earlier
     new, was = _rewritten(answer, at, written), lines[at].quantity or given
+    _check_unit(name, was.value, given.value)
     # The lines that a later total would add must be up to date too.
     replay = Replay(work, [at], [*lasting(lines), *addends(lines, len(lines))])
     revised = replay.run(work, {at: new})
@@ -40,8 +41,18 @@ def set_value(answer: Answer, written: str) -> Answer:
     return answer._replace(quantities=[result], lines=(*changes, said))
 
 
+def _check_unit(name: str, old: Value, new: Value) -> None:
+    """Refuses a bare number in place of a measure or a percentage, as in `set term to 30`."""
+    if not (isinstance(old, Amount) and isinstance(new, Amount)) or new.unit or not new.figure:
+        return
+    if abs(new.figure) >= 1 if old.is_percentage else old.unit and old.unit.kind not in ("money", "thing"):
+        raise ToolError(f"{name} is {show(old)}, so give the new value a unit too")
+
+
 def _has_value(line: SheetLine, given: Quantity) -> bool:
-    return bool(line.quantity and line.quantity.value == given.value and not line.quantity.uses)
+    return line.role == "input" and bool(
+        line.quantity and line.quantity.value == given.value and not line.quantity.uses
+    )
 
 
 def _rewritten(answer: Answer, at: int, written: str) -> SheetLine:
@@ -64,6 +75,16 @@ def _rewritten(answer: Answer, at: int, written: str) -> SheetLine:
     around = answer.work.around._replace(lines=lines[:at])
     new = answer_to_line(read_line(text, around), around, answer.work.reals)
     return old._replace(text=text, role=new.role, quantity=new.quantities[-1]._replace(value=given.value))
+
+
+def check_letter_case(answer: Answer, written: str) -> None:
+    """Refuses R beside r. Names ignore letter case, but in a formula those are two things."""
+    lines, name = answer.work.around.lines, answer.name
+    at = defining(lines, name, len(lines)) if len(name) < 3 and name in answer.work.around.names else None
+    if at is not None:
+        old, new = (re.search(rf"(?i)\b{re.escape(name)}\b", text) for text in (lines[at].text, written))
+        if old and new and old[0] != new[0]:
+            raise ToolError(f"names ignore letter case, so {new[0]} would replace {old[0]}. Use another name")
 
 
 def note_on_redefining(answer: Answer, written: str) -> str:

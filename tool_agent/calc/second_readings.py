@@ -91,7 +91,7 @@ def with_shared_length(sides: Node, last: Node) -> list[Node]:
 
     def measured(node: Node, operands: list[Node]) -> Node:
         if side := written_amount(node):
-            return Literal(Amount(side.number, length.unit), node.place, "")
+            return Literal(Amount(side.number, (length.parts or [length])[0].unit), node.place, "")
         return apply("*", operands, node.place)
 
     return [fold(sides, measured)]
@@ -225,23 +225,26 @@ def _bits(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
 
 
 def _span(source: Source, node: Apply, start: Node, end: Node) -> list[Node]:
-    """Adds the afternoon reading of a time with no am or pm, as in "1:30 to 4pm" and "9:00 to 5:30"."""
+    """Adds the reading in which a time with no am or pm is 12 hours off, if that makes the span shorter.
+
+    So "1:30 to 4pm" and "9:00 to 5:30" have two readings, and "9:00 to 5pm" has one.
+    """
     first, last = (_hours(each.value) if isinstance(each, Literal) else None for each in (start, end))
-    if first is None or last is None:
+    if first is None or last is None or (last - first) % 24 <= 12:
         return [node]
-    says = [isinstance(each, Literal) and "p" in each.text.lower() for each in (start, end)]
-    if _may_be_afternoon(start) and says[1] and first + 12 < last:
-        pairs = [(first, last), (first + 12, last)]
-    elif _may_be_afternoon(end) and (says[0] or first < 13) and last < first < last + 12:
-        pairs = [(first, last), (first, last + 12)]
+    says = [isinstance(each, Literal) and isinstance(each.value, WrittenTime) for each in (start, end)]
+    if _lacks_am_or_pm(start) and says[1]:
+        pairs = [(first, last), ((first + 12) % 24, last)]
+    elif _lacks_am_or_pm(end) and (says[0] or first < 13):
+        pairs = [(first, last), (first, (last + 12) % 24)]
     else:
         return [node]
     times = ([WrittenTime(timedelta(seconds=round(hours * _HOUR))) for hours in pair] for pair in pairs)
     return [apply("to", [Literal(time, node.place, "") for time in pair], node.place) for pair in times]
 
 
-def _may_be_afternoon(time: Node) -> bool:
-    return isinstance(time, Literal) and bool(re.fullmatch(r"(?:[1-9]|1[01]):[\d:]+", time.text))
+def _lacks_am_or_pm(time: Node) -> bool:
+    return isinstance(time, Literal) and bool(re.fullmatch(r"(?:[1-9]|1[012]):[\d:]+", time.text))
 
 
 def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tool_agent.calc.answers import Answer, answer_to_line, answer_to_tree
 from tool_agent.calc.lines import Line, read_line
-from tool_agent.calc.revising import note_on_redefining, set_value
+from tool_agent.calc.revising import check_letter_case, note_on_redefining, set_value
 from tool_agent.calc.slots import TIMES
 from tool_agent.calc.timekeeping import day_of
 from tool_agent.calc.tree import (
@@ -142,7 +142,9 @@ def _answer(written: str, around: Surroundings, reals: Reals, number: int, readi
         answer = answer_to_line(line, around, reals, number)
         if is_applied(line.trees[0], "set"):
             return set_value(answer, written)
-        answer.work.notes += [note_on_redefining(answer, written)] if answer.name else []
+        if answer.name:
+            check_letter_case(answer, written)
+            answer.work.notes.append(note_on_redefining(answer, written))
         return answer
     except ToolError as error:
         cause = str(error).removesuffix(".")

@@ -98,14 +98,21 @@ def _is_headcount(node: Node) -> bool:
 
 def _measures(node: Node) -> bool:
     """Whether it can be a measure. In "£2.35 for 400 g per kg", "400 g per kg" cannot."""
+    if node.gives == COUNT:
+        return _is_headcount(node)
     amount = written_amount(node)
     return not (amount and amount.unit.below and not amount.unit.dimension)
 
 
-def _unrounded(source: Source, node: Node, start: int, end: int) -> list[Node]:
-    """Passes over a part that ends in "rounded" or "up", so that "rounded up to 2 places" rounds once."""
-    is_rounded = source.tokens.word_before(end) in ("rounded", "up", "down")
-    return [] if is_rounded else [node]
+def _not_ending_in(words: str, slot: Open) -> Open:
+    """The slot, but for parts that end in one of the words."""
+
+    def fit(source: Source, node: Node, start: int, end: int) -> list[Node]:
+        if source.tokens.word_before(end) in words.split():
+            return []
+        return slot.fit(source, node, start, end) if slot.fit else [node]
+
+    return slot._replace(fit=fit)
 
 
 def _change(source: Source, node: Node, start: int, end: int) -> list[Node]:
@@ -180,6 +187,7 @@ OPEN: dict[str, Open] = {
     "number": _of_kind(NUMBER, binds="atom"),
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
     "money": _of_kind(MONEY),
+    "outlay": _not_ending_in("each", _of_kind(MONEY)),
     "price": _of_kind(PRICE),
     "duration": _of_kind(DURATION, CLOCK),
     "flow": _of_kind(MEASURE),
@@ -187,9 +195,9 @@ OPEN: dict[str, Open] = {
     "change": Open(_AMOUNTS, _change),
     "share": Open(_AMOUNTS, _share),
     "divisor": Open(_AMOUNTS, _divisor),
-    "exact": Open(_AMOUNTS, _unrounded),
+    "exact": _not_ending_in("rounded up down", Open(_AMOUNTS)),  # So "rounded up to 2 places" rounds once.
     "worked": Open(_all_but(DAY, TIME, TRUTH, CLOCK, PERCENTAGE, PRICE), _worked),
-    "unit_rate": Open(_all_but(PERCENTAGE)),
+    "unit_rate": _not_ending_in("total", Open(_all_but(PERCENTAGE))),
     # "Half a mile" is one amount.
     "halved": Open(
         _AMOUNTS, lambda line, node, start, end: [node] * (line.tokens[start].word not in ("a", "an"))
@@ -218,5 +226,5 @@ OPEN: dict[str, Open] = {
     "regular": _of_kind(PRICE, MEASURE, binds="suffix"),
     "down": _of_kind(MONEY, PERCENTAGE, binds="atom"),
     **dict.fromkeys(("rate", "apr"), _of_kind(PERCENTAGE, binds="suffix")),
-    **dict.fromkeys(("term", "elapsed", "travel"), _of_kind(DURATION, binds="atom")),
+    **dict.fromkeys(("term", "elapsed", "travel"), _of_kind(DURATION, binds="suffix")),
 }

@@ -17,7 +17,7 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTERS = rf"[^\W\d{SUPERSCRIPTS}¼-¾⅐-⅞]+"
 _TOKEN = re.compile(
     rf"(\d+(?:\.\d+)?|{_LETTERS}(?:'{_LETTERS})?|[⁻⁺]?[{SUPERSCRIPTS}]+"
-    r"|\*\*|//|<<|>>|[<>=!:]=|[-=]>|\.\.|::|\S) ?"
+    r"|\*\*|//|<<|>>|[<>=!:]=|[-=]>|\.\.\.?|::|\S) ?"
 )
 _BRACKET = re.compile(r"[][(){}]")
 _REMAINDER = re.compile(r"(?<= )% (?=-?[\d.(\[]|([^\W\d]\w*))|%(?=\.?\d|\[)|(?<!\d)%(?= ?[\d(])")

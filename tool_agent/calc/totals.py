@@ -3,7 +3,7 @@
 from functools import partial, reduce
 
 from tool_agent.calc import operators
-from tool_agent.calc.tree import Apply, Literal, Node, Operand, Target, is_applied, walk
+from tool_agent.calc.tree import PERCENTAGE, Literal, Name, Node, Operand, Target, is_applied, walk
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, ToolError
 from tool_agent.quantities.quantity import LAST
@@ -12,6 +12,7 @@ from tool_agent.quantities.values import Amount
 
 MAX_LISTED = 30
 _TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon"}
+_SHARES_TAKEN_OFF = {*_TAKEN_OFF, "voucher", "sale", "saving", "deposit"}
 
 
 def add_up(work: Work) -> Operand:
@@ -24,6 +25,10 @@ def add_up(work: Work) -> Operand:
             raise Ambiguous(
                 f"{_title(line)} is made of lines above it, which would be counted twice. "
                 "Give it its name with =, or start a new block with a # comment"
+            )
+        if rate := next((name for name in inside if _is_percentage(lines[uses[at][name]])), None):
+            raise Ambiguous(
+                f"{rate} would be added, but {_title(line)} has already used it. Give it its name with ="
             )
         if _may_be_taken_off(line):
             raise Ambiguous(
@@ -38,23 +43,36 @@ def add_up(work: Work) -> Operand:
             f"these lines do not all measure the same thing: {', '.join(titles[:MAX_LISTED])}. "
             "Give a line that is not to be added its name with ="
         )
+    if amounts[0].is_percentage and not all(x.is_percentage for x in amounts):
+        raise ToolError(
+            f"{titles[0]} is a percentage with no amount above it. "
+            "Give it its name with =, or start a new block with a # comment"
+        )
     more = [f"{len(titles) - MAX_LISTED} more"] * (len(titles) > MAX_LISTED)
     work.remarks.append(f"adds {', '.join([*titles[:MAX_LISTED], *more])}")
     return reduce(partial(operators.add, work), values)
 
 
 def only_adds(tree: Node) -> bool:
-    """Whether it is no more than names that are added, taken away or converted."""
+    """Whether it is no more than names and percentages that are added, taken away or converted."""
     return all(
         is_applied(node, "+", "-", "()", "[]", "sum", "in")
-        or not (isinstance(node, Apply) or (isinstance(node, Literal) and not isinstance(node.value, Target)))
+        or isinstance(node, Name)
+        or (isinstance(node, Literal) and (isinstance(node.value, Target) or node.gives == PERCENTAGE))
         for node in walk(tree)
     )
 
 
 def _may_be_taken_off(line: SheetLine) -> bool:
     value = line.quantity.value if line.quantity else None
-    return isinstance(value, Amount) and value.figure > 0 and line.name.rpartition(" ")[2] in _TAKEN_OFF
+    words = _SHARES_TAKEN_OFF if _is_percentage(line) else _TAKEN_OFF
+    return isinstance(value, Amount) and value.figure > 0 and line.name.rpartition(" ")[2] in words
+
+
+def _is_percentage(line: SheetLine) -> bool:
+    return bool(
+        line.quantity and isinstance(line.quantity.value, Amount) and line.quantity.value.is_percentage
+    )
 
 
 def _title(line: SheetLine) -> str:

@@ -6,7 +6,9 @@ from functools import reduce
 
 from tool_agent.calc.echo import echo
 from tool_agent.calc.lines import Line, read_line
+from tool_agent.calc.own_functions import WORK_A_READING
 from tool_agent.calc.tree import (
+    EITHER,
     Apply,
     Equation,
     Literal,
@@ -24,7 +26,7 @@ from tool_agent.calc.work import Surroundings, Work, describe
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.sheet import SheetLine, defining, sources
-from tool_agent.quantities.values import Columns, Items, Value
+from tool_agent.quantities.values import Columns, Formula, Items, Value
 
 WORK_A_LINE = 100
 
@@ -75,11 +77,9 @@ class Replay:
                 addends = (trees[source] for source in uses.values())
                 trees[at] = reduce(lambda a, b: Apply("+", (a, b), -1), addends)
             else:
-                tree, *others = read_line(line.text, self._around(work, self._lines, at)).trees
-                if others:
-                    raise _CannotExpand
+                tree = _only_tree(read_line(line.text, self._around(work, self._lines, at)))
                 working = tree.operands[1] if is_applied(tree, "define", "labelled") else tree
-                trees[at] = _with_trees(working, {name: trees[source] for name, source in uses.items()})
+                trees[at] = _with_trees(work, working, {name: trees[source] for name, source in uses.items()})
         return trees
 
     def _around(self, work: Work, lines: Sequence[SheetLine], at: int) -> Surroundings:
@@ -93,15 +93,37 @@ class _CannotExpand(Exception):
     """A line has several readings, or a form that needs the names themselves."""
 
 
-def _with_trees(tree: Node, named: Mapping[str, Node]) -> Node:
+def _with_trees(work: Work, tree: Node, named: Mapping[str, Node]) -> Node:
+    """The tree with other trees in place of its names, and each function's body in place of its call."""
+
     def replaced(node: Node, operands: list[Node]) -> Node:
-        if is_applied(node, "own function", "with", "solve", "add up"):
+        if is_applied(node, "with", "solve", "add up"):
             raise _CannotExpand
+        if is_applied(node, "own function"):
+            return _body(work, *operands)
         if isinstance(node, Apply):
             return node._replace(operands=tuple(operands))
         return named.get(node.name, node) if isinstance(node, Name) else node
 
     return fold(tree, replaced)
+
+
+def _body(work: Work, function: Node, *arguments: Node) -> Node:
+    formula = function[0]
+    if not isinstance(formula, Formula) or len(arguments) != len(formula.parameters):
+        raise _CannotExpand
+    work.reals.spend(WORK_A_READING)
+    names, own = formula.captured or {}, dict.fromkeys(formula.parameters, EITHER)
+    named: dict[str, Node] = {name: Literal(each.value, -1, "") for name, each in names.items()}
+    # A function that calls itself cannot be read here, since its own name is missing.
+    tree = _only_tree(read_line(formula.body, work.around._replace(names=names), own=own))
+    return _with_trees(work, tree, named | dict(zip(formula.parameters, arguments, strict=True)))
+
+
+def _only_tree(line: Line) -> Node:
+    if line.trees[1:]:
+        raise _CannotExpand
+    return line.trees[0]
 
 
 class _WhatIf:
@@ -139,7 +161,7 @@ class _WhatIf:
     def expanded(self, work: Work, unknown: Name) -> Node:
         """The tree with each name replaced by its working, down to the one input, which is the unknown."""
         trees = self._replay.workings(work, dict.fromkeys(self._inputs.values(), unknown))
-        return _with_trees(self._tree, {name: trees[at] for name, at in self._used.items()})
+        return _with_trees(work, self._tree, {name: trees[at] for name, at in self._used.items()})
 
 
 def names_in(tree: Node) -> list[str]:
@@ -186,12 +208,11 @@ def solve(work: Work, written: Node) -> Operand:
     equation = written[0]
     assert isinstance(equation, Equation)
     unknown, sides = equation.unknown, [equation.left, equation.right]
-    if _line_of(work, unknown) is None:
-        return equations.solve(work, equation)
     problems, own = [_WhatIf(work, side, [unknown]) for side in sides], Name(unknown, -1, is_own=True)
-    if all(problem.unused for problem in problems):
+    if _line_of(work, unknown) is not None and all(problem.unused for problem in problems):
         raise ToolError(f"neither side uses {unknown!r}")
-    if all(problem.is_direct for problem in problems):
+    has_calls = any(is_applied(node, "own function") for side in sides for node in walk(side))
+    if not has_calls and all(problem.is_direct for problem in problems):
         return equations.solve(work, equation)
     for n, problem in enumerate(problems):
         if not problem.is_direct:

@@ -57,6 +57,7 @@ class Surroundings(NamedTuple):
     lines: Sequence[SheetLine] = ()  # The sheet so far.
     depth: int = 0  # Of calls to the user's functions.
     usual_worth: Callable[[str], Fraction | None] = lambda currency: None
+    is_trial: bool = False  # A value is being tried in an equation, so a count need not be whole.
 
     @property
     def here(self) -> Zone:
@@ -118,7 +119,7 @@ class Work:
 
     def for_trial(self, names: Names, reals: Reals) -> "Work":
         """A copy for trying a value in an equation, with notes and an allowance of its own."""
-        trial = Work(self.around._replace(names=names), reals, self.quotes)
+        trial = Work(self.around._replace(names=names, is_trial=True), reals, self.quotes)
         trial.evaluate, trial.answer, trial.finish = self.evaluate, self.answer, self.finish
         trial.bodies = self.bodies
         return trial

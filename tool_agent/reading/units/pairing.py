@@ -162,7 +162,8 @@ def _rank(pair: Pair) -> int:
 
 def _ambiguity_error(meanings: Sequence[Unit]) -> Ambiguous:
     *names, last = dict.fromkeys(unit.name() for unit in meanings)
-    return Ambiguous(f"{meanings[0].typed!r} could be {', '.join(names)} or {last}. Write out which.")
+    subject = repr(meanings[0].typed) if meanings[0].typed else "This"
+    return Ambiguous(f"{subject} could be {', '.join(names)} or {last}. Write out which.")
 
 
 def _mismatch_error(source: Unit, target: Unit, to_convert: bool) -> ToolError:
