@@ -11,6 +11,7 @@ from tool_agent.calc.wordings import Wording, wordings
 _SMALL_WORDS = {
     "a", "an", "the", "of", "to", "in", "is", "at", "on", "for", "and", "i", "it", "if", "my",
 }  # fmt: skip
+_ALSO = {"Worksheets": "sheet"}  # Other words for a topic.
 
 
 class Example(NamedTuple):
@@ -23,18 +24,18 @@ class Example(NamedTuple):
 
     @property
     def shown(self) -> str:
-        return self.line.replace("\n", ", and then ")
+        return self.line.replace("\n", " ⏎ ")
 
 
 @cache
 def examples() -> list[Example]:
     rows = [
-        (p.topic, p.example, f"{p.topic} {p.meaning} {_own_words(p)}")
+        (p.topic, p.example, f"{p.topic} {_ALSO.get(p.topic, '')} {p.meaning} {_own_words(p)}")
         for p in wordings()
         if not p.meaning.startswith("!") and not p.topic.startswith("/")
     ]
     rows += (
-        (title, row.example, f"{title} {row.spellings}")
+        (title, row.example, f"{title} function {row.spellings}")
         for name, title in TOPICS.items()
         for row in table_of(name)
     )
@@ -48,8 +49,13 @@ def examples() -> list[Example]:
 def search(text: str) -> list[Example]:
     """The examples that have every word, or a word that starts with it.
 
-    Those that show the words come first.
+    Those that show the words come first. A word of a sheet's own, such as "with", finds only that form.
     """
+    sheet_word = {"what if": "with", "what-if": "with"}.get(text.lower(), text.lower())
+    if forms := {
+        p.example for p in wordings() if p.topic == "Worksheets" and p.meaning == sheet_word != "function"
+    }:
+        return [e for e in examples() if f"{e.line} = {e.value}".replace("\n", " ;; ") in forms]
     wanted = _words(text) or {text.lower()}
     found = [e for e in examples() if all(any(word.startswith(w) for word in e.words) for w in wanted)]
     return sorted(found, key=lambda example: not all(word in example.line.lower() for word in wanted))

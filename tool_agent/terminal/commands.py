@@ -155,8 +155,11 @@ async def _compact(session: Session, words: str) -> str:
 def _help(session: Session, words: str) -> str:
     commands = list(session.commands.values())
     if words:
+        wanted = words.lower().lstrip("/")
         commands = [
-            c for c in commands if words.lower().lstrip("/") in f"{c.name} {c.summary} {c.group}".lower()
+            c
+            for c in commands
+            if wanted in f"{c.name} {c.summary}".lower() or c.group.lower().startswith(wanted)
         ]
     usages = [f"{command.name} {command.usage}" for command in commands]
     width = max(map(len, usages), default=0) + 2

@@ -1,9 +1,11 @@
 """`calculator` and /calc: a line or a worksheet in the language of quantities."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
 from tool_agent.core.tool import Call, Command, Result, Row, Tool, Typing, tool
+from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import NO_NAMES, Names
 from tool_agent.tools.language import Language
 
@@ -91,8 +93,12 @@ def _has_cells_of_a_file(result: Result) -> bool:
 def _explain(words: str) -> list[str]:
     """For /help WORD."""
     from tool_agent.calc.examples import search
+    from tool_agent.reading.units.compounds import read_unit
 
-    return [f"{example.topic}: {example.shown}" for example in search(words)]
+    found = [f"{example.topic}: {example.shown}" for example in search(words)]
+    with suppress(ToolError):
+        found = found or [f"Units: {unit.name()}, of {unit.kind}" for unit in read_unit(words) if unit.kind]
+    return found
 
 
 def _preview(language: Language, words: str, names: Names) -> list[Row]:

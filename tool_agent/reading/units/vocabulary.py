@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tool_agent.errors import ToolError
 from tool_agent.once import once
 from tool_agent.quantities.units import Named, Size, Term, Unit
 from tool_agent.reading.units.conventions import NOTES, ONE_TURN, PREFIX_NOTES
@@ -131,6 +132,8 @@ class Vocabulary:
 
     def _from_row(self, name: str) -> Named:
         plural, kind, size = self._rows[name]
+        if size and size not in self._sizes:
+            raise ToolError(f"The size of {plural} is not in sizes.tsv. Run: python -m scripts.build_sizes")
         factor, pi, roots = self._sizes[size] if size else ("1", "0", f"{name}:1")
         dimension = frozenset((root, int(power)) for root, power in re.findall(r"(\w+):(\S+)", roots))
         measure = Size(Fraction(*map(int, factor.split("/"))), dimension, int(pi))
