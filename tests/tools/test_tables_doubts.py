@@ -1,5 +1,7 @@
 """What is in doubt in a file refuses the queries that it would change, and no others."""
 
+import re
+
 import pytest
 
 from tests.tools.tables import File
@@ -33,6 +35,8 @@ FILLER = "".join(f"2026-01-{n % 28 + 1:02},Shop {n},1.00\n" for n in range(3000)
                 "SELECT sum(amount) OVER (ORDER BY day) FROM t",
                 "SELECT payee FROM t ORDER BY amount DESC LIMIT 1",
                 "SELECT arg_max(payee, amount) FROM t",
+                "SELECT payee FROM t QUALIFY row_number() OVER (ORDER BY amount DESC) = 1",
+                "SELECT first(payee ORDER BY amount DESC) FROM t",
                 "SELECT count(*) FROM t WHERE amount > (SELECT avg(amount) FROM t)",
                 "SELECT sum(CASE WHEN munt IS NOT NULL THEN amount END) FROM t",
                 "SELECT sum(amount) FILTER (payee = 'Elm') + sum(amount) FILTER (payee = 'Reed') FROM t",
@@ -101,6 +105,11 @@ def test_a_guard_follows_the_meaning_of_a_query(data, sql, cause):
             "PIVOT (SELECT munt, amount FROM t) ON munt USING sum(amount)",
             "EUR (EUR) | GBP (GBP)\n20.00 | 30.00",
         ),
+        (
+            TRIP,
+            "SELECT count(*) AS x FROM (FROM t QUALIFY rank() OVER (PARTITION BY munt ORDER BY amount) = 1)",
+            "x = 2",
+        ),
         (FEES, "SELECT sum(hotel + train * 2.0) AS x FROM t", "x = 395.000"),
         (
             FEES,
@@ -140,6 +149,8 @@ def test_a_running_balance_shows_which_column_gives_the_direction():
         "k,x,Original Amount,Original Currency\na,1.50,9.00,USD\nb,2.00,7.00,JPY\n",
         "k,x,y,z\na,1.50,9.00,USD\nb,1.00,7.00,JPY\nc,1.00,,\n",
         "k,x,own,y,other\na,1.50,SEK,9.00,USD\nb,2.00,SEK,7.00,JPY\n",
+        "day,way,x\n2026-01-05,Debit card,1.50\n2026-01-06,Credit card,2.00\n",
+        "k,x,y\nATM withdrawal,1.50,\nDirect debit,2.00,\nBank credit,,9.00\n",
         "country,x\nCHE,1.50\nUSA,1.00\nFRA,1.00\n",
     ],
 )
@@ -251,7 +262,19 @@ def test_rows_that_are_plain_are_not_doubted(data, total):
     assert file.rows("SELECT sum(x) FROM t") == [(total,)] and not file.opened.warnings
 
 
-@pytest.mark.parametrize("marks", ["Paid out/Paid in", "DB/KR", "Meno/Tulo", "-/+", "T/B", "/CR"])
+@pytest.mark.parametrize(
+    "marks",
+    [
+        "Paid out/Paid in",
+        "DB/KR",
+        "Meno/Tulo",
+        "Purchase/Deposit",
+        "Withdrawals/Deposits",
+        "-/+",
+        "T/B",
+        "/CR",
+    ],
+)
 def test_directions_in_other_words(marks):
     data = "d,x,m\n2026-01-05,5.00,{}\n2026-01-06,6.00,{}\n".format(*marks.split("/"))
     with pytest.raises(ToolError, match="x has no signs, and m "):
@@ -283,3 +306,39 @@ def test_a_column_left_as_text_is_sorted_once_a_filter_has_dropped_its_odd_cells
             file.rows(sql.format(keeps_the_odd_cell))
     with pytest.raises(ToolError, match="left as text"):
         File("year,buses\n999,6\nsoon,55\n2000,14\n1999,4\n2007,10\n").rows(sql.format("> 0"))
+
+
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [
+        (
+            "d,k,x,b\n2026-03-01,전월이월,800,800\n2026-03-04,a,-45,755\n2026-03-15,b,300,1055\n",
+            "'전월이월' in line 2 is counted, but its amount is the whole balance",
+        ),
+        ("d,x\nQ4 2025,1\nQ1 2026,2\n", "d is text, so it is sorted and compared by its letters"),
+        ("d,x\n900 บาท,1\n1000 บาท,2\n", "d is text, so it is sorted and compared by its letters"),
+        ("d,k,x\n" + "2026-03-04,ถอน,2.50\n2026-03-05,ฝาก,9.00\n" * 2, "If k .* says which way"),
+        ("d,k,x\n2026-03-01,a,4\n2026-03-02,b,9\n2026-03-03,c,7\n,e,3\n", "'e' in line 5 is counted"),
+        ("d,x\n17/12/2568,1\n31/01/2569,2\n", "may be of another calendar"),
+        ("d,k,x\n2026-03-14,a,2\n,b,40\n,c,8\n2026-04-15,d,45\n", "d is empty in many rows"),
+        ("d;Описание;x\n2026-03-14;Продукты и напитки;2\n".encode("cp1251"), "looks garbled"),
+        ("d;Tytuł;x\n2026-03-14;Opłata;2\n".encode("cp1250"), "looks garbled"),
+    ],
+)
+def test_a_lesser_doubt_is_a_warning_on_the_result(data, warning):
+    assert re.search(warning, File(data).query("SELECT min(d), sum(x) FROM t").footnote)
+
+
+def test_a_closing_balance_in_any_language_is_found_in_a_big_file():
+    rows = "".join(f"2026-01-05,Shop {n},-1.00,{5000 - n}.00\n" for n in range(1, 3001))
+    file = File(f"d,k,x,b\n{rows}2026-01-31,Lokastaða,2000.00,2000.00\n")
+    with pytest.raises(ToolError, match="line 3002 may be an opening or a closing balance"):
+        file.query("SELECT sum(x) FROM t")
+    assert file.rows("SELECT sum(x) FROM t_without_doubts") == [("-3000.00",)]
+
+
+def test_a_cast_that_would_drop_numbers_is_refused_until_they_are_plain():
+    file = File('k,x\na,"1,200.00"\nb,pending\nc,45.50\n')
+    with pytest.raises(ToolError, match="using replace"):
+        file.query("SELECT sum(TRY_CAST(x AS DECIMAL(9,2))) FROM t")
+    assert file.rows("SELECT sum(TRY_CAST(replace(x, ',', '') AS DECIMAL(9,2))) FROM t") == [("1245.50",)]

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import struct
 import zipfile
 
@@ -65,6 +66,32 @@ def hiding_ods():
     return saved.getvalue()
 
 
+def hiding_xlsb():
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
+
+    def text(words):
+        return struct.pack("<I", len(words)) + words.encode("utf-16-le")
+
+    def sheet(table):
+        hidden = record(390) + record(60, struct.pack("<4IH", 1, 1, 2000, 0, 1)) + record(391)
+        data = record(129) + record(148, struct.pack("<4I", 0, len(table) - 1, 0, 2)) + hidden + record(145)
+        for number, row in enumerate(table):
+            data += record(0, struct.pack("<I13x", number))
+            data += b"".join(record(6, struct.pack("<I4x", n) + text(str(c))) for n, c in enumerate(row))
+        return data + record(146) + record(130)
+
+    sheets = {"Staff": STAFF, "Zorblat": [["Quux"]]}
+    listed = (record(156, struct.pack("<2I", n, n + 1) + text(name) * 2) for n, name in enumerate(sheets))
+    links = "".join(f'<Relationship Id="{name}" Target="worksheets/{name}.bin"/>' for name in sheets)
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/workbook.bin", b"".join(listed) + record(144) + record(132))
+        archive.writestr("xl/_rels/workbook.bin.rels", f"<Relationships>{links}</Relationships>")
+        for name, table in sheets.items():
+            archive.writestr(f"xl/worksheets/{name}.bin", sheet(table))
+    return saved.getvalue()
+
+
 def repacked(data, change):
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(saved := io.BytesIO(), "w", 8) as new:
         for name in old.namelist():
@@ -73,7 +100,8 @@ def repacked(data, change):
 
 
 @pytest.mark.parametrize(
-    ("make", "name"), [(hiding_xlsx, "t.xlsx"), (hiding_xls, "t.xls"), (hiding_ods, "t.ods")]
+    ("make", "name"),
+    [(hiding_xlsx, "t.xlsx"), (hiding_xls, "t.xls"), (hiding_ods, "t.ods"), (hiding_xlsb, "t.xlsb")],
 )
 def test_hidden_sheets_and_columns_are_left_out(make, name):
     file = File(make(), name)
@@ -171,3 +199,31 @@ def test_a_statement_whose_balances_do_not_fit_says_so():
             len(File(CAMT.format(balances + camt("Ntry", amount, "CRDT")), "t.xml").opened.warnings)
             == warnings
         )
+
+
+def test_a_formula_that_adds_up_its_own_column_is_a_total_even_if_it_misses_a_row():
+    rows = [
+        ["k", "x", "so_far"],
+        ["a", 10, 10],
+        ["b", 25, 35],
+        ["c", 47, "=SUM(B2:B4)"],
+        ["Z", "=SUM(B2:B3)"],
+    ]
+    saved = repacked(workbook(One=rows), lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>35</v>", xml))
+    result = File(saved, "t.xlsx").query("SELECT count(*) AS n, sum(x) AS x FROM t")
+    assert result.value == [{"n": 3, "x": 82}] and "'Z' in row 5 is not the sum" in result.footnote
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "codes"),
+    [("[$€-407]#,##0.00", "[$£-809]#,##0.00", "EUR, GBP"), ('0.00\\ "zł"', '_("$"* #,##0_);(0)', "PLN, USD")],
+)
+def test_currencies_that_are_only_cell_formats_are_kept_apart(one, other, codes):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(One=[["k", "x"], ["a", 1.125], ["b", 20], ["c", 3]])))
+    for cell, code in ("B2", one), ("B3", other), ("B4", one):
+        book["One"][cell].number_format = code
+    book.save(saved := io.BytesIO())
+    file = File(saved.getvalue(), "t.xlsx")
+    with pytest.raises(ToolError, match=f"x mixes currencies .{codes}"):
+        file.query("SELECT sum(x) FROM t")
+    assert file.rows(f"SELECT sum(x) FROM t WHERE x_currency = '{codes[:3]}'") == [("4.1250",)]

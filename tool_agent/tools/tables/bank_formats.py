@@ -76,7 +76,11 @@ def read_qif(text: str) -> TableSource:
             fields.setdefault(line[0], line[1:].strip())
     if has_trades and not records:
         raise ToolError("it holds an investment account, which is not read from QIF. Export it as CSV.")
-    source = _source(records)
+    # Quicken writes an opening balance as a transfer from the account to itself.
+    payments = [record for record in records if record["category"] != f"[{record['account']}]"]
+    source = _source(payments)
+    openings = (record["amount"] for record in records if record["category"] == f"[{record['account']}]")
+    source.notes += [f"left out an opening balance of {amount}" for amount in openings]
     source.decimal_mark, source.may_have_totals = "", True  # Its first entry may be the opening balance.
     source.caveats += ["Its investment accounts are not read."] * has_trades
     return source

@@ -21,6 +21,7 @@ MAX_FIGURE_LENGTH = 60
 # These patterns serve both Python and DuckDB.
 DIGITS = r"[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?(?:[eE][-+]?[0-9]+)?"
 NEGATIVE = r"^[^0-9]*[-−–‐‑(]|[-−–‐‑][^0-9]*$"
+NO_CENTS = r"([0-9][.,])[-–—]{1,2}"  # as in 220,-
 TIME = (
     r"(?i)(?:,? |T)((?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]+)?)?) ?([ap]m)?"
     r" ?(z|utc|gmt|[-+](?:0[0-9]|1[0-4])(?::?[0-5][0-9])?)?$"
@@ -39,6 +40,7 @@ _LOCAL_MONEY = {
     "руб": "RUB",
     "грн": "UAH",
     "лв": "BGN",
+    "Fr": "CHF",
     "Ft": "HUF",
     "TL": "TRY",
     "Rp": "IDR",
@@ -61,7 +63,7 @@ class NumberForm(NamedTuple):
     has_exponent: bool
     sign: str  # the unit as it is written, such as $ or kg
     unit: Unit
-    side: str  # CR or DR, if that follows it
+    side: str  # a mark such as CR or DR, if one follows it
 
 
 def shape_of(cell: str) -> str:
@@ -70,10 +72,13 @@ def shape_of(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def read_shape(shape: str) -> NumberForm | None:
+    shape = re.sub(
+        NO_CENTS, r"\g<1>99", re.sub("^'-", "-", shape)
+    )  # The quote keeps it from being a formula.
     if len(shape) > MAX_FIGURE_LENGTH or not (parts := _PARTS.fullmatch(shape)):
         return None
     before, after = plain_marks(parts["before"]), plain_marks(parts["after"])
-    side = match[1].upper() if (match := re.search(r"(?i)\b(cr|dr)\.?$", after)) else ""
+    side = match[1].upper() if (match := re.search(r"(?i)\(?\b(cr|dr)\.?\)?$", after)) else ""
     after = after[: match.start()] if match else after
     marks = re.sub(r"[^-+()]", "", f"{before}|{after}")
     if marks not in ("", "-", "+", "()") or (marks == "()" and not ("(" in before and ")" in after)):

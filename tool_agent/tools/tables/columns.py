@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tool_agent.core.attachments import Hints
+from tool_agent.reading.month_names import months_named
 from tool_agent.reading.spelling import unaccented
 from tool_agent.tools.tables.cells import DURATION, is_date, is_duration, read_shape, shape_of
 from tool_agent.tools.tables.date_columns import Dates
@@ -38,7 +39,9 @@ def find_columns(
     columns = []
     for index, each in enumerate(found):
         if isinstance(each, Numbers):
-            first, *rest = each.columns(hints.decimal_mark or mark)
+            first, *rest = each.columns(
+                hints.decimal_mark or ("" if each.is_money_with_points and not marks else mark)
+            )
             stated = layout.units.cells[index : index + 1] if layout.units else []
             columns += [with_headed_unit(first, "".join(stated)), *rest]
         else:
@@ -47,7 +50,10 @@ def find_columns(
 
 
 def with_remarks(saved: SavedRows, column: FileColumn) -> FileColumn:
-    """Add the caveats that need the whole column: day numbers in place of dates, or near-equal texts."""
+    """Add the caveats that need the whole column: gaps, day numbers for dates, or near-equal texts."""
+    if column.cell == "c0" and not column.figures and _has_dittos(saved):
+        cause = f"{column.name} is empty in many rows, where it may mean the same as in the row above."
+        column = replace(column, caveats=(*column.caveats, Caveat(cause)))
     if column.is_number and _DAYS.search(column.name):
         if not saved.has(f"{column.sql} NOT BETWEEN 20000 AND 60000"):
             cause = f"{column.name} seems to hold a spreadsheet's day numbers, not dates."
@@ -61,6 +67,12 @@ def with_remarks(saved: SavedRows, column: FileColumn) -> FileColumn:
                 cause = f"{column.name} has both {excerpt(twin)} and {excerpt(text)}, which are not equal."
                 return replace(column, caveats=(*column.caveats, Caveat(cause)))
     return column
+
+
+def _has_dittos(saved: SavedRows) -> bool:
+    """Whether the first column is filled in the first row, but left empty in many of the others."""
+    firsts = [row.cells[0] for row in saved.typical.values()]
+    return firsts.count("") >= max(2, len(firsts) / 4) and saved.has("rowid = 0 AND c0 IS NOT NULL")
 
 
 def _classify(cells: Cells) -> FileColumn | Dates | Numbers:
@@ -91,6 +103,7 @@ def _classify(cells: Cells) -> FileColumn | Dates | Numbers:
         cell,
         check=is_tidy,
         caveats=caveats or _unparsed_caveats(cells) * (not is_code),
+        sorting=_sorting_caveats(cells) * (not is_code),
     )
 
 
@@ -107,8 +120,22 @@ def _unparsed_caveats(cells: Cells) -> tuple[Caveat, ...]:
     return ()
 
 
+def _sorting_caveats(cells: Cells) -> tuple[Caveat, ...]:
+    """A warning for texts whose order may not be that of their letters: 9 baht, Q4 2025 or October."""
+    sizes = {tuple(map(len, re.findall("[0-9]+", shape))) for shape in cells.shapes}
+    is_uneven = len(sizes) > 1 and _are_mostly(cells, lambda text: bool(re.search("[0-9]", text)))
+    if is_uneven or _are_mostly(
+        cells, lambda text: bool(months_named(text) or re.search(r"\W20\d\d$", text))
+    ):
+        text = f"{cells.name} is text, so it is sorted and compared by its letters, not as numbers or dates."
+        return (Caveat(text, casts=True),)
+    return ()
+
+
 def _looks_like_amount(cell: str) -> bool:
-    return bool(re.fullmatch(r"\D{0,5}\d+(?:[.,' ]\d{3})*[.,]\d\d\D{0,6}", cell))
+    return bool(
+        re.fullmatch(r"\D{0,5}(\d+([.,' ]\d{3})*[.,]\d\d|\d{1,3}([.,']\d{3})+)\D{0,6}|[▲△▼▽][\d.,]+", cell)
+    )
 
 
 def _are_mostly(cells: Cells, is_such: Callable[[str], bool]) -> bool:
@@ -117,10 +144,15 @@ def _are_mostly(cells: Cells, is_such: Callable[[str], bool]) -> bool:
 
 
 def _are_compact_dates(cells: Cells) -> bool:
-    """Whether every cell is a date such as 20260131. Other orders count only if the heading says date."""
+    """Whether every cell is a date such as 20260131.
+
+    Other orders count if the heading says date, or if the cells begin in many ways but end in a few years.
+    """
     if not all(re.fullmatch("[0-9]{8}", text) for text in cells.typical):
         return False
-    wanted = {"dmy", "mdy", "ymd"} if _DAYS.search(cells.name) else {"ymd"}
+    starts, ends = {text[:4] for text in cells.typical}, {int(text[4:]) for text in cells.typical}
+    end_in_years = len(starts) > 2 and 2000 < min(ends) <= max(ends) < min(ends) + len(starts)
+    wanted = {"dmy", "mdy", "ymd"} if _DAYS.search(cells.name) or end_in_years else {"ymd"}
     return all(wanted & readings(text, {}).keys() for text in cells.typical)
 
 
@@ -132,7 +164,8 @@ def _durations(cells: Cells) -> FileColumn:
     if odd := [text for text in cells.counts if text not in blanks and not is_duration(text)]:
         cause = f"{name} is left as text: {cells.example(odd)} is not a time such as 7:30."
         return replace(
-            column, caveats=(Caveat(f"{cause} Correct it, or use TRY_CAST in the query.", "order"),)
+            column,
+            caveats=(Caveat(f"{cause} Correct it, or use TRY_CAST in the query.", "order", casts=True),),
         )
     notes = (f"{name} as hours and minutes",) * any(shape.count(":") == 1 for shape in cells.shapes)
     caveats = (Caveat(f"{name} has no time for {cells.example(cells.blanks)}."),) if blanks else ()

@@ -15,6 +15,7 @@ from tool_agent.tools.tables.table import Caveat, FileColumn, literal
 YEARS_AHEAD = 10  # A two-digit year up to this far ahead is taken to be in this century.
 FIRST_OLD_YEAR = 1969  # Two-digit years from this one to 1999 are taken to be in the last century.
 MAX_YEAR_GAP = 5
+_OTHER_YEARS = {*range(1380, 1480), *range(2540, 2640)}  # recent Persian, Islamic and Buddhist years
 _STRPTIME = "once the user has said which, use strptime in the query."
 
 
@@ -47,7 +48,8 @@ class Dates:
         if self.odd:
             cause = f"{name} is left as text: {cells.example(self.odd)} is not a date."
             advice = "Its row is counted. Correct it, or use try_strptime in the query."
-            return self._text(Caveat(f"{cause} {advice}", "order", "strptime"))
+            casts = all(re.fullmatch(r"\d{4}[-/]\d\d?[-/]\d\d?", written) for written in self._read)
+            return self._text(Caveat(f"{cause} {advice}", "order", "strptime", casts))
         if self._months[1:]:
             cause = f"The months in {name} have names that mean different months in different languages."
             return self._doubtful(f"{cause} Replace them with numbers, or {_STRPTIME}")
@@ -95,6 +97,9 @@ class Dates:
         cells, cell = self._cells, self._cells.sql
         blank = f"{cells.name} has no date for {cells.example(cells.blanks)}." if cells.blanks else ""
         caveats = (Caveat(blank),) * bool(blank)
+        if all(day.year in _OTHER_YEARS for day in days.values()):
+            cause = f"The years in {cells.name}, as in {self._at(min(days))}, may be of another calendar."
+            caveats += (Caveat(f"{cause} They are read as they stand, so weekdays and spans may be wrong."),)
         column = replace(
             self._text(), type="TIMESTAMP" if self._times else "DATE", notes=notes, caveats=caveats
         )

@@ -28,6 +28,11 @@ def looks_like_day(text: str) -> bool:
     """Whether the text starts with a date, with or without a year, that would sort wrongly as text."""
     if re.match(r"\W?\d\d?([-/.])\d\d?\1(\d\d|\d{4})\b(?![-/.])|\d\d[/.]\d\d\.?$", text):
         return True
+    # A day, a month in words that are not known and a year; or the year of an era, as in R8.1.31.
+    if re.fullmatch(
+        r"\d\d?\.? \D{2,14}(\d\d?,? )?(19|20|25)\d\d|([RH]|\w\w(?=\d+年))(\d\d?[./年月]){2}\d\d?日?", text
+    ):
+        return True
     named = re.match(r"(?:\d\d?\.?[-/ ]([^\W\d_]+)\.?(?:$|[-/ ]\d)|([^\W\d_]+)\.? \d\d?(?:$|,))", text)
     return bool(named and months_named(named[1] or named[2]))
 

@@ -25,13 +25,14 @@ udgift ut ud meno otto kulu valjaminek islaidos debetas debets wn wydatek wypła
 odchozi terheles kiadas cheltuiala rashod isplata borc gider keluar pengeluaran chi χρεωση εξοδα расход
 списание дебет дебит разход витрати חובה مدين 支出 支 借 借方 出金 出 支払 출금 지출"""
 _IN_WORDS = """
-+ cr crdt cred credit kredit credito haber accredito avere bij bijschrijving haben gutschrift in inflow
++ cr crdt cred credit kredit credito haber accredito avere bij bijschrijving haben gutschrift in inflow refund
 incoming received income deposit einnahme einnahmen eingang einzahlung recette recettes revenu entree depot
 ingreso ingresos abono deposito receita entrada entrata entrate inkomst inkomsten insattning inntekt indtægt
 inn ind tulo pano tulu sissetulek pajamos kreditas kredits ma wpływ wpłata przychod uznanie prijem prichozi
 jovairas bevetel venit prihod uplata alacak gelir masuk pemasukan thu πιστωση εσοδα приход доход поступление
 пополнение зачисление кредит надходження זכות دائن 收入 收 贷 贷方 貸方 入金 入 収入 預入 입금 수입"""
 _OUT, _IN = (set(unaccented(words).split()) for words in (_OUT_WORDS, _IN_WORDS))
+_LONG = sorted(word for word in _OUT | _IN if len(word) > 4)  # A shorter one may also be a name or a code.
 _DIRECTION_HEADING = re.compile(r"(?i)deb.*[ck]red|[ck]red.*deb|\b(d.?c|c.?d|dr.?cr|cr.?dr|in.?out|sign)\b")
 _INITIALS = {"cd", "dk"}  # of debit and credit, in most languages
 # Pairs of letters that stand for yes and no, a sex, a size or a grade.
@@ -50,7 +51,22 @@ def with_directions(saved: SavedRows, columns: list[FileColumn]) -> list[FileCol
     shown = {} if marker or not is_ledger else _shown_by_balance(saved, amounts, unsigned, list(marks))
     marked = [each for each in unsigned if marker and _goes_both_ways(saved, each, marker, marks[marker])]
     changed = {amount: _with_warning(amount, marker or shown[amount], marks) for amount in marked or shown}
+    if is_ledger and not changed and amounts == unsigned[:1] and saved.count > MIN_STEPS:
+        changed = {amounts[0]: _with_unread_marks(amounts[0], marks)}
     return [changed.get(column, column) for column in columns]
+
+
+def _with_unread_marks(amount: FileColumn, marks: dict[FileColumn, list[str]]) -> FileColumn:
+    """Warn of a column of two words that are not English, since they may be directions."""
+    caveats = (
+        Caveat(
+            f"{amount.name} has no signs. If {by.name} ({', '.join(map(excerpt, found))}) says which way "
+            "each amount went, keep the two apart."
+        )
+        for by, found in marks.items()
+        if len(found) == 2 and not "".join(found).isascii()
+    )
+    return replace(amount, caveats=(*amount.caveats, *caveats))
 
 
 def _possible_markers(saved: SavedRows, columns: list[FileColumn]) -> dict[FileColumn, list[str]]:
@@ -96,9 +112,10 @@ def _follows(saved: SavedRows, signed: FileColumn, marker: FileColumn, marks: li
 
 def _goes_both_ways(saved: SavedRows, amount: FileColumn, marker: FileColumn, marks: list[str]) -> bool:
     where = f"{amount.sql} <> 0 AND {_is_marked(marker, marks)}"
-    return (
-        not marks[1:] or len(saved.all(f"SELECT DISTINCT {marker.cell} FROM {saved.name} WHERE {where}")) > 1
-    )
+    words = {
+        _word(mark) for (mark,) in saved.all(f"SELECT DISTINCT {marker.cell} FROM {saved.name} WHERE {where}")
+    }
+    return not marks[1:] or (len(words) > 1 and not words <= _OUT and not words <= _IN)
 
 
 def _is_marked(marker: FileColumn, marks: list[str]) -> str:
@@ -108,14 +125,27 @@ def _is_marked(marker: FileColumn, marks: list[str]) -> str:
 
 
 def _word(mark: str) -> str:
-    """The part of a mark that may be a direction: "Paid out" gives "out"."""
-    return re.sub(r"^\w+ (in|out)$", r"\1", unaccented(mark).rstrip("."))
+    """The part of a mark that is a direction, in the form that is listed, or else the whole mark.
+
+    "Paid out" gives "out". A long word may stand among others and have another ending, so "ATM withdrawals"
+    gives "withdrawal". A debit card is no direction.
+    """
+    whole = re.sub(r"^\w+ (in|out)$", r"\1", unaccented(mark).rstrip("."))
+    words = [] if whole in _OUT | _IN or re.search("[ck]ar[dt]", whole) else re.findall(r"\w+", whole)
+    found = (
+        known
+        for word in words
+        for known in _LONG
+        if word.startswith(known[:-1]) and not word[len(known) + 2 :]
+    )
+    return next(found, whole)
 
 
 def _are_directions(heading: str, marks: list[str], is_ledger: bool) -> bool:
     """Whether a column's distinct values mean "out" and "in".
 
-    Known words always do. In a dated table, so may two single letters, or two words that make up the heading.
+    Known words always do. In a dated table, so may a known word and one other, two single letters, or two
+    words that make up the heading. Debit or credit beside another word is more likely a kind of card.
     """
     words = set(map(_word, marks))
     if words & _OUT and words & _IN:
@@ -124,6 +154,8 @@ def _are_directions(heading: str, marks: list[str], is_ledger: bool) -> bool:
         return is_ledger
     if not is_ledger or len(words) != 2:
         return False
+    if any(_word(mark) in _LONG and not re.search("deb|[ck]red| ", unaccented(mark)) for mark in marks):
+        return True
     initials = "".join(sorted(word[:1] for word in words))
     if _DIRECTION_HEADING.search(heading.replace("_", " ")) or (
         initials in _INITIALS and max(map(len, words)) <= 2

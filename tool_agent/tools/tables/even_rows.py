@@ -8,7 +8,7 @@ from typing import TextIO
 
 from tool_agent.errors import ToolError
 from tool_agent.plurals import count
-from tool_agent.tools.tables.cells import is_figure
+from tool_agent.tools.tables.cells import is_date, is_figure
 from tool_agent.tools.tables.header import FileRow, HeaderLayout
 from tool_agent.tools.tables.labels import is_balance, is_summary, is_total
 from tool_agent.tools.tables.table import excerpt
@@ -34,12 +34,12 @@ class Body:
         elif (
             len(cells) == width
             or (len(cells) == self.layout.length and not any(cells[width:]))
-            or self._only_lacks_its_end(cells)
+            or (self._only_lacks_its_end(cells) and not self._note)
         ):
             self._write(row)
         elif len(row.filled) < width and self._is_summary(row):
             self.left_out.append((row, "a total"))
-        elif len(row.filled) == 1 and not is_figure(row.filled[0]) and self._is_apart(row):
+        elif self._is_note(row):
             self.left_out.append((row, "a note"))
             self._note = self._note or row
         else:
@@ -88,13 +88,17 @@ class Body:
             shares.append(None if share == 1 and not is_usual else share)
         return shares
 
-    def _is_apart(self, row: FileRow) -> bool:
-        """Whether a one-cell row is a note.
+    def _is_note(self, row: FileRow) -> bool:
+        """Whether an uneven row is a note: one cell of words, or in a dated table a label and a figure.
 
-        A single word right after the rows may be a row that was cut short.
+        A row right after the others may be one that was cut short, unless it reads as a remark.
         """
         is_next = bool(self.lines) and row.line == self.lines[-1] + 1
-        return not is_next or bool(re.match(r"[#*`=-]|\S+ \S+ \S", row.filled[0]))
+        if len(row.filled) == 1 and not is_figure(row.filled[0]):
+            return not is_next or bool(re.match(r"[#*`=-]|\S+ \S+ \S", row.filled[0]))
+        is_dated = all(any(map(is_date, each.cells)) for each in self.layout.first_rows[:2])
+        is_short = len(row.cells) < self._width and len(row.filled) == 2 and bool(row.cells[0])
+        return is_short and is_dated and not is_next and not any(map(is_date, row.cells))
 
     def _require_no_note(self) -> None:
         """Notes may come only below the table, so one with more rows after it is an error."""

@@ -33,6 +33,7 @@ _KEEPING_UNIT = {
     *("any_value", "abs", "round", "floor", "ceil", "lag", "lead", "first_value", "last_value"),
     *("arg_max", "arg_min", "list", "list_extract"),
 }
+_LISTING = PICKING - {"first", "last", "any_value", "arbitrary"}  # Their order drops no value.
 _RESPELLING = {"upper", "lower", "ucase", "lcase", "trim"}
 _CHOOSING = {"operator_coalesce", "list_value", "bound_unnest", "unpivot_list"}
 _NUMERIC = re.compile("INT$|INTEGER|DECIMAL|DOUBLE|FLOAT")
@@ -73,6 +74,8 @@ class Tracer:
         row = [trace.pinned(pins_of(condition, row)) for trace in row] if condition else row
         orders = [*node.get("orders", ()), *(node.get("order_bys") or {}).get("orders", ())]
         keys = [self.trace(order["expression"], row).used_for("order") for order in orders]
+        if name not in _LISTING:
+            keys.append(Trace(faults=frozenset(mix.text for mix in ranked_across(keys, apart))))
         parts = [self.trace(child, row) for child in node.get("children", ())]
         if name in COUNTING:
             return replace(made_from([*parts, *around, *keys]), is_rough=name.startswith("approx"))
@@ -106,6 +109,16 @@ class Tracer:
 def at(row: Row, index: int) -> Trace:
     """The trace of a column. If the step's columns are not known, it may be any of the step's inputs."""
     return row[index] if index < len(row) else one_of(row)
+
+
+def ranked_across(keys: Row, apart: Collection[str] = ()) -> set[Mix]:
+    """The mixed currencies that sorting by these keys compares. The columns `apart` have one value."""
+    return {
+        mix
+        for index, key in enumerate(keys)
+        for mix in key.mixes
+        if mix.is_currency and mix.by not in apart and not any(mix.by in k.itself for k in keys[:index])
+    }
 
 
 def pins_of(condition: Json, row: Row) -> dict[str, str]:
@@ -144,7 +157,9 @@ def _applied(name: str, parts: list[Trace], kind: str) -> Trace:
     if name in ("operator_is_null", "operator_is_not_null"):
         return made_from(parts)
     is_order = name in ("<", "<=", ">", ">=", "greatest", "least") or "between" in name
-    parts = [_read_by(name, part).used_for("order" if is_order else "all") for part in parts]
+    parts = [
+        _read_by(name, part).used_for("order" if is_order or name == "__cast" else "all") for part in parts
+    ]
     if kind == "BOOLEAN":
         return made_from([added(parts)] if is_order else parts)
     return _calculated(name, parts)
@@ -172,11 +187,9 @@ def _loses_places(node: Json) -> bool:
 
 
 def _read_by(name: str, part: Trace) -> Trace:
-    """Lift the refusals that this function is the `way_out` of. A cast lifts those over odd cells."""
+    """Lift the refusals that this function is a way out of."""
     ways = {name, name.removeprefix("try_")}
-    left = (
-        c for c in part.unread if c.way_out not in ways and not (name == "__cast" and c.refuses == "order")
-    )
+    left = (c for c in part.unread if c.way_out not in ways and not (name == "__cast" and c.casts))
     return replace(part, unread=frozenset(left)) if part.unread else part
 
 

@@ -14,7 +14,7 @@ from tool_agent.errors import ToolError
 from tool_agent.tools.tables.header import HEAD_ROWS
 from tool_agent.tools.tables.scratch import scratch
 from tool_agent.tools.tables.source import BLOCK, MAX_BYTES, TOO_BIG, TableSource, as_text, decoded
-from tool_agent.tools.tables.table import FileTable, sql_name
+from tool_agent.tools.tables.table import FileTable, excerpt, sql_name
 
 Format = Literal["", "delimited", "workbook", "parquet", "json", "ofx", "qif", "camt"]
 
@@ -28,6 +28,9 @@ _VAGUE_SUFFIXES = ("", ".txt", ".dat")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP = b"\x1f\x8b"
 _SNIFF_BYTES = 1 << 18
+# What another code page gives when it is read as a Western or a Chinese one: a run of accented letters, a
+# symbol or a Chinese character inside a Latin word, or a character that Unicode leaves undefined.
+_GARBLED = re.compile(r"[¡-ÿ]{4}|[a-z][¹³¼¾¿±¶\u4e00-\u9fff][a-z]|[a-z]{3}³|[\ue000-\uf8ff]")
 _STATEMENTS: dict[Format, str] = {
     "ofx": r"(?is)\s*(OFXHEADER|<.{0,500}?OFX\b)",
     "qif": r"(?i)\s*!(type:|account|option:)",
@@ -144,7 +147,16 @@ def _sources(kind: Format, file: BinaryIO, offer: Offer) -> list[TableSource]:
             sources = _parsed(kind, file, offer)
     for source in sources:
         source.notes[:0] = notes
+        source.caveats += _garbling(source) if notes and not offer.hints.encoding else []
     return sources
+
+
+def _garbling(source: TableSource) -> list[str]:
+    """A caveat if the start of a text, whose encoding was only guessed, does not read as words."""
+    with as_text(source.file) as text:
+        word = next(filter(_GARBLED.search, re.findall(r'[^\s,;|"<>]+', text.read(BLOCK))), "")
+    cause = f"{excerpt(word)} looks garbled, so the file's words may be misread."
+    return [f"{cause} Attach it with --encoding and its code page, such as cp1251."] * bool(word)
 
 
 def _parsed(kind: Format, file: BinaryIO, offer: Offer) -> list[TableSource]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tool_agent.core.tool import Json
-from tool_agent.tools.tables.expressions import Row, Tracer, at, cast_by, pins_of
+from tool_agent.tools.tables.expressions import Row, Tracer, at, cast_by, pins_of, ranked_across
 from tool_agent.tools.tables.table import Caveat, FileTable
 from tool_agent.tools.tables.traces import Mix, Trace, of_column, one_of
 
@@ -118,12 +118,10 @@ class Lineage:
         return [*groups, *totals, *[Trace()] * len(step.get("grouping_functions", ()))]
 
     def _order(self, step: Json, row: Row) -> None:
-        apart: set[str] = set()
-        self._ranked = set()
-        for order in step["orders"]:
-            self._note((key := self._tracer.trace(order["expression"], row)).used_for("order"))
-            self._ranked |= {mix for mix in key.mixes if mix.is_currency and mix.by not in apart}
-            apart |= key.itself
+        keys = [self._tracer.trace(order["expression"], row) for order in step["orders"]]
+        for key in keys:
+            self._note(key.used_for("order"))
+        self._ranked = ranked_across(keys)
 
     def _join(self, step: Json, left: Row, right: Row) -> Row:
         for condition in step.get("conditions", ()):

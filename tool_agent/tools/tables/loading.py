@@ -58,7 +58,9 @@ class _Loader:
     def table(self, name: str) -> FileTable:
         source, layout = self._source, self._layout
         saved, columns = self._in_one_pass() or self._as_text()
-        findings = find_non_data(saved, layout, columns) if source.may_have_totals else RowFindings()
+        findings = (
+            find_non_data(saved, layout, columns, source.summed) if source.may_have_totals else RowFindings()
+        )
         saved.delete(findings.left_out)
         if findings.left_out and saved.is_text:
             columns = self._typed(saved)

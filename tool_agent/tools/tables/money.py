@@ -10,6 +10,7 @@ from tool_agent.tools.tables.saved_rows import Sample, SavedRows
 from tool_agent.tools.tables.table import FileColumn, Split
 
 MAX_CURRENCY_LENGTH = 24
+MAX_SIGN_LENGTH = 6
 
 CODE_HEADING = re.compile(
     r"(?i)(\b|_)(id|no|nr|ref|reference|code|zip|postcode|plz|phone|version|sku|account)\b"
@@ -116,10 +117,12 @@ def _currencies(saved: SavedRows, column: FileColumn) -> set[str]:
     units = {cell: find_money(cell) for cell in cells}
     known = [cell for cell, unit in units.items() if unit is not None]
     are_codes = all(re.fullmatch("[A-Z]{3,5}|[a-z]{3,5}", cell) for cell in cells if cell not in known)
+    # Beside a sign such as € or руб., other short cells are signs too.
+    are_signs = not all(map(str.isascii, known)) and max(map(len, cells)) <= MAX_SIGN_LENGTH
     is_headed = bool(_CURRENCY_HEADING.search(column.name))
     if (
         len(known) == len(cells)
-        or (are_codes and 2 * len(known) >= len(cells))
+        or ((are_codes or are_signs) and 2 * len(known) >= len(cells))
         or (is_headed and (known or are_codes))
     ):
         return {unit.name() if unit and cell.isalpha() else cell for cell, unit in units.items()}
@@ -144,11 +147,16 @@ def _own_amounts(saved: SavedRows, currency: FileColumn, amounts: list[FileColum
 def _in_currencies(
     saved: SavedRows, amount: FileColumn, by: FileColumn, codes: set[str], *, is_sure: bool
 ) -> FileColumn:
+    unnamed = saved.all(f"SELECT avg(({by.cell} IS NULL)::INT) FROM {saved.name} WHERE {amount.sql} <> 0")[0][
+        0
+    ]
+    if is_sure and (unnamed or 0) >= 0.5:  # Only the foreign amounts have their currency named.
+        codes = codes | {"none stated"}
     if len(codes) > 1:
         return replace(
             amount, unit=PLAIN, splits=(*amount.splits, currency_split(amount.name, by.name, list(codes)))
         )
-    if is_sure and not saved.has(f"{by.cell} IS NULL AND {amount.sql} <> 0"):
+    if is_sure and not unnamed:
         return replace(amount, unit=(unaccented(min(codes)) != "¥" and find_money(min(codes))) or amount.unit)
     return amount
 

@@ -3,9 +3,17 @@
 import re
 from dataclasses import replace
 
-from tool_agent.quantities.units import Unit
+from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.reading.spelling import unaccented
-from tool_agent.tools.tables.cells import DIGITS, NEGATIVE, NumberForm, has_no_value, read_shape, shape_of
+from tool_agent.tools.tables.cells import (
+    DIGITS,
+    NEGATIVE,
+    NO_CENTS,
+    NumberForm,
+    has_no_value,
+    read_shape,
+    shape_of,
+)
 from tool_agent.tools.tables.money import currency_split, yen_or_yuan
 from tool_agent.tools.tables.saved_rows import Cells
 from tool_agent.tools.tables.source import UNSAVED
@@ -19,6 +27,8 @@ NARROW_DIGITS = 18  # A decimal with no more than these takes half the memory.
 MAX_PADDED_DIGITS = 3
 MAX_USUAL_SHAPES = 60
 
+_SIDES = ({"D", "C"}, {"D", "K"}, {"S", "H"})  # Debit and credit after an amount. One alone may be a unit.
+
 
 def shape_sql(cell: str) -> str:
     return f"translate({cell}, '012345678', '999999999')"
@@ -30,6 +40,12 @@ class Numbers:
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
         self._numbers = {shape: number for shape in cells.shapes if (number := read_shape(shape))}
+        if {n.sign for n in self._numbers.values()} in _SIDES and all(
+            re.fullmatch(r"[9.,' ]+[.,]99 ?.", shape) for shape in self._numbers
+        ):
+            self._numbers = {
+                s: n._replace(sign="", unit=PLAIN, side=n.sign) for s, n in self._numbers.items()
+            }
         self._odd = cells.with_shapes(
             s for s in cells.shapes if s not in self._numbers and not has_no_value(s)
         )
@@ -43,6 +59,11 @@ class Numbers:
     def settled(self) -> str:
         """The decimal mark that this column proves, if it proves one."""
         return self.marks[0] if len(self.marks) == 1 and not self._odd else ""
+
+    @property
+    def is_money_with_points(self) -> bool:
+        """Whether it has amounts such as $12.990, whose point may part thousands whatever the separator."""
+        return all(n.unit.kind == "money" for n in self._numbers.values()) and self._has(r"[0-9]\.[0-9]")
 
     def is_identifier(self, *, is_headed_as_code: bool) -> bool:
         """Whether the cells are ids that would lose digits as numbers: 02134, +4930123456, or twenty digits.
@@ -76,9 +97,13 @@ class Numbers:
         column = self._typed(hint if hint in self.marks else self.marks[0])
         if self._odd:
             cause = f"{name} is left as text: {cells.example(self._odd)} is not a number."
-            advice = "Correct it and attach the file again, or go without it by using TRY_CAST in the query."
+            casts = all(re.fullmatch(r"[-+]?9*\.?9+([eE][-+]?9+)?", s) for s in self._numbers) and (
+                "point" in self.marks and (hint != "comma" or not self._depends_on_mark)
+            )
+            way = "TRY_CAST" if casts else "replace to make the other cells plain numbers, and then TRY_CAST,"
+            advice = f"Correct it and attach the file again, or go without it by using {way} in the query."
             is_even = bool(re.fullmatch(r"9+(\.9+)?", "|".join(self._numbers)))  # They have one plain shape.
-            return [_as_text(column, Caveat(f"{cause} {advice}", "order", sorts_as_text=is_even))]
+            return [_as_text(column, Caveat(f"{cause} {advice}", "order", "replace", casts, is_even))]
         if len(self.marks) > 1 and hint not in self.marks and self._depends_on_mark:
             doubtful = self._first([shape for shape in self._numbers if re.search("9[.,]9", shape)])
             cause = f"{name} is ambiguous: {doubtful} may have thousands or decimals."
@@ -145,24 +170,26 @@ class Numbers:
     def _digits(self, mark: str) -> str:
         """The SQL that gives a cell as a plain number."""
         cell, numbers = self._cells.sql, self._numbers.values()
+        if any(re.search(NO_CENTS, shape) for shape in self._numbers):
+            cell = rf"regexp_replace({cell}, '{NO_CENTS}', '\100')"
         bare = rf"regexp_replace({cell}, '\pL\.', '')" if any("." in n.sign for n in numbers) else cell
         digits = f"regexp_extract({bare}, {literal(DIGITS)})"
         for sign in {"point": ",'’ ", "comma": ".'’ "}[mark]:
             if any(sign in shape for shape in self._numbers):
                 digits = f"replace({digits}, {literal(sign)}, '')"
         digits = f"replace({digits}, ',', '.')" if mark == "comma" else digits
-        pattern = NEGATIVE + rf"|(?i:{self._negative_side})\.?$" * bool(self._negative_side)
+        pattern = NEGATIVE + rf"|(?i:{self._negative_side})\.?\)?$" * bool(self._negative_side)
         negative = f"regexp_matches({cell}, {literal(pattern)})"
         return f"CASE WHEN {cell} LIKE '#%' THEN NULL WHEN {negative} THEN '-' ELSE '' END || {digits}"
 
     @property
     def _negative_side(self) -> str:
-        """Which of DR and CR is negative.
+        """Which of the marks for debit and credit is negative.
 
-        It is DR, unless only credits are marked, as on a card statement.
+        It is debit, unless only credits are marked, as on a card statement.
         """
         sides = {number.side for number in self._numbers.values()}
-        return "DR" if "DR" in sides else "CR" if sides == {"CR", ""} else ""
+        return "CR" if sides == {"CR", ""} else min(sides & {"DR", "D", "S"}, default="")
 
     def _caveats(self) -> tuple[Caveat, ...]:
         cells = self._cells

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
 from tool_agent.errors import ToolError
 from tool_agent.tools.tables.scratch import path_of
 from tool_agent.tools.tables.source import TableSource, from_records, from_rows, with_certain_point
-from tool_agent.tools.tables.table import literal
+from tool_agent.tools.tables.table import literal, quoted
 
 MAX_DEPTH = 20
 BATCH_ROWS = 10_000
@@ -41,18 +41,28 @@ def read_parquet(file: BinaryIO) -> TableSource:
 
     with engine().loading() as cursor:
         parquet = f"read_parquet({literal(path_of(file))}, hive_partitioning = false)"
-        columns = [(name, kind) for name, kind, *_ in cursor.execute(f"DESCRIBE FROM {parquet}").fetchall()]
+        relation = cursor.sql(f"FROM {parquet}")
+        columns = list(_fields(zip(relation.columns, relation.types, strict=True)))
         texts = (
-            f"printf('%.15g', #{n})" if kind == "DOUBLE" else f"#{n}::VARCHAR"
-            for n, (_, kind) in enumerate(columns, 1)
+            f"printf('%.15g', {sql})" if kind == "DOUBLE" else f"{sql}::VARCHAR" for _, sql, kind in columns
         )
         cursor.execute("SELECT " + ", ".join(f"coalesce({text}, '')" for text in texts) + f" FROM {parquet}")
         rows = chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_ROWS), []))
-        spellings = [with_certain_point if kind.startswith(_FRACTIONS) else str for _, kind in columns]
+        spellings = [with_certain_point if kind.startswith(_FRACTIONS) else str for *_, kind in columns]
         spelled = ([spell(cell) for spell, cell in zip(spellings, row, strict=True)] for row in rows)
-        source = from_rows(chain([[name for name, _ in columns]], spelled))
+        source = from_rows(chain([[name for name, *_ in columns]], spelled))
     source.header_row = 1
     return source
+
+
+def _fields(columns: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, str, str]]:
+    """The name, SQL and type of each column. A struct gives a column for each of its fields."""
+    for name, kind in columns:
+        if kind.id == "struct":
+            for inner, sql, each in _fields(kind.children):
+                yield f"{name}_{inner}", f"{quoted(name)}.{sql}", each
+        else:
+            yield name, quoted(name), str(kind)
 
 
 def _tables(document: Any) -> list[TableSource]:

@@ -61,7 +61,7 @@ def _messages(data: bytes) -> Iterator[object]:
         visible = [about.name for about in sheets if about.visible == SheetVisibleEnum.Visible]
         hidden = len(sheets) - len(visible)
         for name in visible:
-            markup = Markup() if markups is None else markups.get(name, Markup())
+            markup = markups.get(name, Markup())
             rows = _rows(workbook, name, markup)
             kept = [i for i in range(len(rows[0]) if rows else 0) if any(row[i] != "" for row in rows)]
             unseen = len(markup.hidden_columns.intersection(kept))
@@ -71,18 +71,21 @@ def _messages(data: bytes) -> Iterator[object]:
                 for n, what in ((hidden, "hidden sheet"), (unseen, "hidden column"))
                 if n
             ]
-            notes += ["any hidden columns are included"] * (markups is None)
             caveats = [
                 f"The sheet has {count(markup.hidden_rows, 'hidden row')}, and hidden rows are counted."
             ]
-            yield {"name": name, "notes": notes, "caveats": caveats * bool(markup.hidden_rows)}
+            yield {
+                "name": name,
+                "notes": notes,
+                "caveats": caveats * bool(markup.hidden_rows),
+                "summed": [row + 1 for row in markup.summed],
+            }
             yield from ([_text(row[index]) for index in kept] for row in rows)
             yield None
     yield {}
 
 
-def _markups(data: bytes) -> dict[str, Markup] | None:
-    """None for a format whose markup cannot be read."""
+def _markups(data: bytes) -> dict[str, Markup]:
     if not data.startswith(b"PK"):
         return sheet_markup.of_xls(data)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -97,7 +100,7 @@ def _markups(data: bytes) -> dict[str, Markup] | None:
             return sheet_markup.of_ods(archive)
         if not names & {"xl/workbook.xml", "xl/workbook.bin"}:
             raise ToolError("it is a zip archive, not a workbook. Unpack it first.")
-        return sheet_markup.of_xlsx(archive) if "xl/workbook.xml" in names else None
+        return sheet_markup.of_xlsx(archive) if "xl/workbook.xml" in names else sheet_markup.of_xlsb(archive)
 
 
 def _rows(workbook: CalamineWorkbook, name: str, markup: Markup) -> list[list[Any]]:
@@ -111,6 +114,9 @@ def _rows(workbook: CalamineWorkbook, name: str, markup: Markup) -> list[list[An
     rows += ([] for _ in range(height - len(rows)))
     for row in rows:
         row += [""] * (width - len(row))
+    for (number, column), sign in markup.signs.items():
+        if number < height and column < width and type(value := rows[number][column]) in (int, float):
+            rows[number][column] = f"{_text(value)} {sign}"
     for number, column in markup.unsaved:
         rows[number][column] = UNSAVED
     for (first, column), (last, end) in merged:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import threading
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from typing import BinaryIO, TextIO
 from tool_agent.core.attachments import Offer
 from tool_agent.core.decoding import NOT_TEXT, decode_gradually, encoding_note, find_encoding, is_damaged
 from tool_agent.errors import ToolError
+from tool_agent.reading.spelling import plain_marks
 from tool_agent.tools.tables.scratch import scratch
 
 MAX_BYTES = 10**9
@@ -20,6 +22,13 @@ TOO_BIG = f"unpacked, it is over the limit of {MAX_BYTES // 10**6:,} MB."
 TOO_WIDE = f"it has more than the limit of {MAX_COLUMNS:,} columns."
 BLOCK = 1 << 18
 UNSAVED = "#UNSAVED!"  # stands for a formula whose value the workbook does not hold
+
+# The digits of Arabic, Persian, Devanagari, Bengali and Thai, and the wide ones of East Asia.
+_OTHER_DIGITS = "\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u09e6-\u09ef\u0e50-\u0e59\uff10-\uff19"
+# A whole cell of those digits, with the marks of a number or a date.
+_OTHER_FIGURE = re.compile(
+    rf'(?<![^\n\t,;|"])(?:[{_OTHER_DIGITS}\u066b －．／：./:+-]|[，\u066c](?=\d{{3}}))++(?![^\n\t,;|"])'
+)
 
 
 @dataclass(eq=False)
@@ -39,6 +48,7 @@ class TableSource:
     decimal_mark: str | None = "point"
     header_row: int | None = None
     may_have_totals: bool = True
+    summed: frozenset[int] = frozenset()  # the rows in which a formula adds up the cells of its own column
     part: str = ""
     notes: list[str] = field(default_factory=list)
     above: list[str] = field(default_factory=list)
@@ -110,14 +120,22 @@ def with_certain_point(number: str) -> str:
 
 
 def evened(text: str) -> str:
-    """The text with plain spaces and one form of each accent, so that equal words compare equal."""
+    """The text with plain spaces and figures and one form of each accent, so that equals compare equal."""
     if text.isascii():
         return text
     for space in "\xa0\u2009\u202f":
         text = text.replace(space, " ")
     for unseen in "\ufeff\u200b\u200e\u200f":
         text = text.replace(unseen, "")
+    if re.search(f"[{_OTHER_DIGITS}]", text):
+        text = _OTHER_FIGURE.sub(lambda figure: "".join(map(_plain_sign, figure[0])), text)
     return unicodedata.normalize("NFC", text)
+
+
+def _plain_sign(sign: str) -> str:
+    """A digit or mark of another script in ASCII. Thousands get an apostrophe, as a comma parts cells."""
+    marks = {"\u066b": ".", "\u066c": "'", "，": "'"}
+    return str(int(sign)) if sign.isdecimal() else marks.get(sign) or plain_marks(sign)
 
 
 def _cell(text: str) -> str:

@@ -9,6 +9,7 @@ from tool_agent.tools.tables.saved_rows import SavedRows
 from tool_agent.tools.tables.table import FileColumn
 
 MAX_COLUMNS = 30
+SMALL = 100  # Whole numbers below this add up by chance, as 1, 2 and 3 do.
 
 
 class Sum(NamedTuple):
@@ -93,6 +94,10 @@ class Sums:
             rows > 1 and abs(own - total) <= max(share * abs(float(total)), rows * _half_step(own))
             for own, total, rows in columns
         )
+
+
+def are_beyond_chance(totals: Iterable[Any]) -> bool:
+    return any(abs(figure) >= SMALL or not isinstance(figure, int) for figure in totals)
 
 
 def _half_step(figure: Any) -> float:

@@ -15,13 +15,16 @@ class Caveat(NamedTuple):
     """A warning for every result that depends on its column. It may also refuse some uses of the column.
 
     If `refuses` is "order", sorting and comparing are refused. If it is "all", so is anything but showing and
-    counting. The SQL function named in `way_out` is always allowed. `sorts_as_text` means that the column's
-    numbers are in the right order as text, so it can be sorted once a filter has dropped its other cells.
+    counting. The SQL function named in `way_out` is always allowed.
+
+    `casts` allows a cast too, since that would misread none of the column's figures. `sorts_as_text` means
+    that they are in the right order as text, so it can be sorted once a filter has dropped its other cells.
     """
 
     text: str
     refuses: Literal["", "order", "all"] = ""
     way_out: str = ""
+    casts: bool = False
     sorts_as_text: bool = False
 
 
@@ -57,6 +60,7 @@ class FileColumn:
     notes: tuple[str, ...] = ()
     caveats: tuple[Caveat, ...] = ()
     splits: tuple[Split, ...] = ()
+    sorting: tuple[Caveat, ...] = ()  # warnings only for a query that sorts or compares the column
     is_currency: bool = False
     is_empty: bool = False
 

@@ -3,25 +3,27 @@
 A row is left out only if the file proves what it is. If it may be data, it is kept and marked as in doubt.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import median
 
 from tool_agent.tools.tables import labels
 from tool_agent.tools.tables.cells import find_unit, is_date, is_figure
 from tool_agent.tools.tables.header import FileRow, HeaderLayout, is_year
+from tool_agent.tools.tables.ledgers import Entry, find_summaries, first_deposits
 from tool_agent.tools.tables.saved_rows import SavedRows
 from tool_agent.tools.tables.source import UNSAVED
-from tool_agent.tools.tables.sums import SumMatch, Sums
+from tool_agent.tools.tables.sums import SumMatch, Sums, are_beyond_chance
 from tool_agent.tools.tables.table import FileColumn, excerpt, literal
 
 LAST_ROWS = 12
+END_ROWS = 3  # In a big table, this many rows at each end are judged however ordinary they look.
 # Up to this many rows after the only total are more likely its tax or its mean than more data.
 MAX_ROWS_BELOW_TOTAL = 3
 NEAR = 0.25  # A last row with no words, within this share of the sum, may be a total that is out of date.
 MAX_SUSPECTS = 20_000
 USUAL = 0.75  # the share of rows that must fill a column for a gap in it to stand out
-SMALL = 100  # Whole numbers below this add up by chance, as 1, 2 and 3 do.
 
 
 @dataclass
@@ -44,6 +46,11 @@ class _TableShape:
         self.usual = self._usually_filled(list(own), rows)
         self.is_dated = any(index in self.usual for index in self.days)
 
+    def lacks_texts(self, row: FileRow) -> bool:
+        """Whether the row lacks several of the texts that most rows have, and at least half of them."""
+        gaps = [not row.cells[index] for index in self.texts if index in self.usual]
+        return sum(gaps) >= max(2, len(gaps) / 2)
+
     def _usually_filled(self, indexes: list[int], rows: list[FileRow]) -> list[int]:
         """The columns that most rows fill, not counting rows with a summary's label or with no number."""
         counted = [row.cells for row in rows if any(row.cells[i] for i in self.numbers) or not self.numbers]
@@ -55,8 +62,9 @@ class _TableShape:
 class _Suspect:
     """A row that may not be data. It `is_bare` if it has a gap or words where most rows have a value."""
 
-    def __init__(self, row: FileRow, shape: _TableShape) -> None:
+    def __init__(self, row: FileRow, shape: _TableShape, *, is_summed: bool) -> None:
         self.row, self._shape, cells = row, shape, row.cells
+        self.is_summed = is_summed
         figures = (*shape.days, *shape.numbers)
         # Words where the other rows have a date or a number.
         self.strays = [c for i in figures if (c := cells[i]) and c != UNSAVED and not _has_digit(c)]
@@ -85,8 +93,11 @@ class _Suspect:
 
     @property
     def cannot_be_data(self) -> bool:
-        """Whether a summary's label stands alone, in place of the date or number that data would have."""
-        if len(self.words) == 1 and any(map(labels.mentions_balance, self.strays)):
+        """Whether a summary's label stands alone, in place of the date or number that data would have.
+
+        A formula that adds up its own column says as much as any label.
+        """
+        if self.is_summed or (len(self.words) == 1 and any(map(labels.mentions_balance, self.strays))):
             return True
         if not self.label or self.has_other_words:
             return False
@@ -98,7 +109,7 @@ class _Suspect:
         if self.label:
             is_whole = labels.is_total(self.label)
             return is_whole or (self.is_bare and not self.has_date and not self.has_other_words)
-        if self.has_date or not self.is_bare or not _is_beyond_chance(match):
+        if self.has_date or not self.is_bare or not are_beyond_chance(match.figures):
             return False
         is_unlabelled = not self.has_other_words and not match.misses
         return is_unlabelled or bool(self.strays) or (len(match.figures) > 1 and not match.misses)
@@ -119,14 +130,17 @@ class _Suspect:
 
     def may_be_total(self, match: SumMatch) -> bool:
         """Two payments often add up to a third by chance, so a row like the others needs more evidence."""
-        if not match or match.rows < 2 or not (self.label or _is_beyond_chance(match)):
+        if not match or match.rows < 2 or not (self.label or are_beyond_chance(match.figures)):
             return False
         if self.has_date:
             return match.rows > 2 and (self.is_bare or bool(self.label) or not match.misses)
         return self.is_bare or bool(self.label) or len(match.figures) > match.misses
 
 
-def find_non_data(saved: SavedRows, layout: HeaderLayout, columns: list[FileColumn]) -> RowFindings:
+def find_non_data(
+    saved: SavedRows, layout: HeaderLayout, columns: list[FileColumn], summed: Collection[int]
+) -> RowFindings:
+    """`summed` has the lines in which a workbook's formula adds up the cells of its own column."""
     findings, end = RowFindings(), len(saved.lines)
     rows = dict(saved.typical) if saved.is_small else saved.rows(f"rowid >= {end - LAST_ROWS}")
     if not rows:
@@ -134,20 +148,23 @@ def find_non_data(saved: SavedRows, layout: HeaderLayout, columns: list[FileColu
     findings.left_out |= _notes_below(dict(sorted(rows.items())[-LAST_ROWS:]))
     shape = _TableShape(columns, [row for n, row in saved.typical.items() if n not in findings.left_out])
     if not saved.is_small:
-        last = max(rows.keys() - findings.left_out.keys())
-        rows = {
-            last: rows[last],
-            **saved.rows("rowid = 0"),
-            **_unusual_rows(saved, layout, shape, rows[last]),
-        }
+        last = {n: rows[n] for n in sorted(rows.keys() - findings.left_out.keys())[-END_ROWS:]}
+        unusual = _unusual_rows(saved, layout, shape, last[max(last)])
+        rows = last | saved.rows(f"rowid < {END_ROWS}") | unusual
     header = layout.header.cells if layout.header else []
     findings.left_out |= {n: (row, "the header again") for n, row in rows.items() if row.cells == header}
-    suspects = {n: _Suspect(row, shape) for n, row in sorted(rows.items()) if n not in findings.left_out}
+    suspects = {
+        n: _Suspect(row, shape, is_summed=row.line in summed)
+        for n, row in sorted(rows.items())
+        if n not in findings.left_out
+    }
     if suspects:
         judge = _RowJudge(saved, suspects, findings)
-        if shape.numbers:
-            judge.find_totals(Sums(saved, columns, suspects))
+        if sums := Sums(saved, columns, suspects) if shape.numbers else None:
+            judge.find_totals(sums)
         judge.find_others(layout, shape)
+        if sums:
+            judge.find_unlabelled(sums, shape)
     return findings
 
 
@@ -164,7 +181,7 @@ class _RowJudge:
         """
         above = run = without_likely = since_likely = sums.zero
         whole = sums.of_all(but={n for n, suspect in self._suspects.items() if suspect.label})
-        likely: list[int] = []
+        likely: dict[int, SumMatch] = {}
         for number, suspect in self._suspects.items():
             running = (above, run, without_likely, since_likely)
             above, run, without_likely, since_likely = (each.plus(sums.before(number)) for each in running)
@@ -181,7 +198,7 @@ class _RowJudge:
                     self._doubt(number, "may be a total, since the rows above nearly add up to it")
             above, run = above.plus(sums.own[number]), run.plus(sums.own[number])
             if suspect.may_be_total(match) and not self._is_regular_payment(suspect):
-                likely.append(number)
+                likely[number] = match
                 since_likely = sums.zero
             else:
                 without_likely, since_likely = (
@@ -195,17 +212,17 @@ class _RowJudge:
         inner = (other for number, other in self._suspects.items() if self._first < number < self._last)
         return any(other.words == suspect.words for other in inner if other is not suspect)
 
-    def _doubt_likely_totals(self, likely: list[int]) -> None:
+    def _doubt_likely_totals(self, likely: dict[int, SumMatch]) -> None:
         """Put the likely totals in doubt. An ordinary middle row counts only if the last is a total too."""
         ends_in_total = self._last in likely or self._last in self._found.left_out
         first, last = self._suspects[self._first], self._suspects[self._last]
         ends = {self._first, self._last}
         if ends & set(likely) and labels.is_balance(first.label) and labels.is_balance(last.label):
             self._found.left_out |= {n: (self._suspects[n].row, "a balance") for n in ends}
-        for number in likely:
+        for number, match in likely.items():
             suspect = self._suspects[number]
             stands_out = suspect.is_bare or bool(suspect.label)
-            if number == self._last or (number == self._first and (stands_out or suspect.has_date)):
+            if number == self._last or (number == self._first and (stands_out or match.rows > 2)):
                 self._doubt(number, "may be a total or a closing balance, since the other rows add up to it")
             elif not suspect.has_date and (stands_out or ends_in_total):
                 self._doubt(number, "may be a subtotal, since the rows above add up to it")
@@ -225,6 +242,30 @@ class _RowJudge:
                 self._doubt(number, header_reason)
             elif shape.numbers and (reason := self._summary_doubt(number, is_below_total=number in below)):
                 self._doubt(number, reason)
+
+    def find_unlabelled(self, sums: Sums, shape: _TableShape) -> None:
+        """Find the subtotals and balances whose labels are not known, by their figures or their gaps."""
+        rows = {n: s for n, s in self._suspects.items() if s.has_numbers and n not in self._found.left_out}
+        entries = [Entry(n, tuple(each.words), sums.own[n].totals) for n, each in rows.items()]
+        for number, reason in find_summaries(entries, is_whole=self._saved.is_small, is_dated=shape.is_dated):
+            self._doubt(number, reason)
+        for number in first_deposits(entries) if shape.is_dated else ():
+            self._warn(number, "its amount is the whole balance")
+        full = [n for n, each in rows.items() if each.has_date and not shape.lacks_texts(each.row)]
+        if len(full) < END_ROWS or len(full) < sum(full[0] <= n <= full[-1] for n in rows):
+            return
+        usual = median(max(map(abs, sums.own[n].totals)) for n in full)
+        for number in sorted(rows.keys() - set(full)):  # They are all at the ends of the table.
+            if max(map(abs, sums.own[number].totals)) > usual:
+                self._doubt(number, "may be a balance, since it lacks cells that every payment has")
+            else:
+                self._warn(number, "it lacks cells that every payment has")
+
+    def _warn(self, number: int, reason: str) -> None:
+        """Warn of a row that may be a balance, but is more likely a payment."""
+        if number not in self._found.doubts:
+            advice = "If it is a balance, filter it out."
+            self._found.caveats.append(f"{self._named(number)} is counted, but {reason}. {advice}")
 
     def _summary_doubt(self, number: int, *, is_below_total: bool) -> str:
         """Why the row may be a balance, a summary or a stray line, or "" if it seems to be data."""
@@ -253,7 +294,8 @@ class _RowJudge:
 
     def _leave_out_summary(self, number: int, *, adds_up: bool) -> None:
         suspect = self._suspects[number]
-        is_total = labels.is_total(suspect.label) or (adds_up and not labels.is_balance(suspect.label))
+        is_sum = adds_up or suspect.is_summed
+        is_total = labels.is_total(suspect.label) or (is_sum and not labels.is_balance(suspect.label))
         self._found.left_out[number] = (suspect.row, "a total" if is_total else "a summary")
         if is_total and not adds_up and number == self._last and number > 1:
             cause = f"{self._named(number)} is not the sum of the rows above it."
@@ -271,10 +313,6 @@ class _RowJudge:
 
 def _has_digit(cell: str) -> bool:
     return cell[-1:].isdigit() or any(map(str.isdigit, cell))
-
-
-def _is_beyond_chance(match: SumMatch) -> bool:
-    return any(abs(figure) >= SMALL or not isinstance(figure, int) for figure in match.figures)
 
 
 def _unusual_rows(

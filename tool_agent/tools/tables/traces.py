@@ -43,7 +43,7 @@ class Trace:
     is_scaled: bool = False  # It has been multiplied or negated.
     is_pooled: bool = False  # It is a total over rows that were not kept to one currency.
     caveats: frozenset[Caveat] = frozenset()
-    # The caveats that refuse some uses of the value, for as long as it is still their column's text.
+    # The caveats that refuse or warn of some uses of the value, while it is still their column's text.
     unread: frozenset[Caveat] = frozenset()
     faults: frozenset[str] = frozenset()  # why the query must be refused, if it makes use of this value
 
@@ -65,9 +65,14 @@ class Trace:
         return replace(self, unread=frozenset(caveat for caveat in self.unread if not caveat.sorts_as_text))
 
     def used_for(self, use: str) -> "Trace":
-        """`use` is "order" for sorting or comparing, and "all" for anything else that reads it."""
+        """`use` is "order" for sorting, comparing or casting, and "all" for anything else that reads it."""
         faults = {caveat.text for caveat in self.unread if caveat.refuses in ("all", use)}
-        return replace(self, faults=self.faults | faults) if faults else self
+        warnings = {caveat for caveat in self.unread if use == "order" and not caveat.refuses}
+        return (
+            replace(self, faults=self.faults | faults, caveats=self.caveats | warnings)
+            if self.unread
+            else self
+        )
 
 
 def identity(table: FileTable, name: str) -> str:
@@ -88,7 +93,7 @@ def of_column(table: FileTable, column: FileColumn) -> Trace:
         money=next((mix.by for mix in mixes if mix.is_currency), fixed),
         mixes=mixes,
         caveats=frozenset(column.caveats),
-        unread=frozenset(caveat for caveat in column.caveats if caveat.refuses),
+        unread=frozenset([*column.sorting, *(caveat for caveat in column.caveats if caveat.refuses)]),
     )
 
 

@@ -38,7 +38,7 @@ def _sheets(messages: Iterator[Any]) -> Iterator[TableSource]:
         source = from_rows(takewhile(lambda row: row is not None, messages))
         source.part, source.decimal_mark = about["name"], None
         source.notes = [f"sheet {about['name']}", *about["notes"]]
-        source.caveats = about["caveats"]
+        source.caveats, source.summed = about["caveats"], frozenset(about["summed"])
         yield source
     raise ToolError(
         f"it is damaged, or needs more than the limit of {MAX_MEGABYTES:,} MB of memory to unpack."
