@@ -18,7 +18,7 @@ def check_twins(talk, table):
     for answer in table.strip().replace("⏎", "\r").split("\n"):
         answer = answer.strip().replace("\r", "\n")
         right, wrong = _TWINS.sub(r"\1", answer), _TWINS.sub(r"\2", answer)
-        assert (right, talk.marked(right), talk.sent_back) == (right, {}, [])
+        assert (right, talk.marked(right), talk.sent_back) == (right, {}, []), (right, talk.marked(right))
         if wrong != right:
             assert "contradicted" in talk.marked(wrong).values() and talk.sent_back, wrong
 

@@ -8,7 +8,8 @@ from typing import Self
 from tool_agent.check.comparison import StatedFigures, agreement
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.judge import Judge
-from tool_agent.check.outcomes import hold_to_outcomes, is_slip
+from tool_agent.check.outcomes import hold_to_outcomes
+from tool_agent.check.slips import is_slip
 from tool_agent.check.unused import unused_figures
 from tool_agent.core.tool import Tool
 from tool_agent.core.turn import Figure, Turn
@@ -65,9 +66,7 @@ class Audit:
     def compared_with(self, other: Self) -> tuple[bool | None, str, str]:
         """Whether the two newest answers agree, and the figure of each that shows it."""
         agrees, *shown = agreement(self._stated(), other._stated())
-        one, another = (
-            v.cues.prose.text[v.cues.mention.start : v.cues.mention.end] if v else "" for v in shown
-        )
+        one, another = (verdict.cues.written if verdict else "" for verdict in shown)
         return agrees, one, another
 
     def _stated(self) -> StatedFigures:
@@ -134,7 +133,12 @@ class Audit:
         """Whether it rests on a slip in copying the user's figure: 4872 for 4827, or 90 years for 90 days."""
         if figure.status != "assumed":
             return False
-        question = self._evidence.question
-        given = [re.sub(r"\D", "", question.prose.text[m.start : m.end]) for m in question.mentions[:50]]
-        sent = [re.sub(r"\D", "", each) for each in figure.says.split("; ")]
-        return any(ours == theirs or is_slip(ours, theirs) for ours in filter(None, sent) for theirs in given)
+        question, used = self._evidence.question, self._evidence.used
+        given = {m: _digits(question.prose.text[m.start : m.end]) for m in question.mentions[:50]}
+        unused = [digits for m, digits in given.items() if not (m.numbers and m.size in used)]
+        sent = filter(None, map(_digits, figure.says.split("; ")))
+        return any(each in given.values() or any(is_slip(each, other) for other in unused) for each in sent)
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)

@@ -7,7 +7,7 @@ from tool_agent.check.facts import Fact, Facts
 from tool_agent.check.inputs import as_percentage
 from tool_agent.check.label_words import SMALL_WORDS, TOKEN, stem
 from tool_agent.prose.cues import Cues, is_about_totals
-from tool_agent.prose.measures import PERCENT, TEMPERATURE, TIME, rough
+from tool_agent.prose.measures import PERCENT, TEMPERATURE, TIME, measures_named, rough
 from tool_agent.prose.mentions import Number
 from tool_agent.reading.prose_times import Date
 
@@ -18,6 +18,10 @@ _ALMOST = 0.999
 def backing(facts: Facts, cues: Cues) -> list[Fact]:
     mention = cues.mention
     found = [fact for day in mention.dates for fact in facts.on(day)]
+    if not found and mention.dates and not mention.dates[0].month:  # "The 3rd" may be a term or a prize.
+        found = [
+            fact for fact in facts.with_digits(Number(Fraction(mention.dates[0].day))) if fact.origin.is_user
+        ]
     if mention.offset in facts.offsets:
         found.append(facts.offsets[mention.offset])
     for clock in mention.clocks:
@@ -153,7 +157,7 @@ def _is_ratio(fact: Fact) -> bool:
 
 
 def _restated(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
-    """Facts that give it in another form: an offset in hours, a percentage, or a part of a date or a time."""
+    """Facts that give it in another form: an offset in hours, a percentage, odds, or a part of a date."""
     if (
         number.measures and (unit := number.measures[0].unit.lone) and unit.kind == "proportion"
     ):  # basis points
@@ -170,6 +174,9 @@ def _restated(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
         return [fact for offset, fact in facts.offsets.items() if way and offset == minutes]
     if found := as_percentage(facts, number.value, as_factor=cues.is_working):
         return found
+    if number.value > 1 and cues.before.endswith((" 1 in ", "one in ")):
+        share = Number(100 / number.value, 100 * number.step / number.value**2, measures_named("%"))
+        return [fact for fact in facts.matching(share) if fact.is_outcome]
     return (
         _in_dates(facts, int(number.value), cues) if cues.spelling.isdecimal() and number.value < 3000 else []
     )

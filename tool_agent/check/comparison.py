@@ -1,5 +1,6 @@
 """Compares the results of two workings of one question, by value and unit."""
 
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -68,12 +69,17 @@ def _agree(one: Verdict, other: Verdict) -> bool:
 
 
 def _as_written(verdict: Verdict) -> list[Fact]:
-    facts = list(facts_in(verdict.cues.mention, _NOWHERE, verdict.cues.spelling))
+    """The figure as a result, with any scale that its working has and any minus that its words carry."""
+    cues, own = verdict.cues, verdict.facts[0] if verdict.facts else None
+    facts = list(facts_in(cues.mention, _NOWHERE, cues.spelling))
+    if own and own.number is None and len(facts) > 1:
+        return [own]  # 01/02/2027 and 7:30 have two readings each, and the working says which is meant.
     for fact in facts:
         fact.is_outcome = True
-    # 01/02/2027 and 7:30 have two readings each. The result that it matched says which is meant.
-    own = verdict.facts[0] if verdict.facts else None
-    return [own] if own and own.number is None and len(facts) > 1 else facts
+        if own and cues.mention.scale == 1:
+            fact.scale = own.scale
+    is_less = cues.says_less or (own and (own.number or 0) < 0)
+    return facts + [replace(f, number=-f.number) for f in facts if is_less and f.number and f.number > 0]
 
 
 def _says(verdict: Verdict, facts: list[Fact]) -> bool:
@@ -81,4 +87,4 @@ def _says(verdict: Verdict, facts: list[Fact]) -> bool:
     for fact in facts:
         known.add(fact)
     cues = verdict.cues
-    return bool(backing(known, cues) or (cues.says_less and opposites(known, cues)))
+    return bool(backing(known, cues) or ((cues.says_less or cues.is_in_a_fall) and opposites(known, cues)))

@@ -12,8 +12,9 @@ from tool_agent.check.facts import Fact
 from tool_agent.check.label_words import NAME, PLACE, SMALL_WORDS, TOKEN, place_word
 from tool_agent.check.labels import Labels
 from tool_agent.prose.cues import Cues
+from tool_agent.prose.everyday import is_year
 from tool_agent.prose.languages import words
-from tool_agent.prose.measures import TIME, rough
+from tool_agent.prose.measures import MONEY, TIME, measures_named, rough
 from tool_agent.prose.mentions import Number
 from tool_agent.quantities.printing import counted
 from tool_agent.quantities.quantity import Quantity
@@ -25,6 +26,7 @@ _THEN = re.compile(
 )
 _NOW = re.compile(r"\b(?:now|this|new|today|currently|sold)\b")
 _SAYS_NOTHING = SMALL_WORDS - {"this", "a"} | words("spent paid cost costs made got earned")
+_MINUS = re.compile(r"[\w)%] ?- ?[\w(]")
 _PIVOT = re.compile(r"\b(?:than|compared|versus|vs|over|under|above|below)\b")
 
 
@@ -37,7 +39,7 @@ class Direction(NamedTuple):
 def between_places(cues: Cues, labels: Labels, evidence: Evidence) -> Direction | None:
     """For "Tokyo is 9 hours ahead of London" and "Kyoto is 14 °C warmer than Oslo"."""
     mention = cues.mention
-    start = mention.start - len(re.split(r"[.!?] |\n", cues.before)[-1])
+    start = mention.start - min(len(cues.opening), len(cues.before))
     end = mention.end + len(re.split(r"[.!?,;] |\n| and ", cues.after)[0])
     before, after = (_places(labels, cues, span) for span in ((start, mention.start), (mention.end, end)))
     if mention.kind == TIME and (way := cues.ahead_or_behind) and not cues.is_supposed:
@@ -90,10 +92,7 @@ def _with_unnamed(
     if len(places) != 2 or re.match(r" \w+ (?:of |than )?(?:you|utc|gmt|here|us)\b", cues.after):
         return subject, other
     if not (subject or other):  # It is said of the place earlier in the sentence, or of the one asked about.
-        earlier = re.split(
-            r"[.!?] |\n", cues.prose.lower[max(cues.mention.start - 200, 0) : cues.mention.start]
-        )
-        subject = [place for place in places if place in earlier[-1]]
+        subject = [place for place in places if place in cues.opening]
         subject = subject or [word for fact in clocks if fact.is_outcome for word in fact.words.of(PLACE)]
     subject = subject or [place for place in places if place not in other]
     return subject, other or [place for place in places if place not in subject]
@@ -104,11 +103,16 @@ def of_difference(cues: Cues, fact: Fact, evidence: Evidence) -> Direction | Non
     value = fact.said.value if isinstance(fact.said, Quantity) else None
     if isinstance(value, Amount) and value.start:
         return _of_days(cues, fact, value, evidence)
+    if is_change(fact):
+        return _of_change(cues, fact, evidence)
     if not (pair := _compared(fact)) or not (way := (change := cues.rise_or_fall) or cues.more_or_less):
         return None
-    if len(evidence.question.prose.text) > MAX_ASKED or any(each.origin.is_data for each in pair):
-        return None
-    if (subject := _spoken_of(cues, pair, is_change=bool(change))) is None:
+    if any(each.origin.is_data for each in pair):
+        subject = _of_later_year(*pair) if change else None
+    else:
+        is_short = len(evidence.question.prose.text) <= MAX_ASKED
+        subject = _spoken_of(cues, pair, is_over_time=bool(change)) if is_short else None
+    if subject is None:
         return None
     other = pair[pair[0] is subject]
     is_more = (subject.number or 0) > (other.number or 0)
@@ -116,9 +120,43 @@ def of_difference(cues: Cues, fact: Fact, evidence: Evidence) -> Direction | Non
     return Direction(is_more == bool(way["up"]), fact, says)
 
 
-def _spoken_of(cues: Cues, pair: tuple[Fact, Fact], *, is_change: bool) -> Fact | None:
+def is_change(fact: Fact) -> bool:
+    """Whether its tool gives it as a change over time, so that its sign says which way that went."""
+    return isinstance(fact.said, Quantity) and fact.said.of.get("measure") == "change"
+
+
+def is_difference(fact: Fact) -> bool:
+    """Whether it comes of a subtraction, so that an answer may give its sign in words."""
+    lines = [each for each in (fact, *fact.inputs) if each.is_outcome]
+    return is_change(fact) or fact.is_step or any(_MINUS.search(each.working) for each in lines)
+
+
+def _of_change(cues: Cues, change: Fact, evidence: Evidence) -> Direction | None:
+    """When the price of pounds in euros rises, the pound goes up and the euro goes down."""
+    if not (way := cues.rise_or_fall) or not change.number:
+        return None
+    beside = (f for f in evidence.facts.labelled(MONEY, change.words.all) if f.origin == change.origin)
+    price = next((fact.measures[0] for fact in beside if fact.measures[0].per), None)
+    subject = TOKEN.findall(re.sub(r"(?:against|versus|vs) (?:the )?(?:u\.?s\.? )?\w+", "", cues.opening))
+    named = {measure.unit for word in subject for measure in measures_named(word)}
+    is_inverse = price is not None and price.unit in named
+    if price and is_inverse and price.per in named:  # Either currency may be the subject.
+        return Direction(True, change, "")
+    return Direction(((change.number > 0) != is_inverse) == bool(way["up"]), change, change.says)
+
+
+def _of_later_year(a: Fact, b: Fact) -> Fact | None:
+    """The later of two cells that differ only in their year. A loss that grows falls, so both are above 0."""
+    own = a.words.all - b.words.all, b.words.all - a.words.all
+    years = [word for words in own for word in words if len(words) == 1 and is_year(word)]
+    if len(years) < 2 or min(a.number or 0, b.number or 0) <= 0:
+        return None
+    return a if years[0] > years[1] else b
+
+
+def _spoken_of(cues: Cues, pair: tuple[Fact, Fact], *, is_over_time: bool) -> Fact | None:
     """The input that is said to be more or less. In a change over time it is the later one."""
-    if is_change or (any("from" in _said_near(each) for each in pair) and not _THEN.search(cues.nearby)):
+    if is_over_time or (any("from" in _said_near(each) for each in pair) and not _THEN.search(cues.nearby)):
         return _later(*pair)
     return _subject(cues, *pair) or (None if _PIVOT.search(cues.nearby) else _later(*pair))
 

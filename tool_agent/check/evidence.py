@@ -28,6 +28,7 @@ from tool_agent.check.question import Question
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.tool import Json, Tool
 from tool_agent.core.turn import Outcome
+from tool_agent.prose.everyday import SMALL, is_everyday
 from tool_agent.prose.measures import MONEY, Measure, clock_of, measure_of, measures_of, rough
 from tool_agent.prose.mentions import Mention, with_parts
 from tool_agent.quantities.printing import MONTHS
@@ -58,7 +59,8 @@ class Evidence:
         self.results: list[Fact] = []  # this turn's
         self.final_results: list[Fact] = []  # those of its outcomes that no later sum used
         self.used: set[float] = set()  # the sizes of the numbers that this turn's calls were given
-        self._asked = ""
+        self.asked: list[Fact] = []  # the figures of this turn's question
+        self._question_text = ""
         self._inputs = Inputs(self.facts)
         self._files: dict[str, tuple[str, FileLayout]] = {}  # by name, each with the tool that queries it
         self._rounds = self._calls = 0
@@ -124,15 +126,15 @@ class Evidence:
         return is_recent and not (fact.origin.is_user or fact.is_aside or fact.is_step)
 
     def _read_question(self, text: str) -> None:
-        self._asked = text
+        self._question_text = text
         self.question = Question(text, self.region, self.today, self.question.prose.is_foreign)
-        self._add_all(self.question.facts(Origin(USER, self.turn, is_user=True)))
+        self.asked = self._add_all(self.question.facts(Origin(USER, self.turn, is_user=True)))
 
     def _follow_measures(self, quantities: Sequence[Quantity]) -> None:
         """For the rest of the turn, read a gallon as the one that a result took it for."""
         if (region := self.region.beside(quantities, self._inputs.quantity_named)) is not self.region:
             self.region = region
-            self._read_question(self._asked)
+            self._read_question(self._question_text)
 
     def _add_all(self, facts: Iterable[Fact]) -> list[Fact]:
         added = list(facts)
@@ -175,6 +177,9 @@ class Evidence:
             if first.is_outcome:
                 first.context = next((x for x in text_lines if x.startswith(f"{quantity.label} =")), "")
             lines |= dict.fromkeys(quantity.names, first)
+            # The 120 that the model sent for the user's 10 years may be quoted too.
+            converted = (size for size in sources.constants if size > SMALL and not is_everyday(size))
+            made += (Fact(origin, f"an input of {quantity.label}", size, is_step=True) for size in converted)
             facts += [*made, *self._parts_of(quantity, own, scale._replace(is_sure=False))]
         names |= lines
         hours = {clock for quantity in quantities for clock in hours_of(quantity) if not clock % 3600}
@@ -207,7 +212,7 @@ class Evidence:
             yield Fact(
                 origin, quantity, value.figure, measures_of(value)[:1], words=words, is_outcome=is_outcome
             )
-            if (seconds := clock_of(value)) is not None:
+            if (seconds := clock_of(value, quantity.inputs)) is not None:
                 yield Fact(origin, quantity, clock=seconds)
         elif isinstance(value, Clock):
             yield Fact(

@@ -122,6 +122,12 @@ def facts_in(mention: Mention, origin: Origin, spelling: str) -> Iterator[Fact]:
         yield Fact(origin, spelling, offset=mention.offset)
 
 
+def unstated(results: list[Fact], stated: set[Fact]) -> list[Fact]:
+    """The results that an answer gives in no form. One quantity may be both a date and a time of day."""
+    said = {id(fact.said) for fact in stated}
+    return [fact for fact in results if id(fact.said) not in said]
+
+
 class _SizeIndex:
     """Facts by size. New ones are put in order when a range is next asked for."""
 

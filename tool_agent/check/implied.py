@@ -8,7 +8,9 @@ from math import prod
 from tool_agent.check.cells import SCALE_NAMES
 from tool_agent.check.facts import Fact
 from tool_agent.check.label_words import NAME, stem
+from tool_agent.check.question import Question
 from tool_agent.prose.cues import Cues
+from tool_agent.prose.everyday import is_everyday
 from tool_agent.prose.measures import MONEY, PERCENT, TIME, Measure
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.values import Amount
@@ -91,7 +93,7 @@ def _period_by_last_step(fact: Fact, quantity: Quantity, factors: list[int]) -> 
     return "year" if any(number / factor in terms for factor in factors) else ""
 
 
-def other_units(cues: Cues, fact: Fact, asked: frozenset[str]) -> str:
+def other_units(cues: Cues, fact: Fact, question: Question) -> str:
     """The units of the figures behind a bare sum, if they cannot give the unit that the answer puts on it.
 
     14 * 11, from a question in feet, may be feet or square feet, but not square metres.
@@ -100,8 +102,10 @@ def other_units(cues: Cues, fact: Fact, asked: frozenset[str]) -> str:
     units = _units_behind(fact) if stated and not fact.measures else None
     if not units or len(units) > 3:
         return ""
-    if stated[0].kind == TIME and stem(stated[0].unit.name()) in map(stem, asked):
-        return ""  # 10 hours, at 2 hours a day, takes 5 days.
+    # The question may hold a rate: 10 hours at 2 hours a day is 5 days, and 4 gallons may take 4 cups.
+    is_small = all(is_everyday(each.number) for each in fact.inputs if each.number)
+    if (is_small or stated[0].kind == TIME) and is_in_asked_unit(cues, question):
+        return ""
     ratios = [
         prod(unit.size**power for unit, power in zip(units, powers, strict=True)) / measure.size
         for powers in product(range(-1, 4), repeat=len(units))
@@ -111,6 +115,12 @@ def other_units(cues: Cues, fact: Fact, asked: frozenset[str]) -> str:
     # The margin is for a gallon or a ton that has two sizes.
     is_possible = not ratios or any(0.8 < ratio < 1.25 for ratio in ratios)
     return "" if is_possible else " and ".join(unit.unit.name() for unit in units)
+
+
+def is_in_asked_unit(cues: Cues, question: Question) -> bool:
+    """Whether the question names the figure's unit. A currency does not count."""
+    units = [measure.unit for measure in cues.mention.numbers[0].measures if measure.size]
+    return bool(units) and stem(units[0].name().rpartition(" ")[2]) in map(stem, question.words)
 
 
 def _units_behind(fact: Fact, depth: int = 0) -> list[Measure] | None:

@@ -8,10 +8,11 @@ from tool_agent.check import directions, implied
 from tool_agent.check.backing import backing, opposites
 from tool_agent.check.cells import scale_in
 from tool_agent.check.evidence import Evidence
-from tool_agent.check.facts import Fact
+from tool_agent.check.facts import Fact, unstated
 from tool_agent.check.label_check import LabelCheck
-from tool_agent.check.label_words import NAME, PLACE
-from tool_agent.check.unstated_sums import unstated_sum
+from tool_agent.check.label_words import NAME, PLACE, ROW
+from tool_agent.check.slips import is_miscopy
+from tool_agent.check.unstated_sums import one_step, worded_sum
 from tool_agent.check.verdicts import WORKING, Verdict
 from tool_agent.prose import everyday
 from tool_agent.prose.cues import Cues
@@ -23,7 +24,9 @@ from tool_agent.quantities.printing import WEEKDAYS, show_date
 from tool_agent.reading.prose_times import time_words
 
 MAX_UNSTATED_SUMS = 40
-_BOLD = re.compile(r"\*\*(?=\S)[^*\n]{1,200}\*\*|\\boxed\{(?:[^{}]|\{[^{}]{0,40}\}){1,80}\}")
+_BOLD = re.compile(
+    r"\*\*(?=\S)[^*\n]{1,200}\*\*|\\(?:boxed|mathbf|textbf)\{(?:[^{}]|\{[^{}]{0,40}\}){1,80}\}"
+)
 
 
 class Judge:
@@ -48,17 +51,10 @@ class Judge:
         self._pass_over_small(verdicts)
         stated = {fact for verdict in verdicts if not verdict.is_passing for fact in verdict.facts}
         for verdict in verdicts:
-            if verdict.status == "unchecked" and verdict.expected and stated.isdisjoint(verdict.expected):
+            if verdict.status == "unchecked" and verdict.replaces_a_result(stated):
                 verdict.contradict(self._facts.latest(verdict.expected))
-        main = self.main_figure(verdicts) if "many" in self._evidence.question.words else None
-        if (
-            main
-            and main.is_passing
-            and not self._evidence.final_results
-            and self.is_bold(main)
-            and everyday.is_count(main.cues)
-        ):
-            self.by_label.hold_count(main, stated)
+        if "many" in self._evidence.question.words and not self._evidence.final_results:
+            self._hold_main_count(verdicts, stated)
         return [*verdicts, *self._lone_weekday()]
 
     def is_bold(self, verdict: Verdict) -> bool:
@@ -82,6 +78,7 @@ class Judge:
                 is_bold,
                 is_new,
                 not verdict.is_passing,
+                not verdict.cues.after.startswith((" =", " ≈")),  # Of "147/2 = 73.5", the last is the answer.
             )
 
         return max(verdicts[:200], key=rank, default=None)
@@ -97,6 +94,8 @@ class Judge:
         if is_small and cues.spelling.isalnum() and everyday.is_picked_out(cues):
             return Verdict(cues, is_passing=True)
         verdict, found = Verdict(cues), backing(self._facts, cues)
+        if found and found[0].origin.is_data and cues.says_less:  # A cell may have the size of a fall.
+            found = [fact for fact in opposites(self._facts, cues) if fact.is_outcome] or found
         if (is_small and everyday.is_count(cues)) or (is_amount and self._is_passing(cues, bool(found))):
             verdict.is_passing = True  # A temperature that happens to have its digits must not back it.
             found = [
@@ -129,7 +128,7 @@ class Judge:
         cues, evidence = verdict.cues, self._evidence
         is_comparison = cues.is_comparison
         way = directions.between_places(cues, self.by_label.labels, evidence) if is_comparison else None
-        sizes = [fact for fact in found or opposites(self._facts, cues) if fact.is_outcome]
+        sizes = [f for f in found or opposites(self._facts, cues) if f.is_outcome or directions.is_change(f)]
         if sizes and not way:
             way = directions.of_difference(cues, sizes[-1], evidence)
         if way and way.is_right:
@@ -159,29 +158,35 @@ class Judge:
 
     def _pass_over_small(self, verdicts: list[Verdict]) -> None:
         """Once the result is stated, a small whole number or a constant beside it raises no alarm."""
+        question = self._evidence.question
         unchecked = [verdict for verdict in verdicts if verdict.status == "unchecked"]
         for verdict in unchecked if unchecked and self._is_answered(verdicts) else ():
             cues, numbers = verdict.cues, verdict.cues.mention.numbers
             if numbers and not (verdict.expected or self.is_bold(verdict)):
-                is_bare = cues.mention.kind == "" or cues.spelling[:1].isalpha()
-                verdict.is_passing |= (
-                    is_bare and numbers[0].value >= 0 and everyday.is_everyday(numbers[0].value)
-                )
+                is_counted = cues.mention.size <= everyday.SMALL and implied.is_in_asked_unit(cues, question)
+                is_bare = cues.mention.kind == "" or cues.spelling[:1].isalpha() or is_counted
+                if is_bare and numbers[0].value >= 0 and everyday.is_everyday(numbers[0].value):
+                    verdict.is_passing = True
 
     def _is_answered(self, verdicts: list[Verdict]) -> bool:
         """Whether the answer states every final result, or some figure of the turn's queries."""
-        stated = {
-            fact
-            for verdict in verdicts
-            for fact in verdict.facts
-            if not verdict.is_passing or self.is_bold(verdict)
-        }
+        stated = {fact for v in verdicts if not v.is_passing or self.is_bold(v) for fact in v.facts}
         if final := self._evidence.final_results:
-            return stated.issuperset(final)
+            return not unstated(final, stated)
         return any(
             fact.words.of(NAME) and not (fact.words.of(PLACE) or fact.record)
             for fact in stated & set(self._evidence.results)
         )
+
+    def _hold_main_count(self, verdicts: list[Verdict], stated: set[Fact]) -> None:
+        """A small count in bold that answers "how many" is not said in passing, so a result must give it."""
+        main = self.main_figure(verdicts)
+        if not (main and main.is_passing and self.is_bold(main) and everyday.is_count(main.cues)):
+            return
+        self.by_label.hold_count(main, stated)
+        is_of_a_table = any(fact.words.of(ROW) for fact in self._evidence.results)
+        if is_of_a_table and main.cues.mention.size > 1 and not backing(self._facts, main.cues):
+            main.is_passing = False
 
     def _hold_to_implied(self, verdicts: list[Verdict]) -> None:
         """A figure with the right digits may still have the wrong scale, period, unit or currency."""
@@ -203,7 +208,7 @@ class Judge:
             verdict.contradict(fact, f"{fact.says} for each {period}")
         elif not verdict.cues.mention.kind or any(each.measures for each in verdict.facts):
             return
-        elif units := implied.other_units(verdict.cues, fact, self._evidence.question.words):
+        elif units := implied.other_units(verdict.cues, fact, self._evidence.question):
             verdict.contradict(fact, f"{fact.says}, from figures in {units}")
         elif all(implied.lacks_exchange_rate(verdict.cues, each) for each in verdict.facts):
             verdict.status, verdict.says = "assumed", "an exchange rate"
@@ -244,13 +249,32 @@ class Judge:
         if len(amounts) > 200 or (final and all(final.isdisjoint(verdict.facts) for verdict in verdicts)):
             return
         is_answered = self._is_answered(verdicts)
-        unchecked = [v for v in amounts if v.status == "unchecked" and not (v.expected or v.is_passing)]
-        for verdict in unchecked[:MAX_UNSTATED_SUMS]:
+        stated = {fact for verdict in verdicts for fact in verdict.facts}
+        unchecked = [v for v in amounts if v.status == "unchecked" and not v.is_passing]
+        for verdict in [v for v in unchecked if not v.replaces_a_result(stated)][:MAX_UNSTATED_SUMS]:
             terms = [v.cues for v in amounts if v.is_verified]
-            if working := unstated_sum(
-                verdict.cues, terms, is_aside=is_answered and not self.is_bold(verdict)
-            ):
+            is_aside = is_answered and not self.is_bold(verdict)
+            working = worded_sum(verdict.cues, terms, is_aside=is_aside)
+            if is_aside and not working:
+                working = self._one_step(verdict.cues, terms, stated)
+            if working:
                 verdict.follow_from(working)
+
+    def _one_step(self, cues: Cues, verified: list[Cues], stated: set[Fact]) -> str:
+        """No sum is tried for a term of a written sum, or for what looks like a figure wrongly copied."""
+        given = self._given_for(cues.mention)
+        unsaid = (fact for fact in (*given, *self._evidence.results[-200:]) if fact not in stated)
+        is_in_a_sum = cues.is_working or cues.is_equated or cues.previous_word in ("=", "≈")
+        if is_in_a_sum or any(is_miscopy(cues.mention, fact) for fact in unsaid):
+            return ""
+        return one_step(cues, verified, given)
+
+    def _given_for(self, mention: Mention) -> list[Fact]:
+        """The cells of the rows that the figure's labels name, or else the figures of the question."""
+        rows = [word for x in self.by_label.labels.of(mention) if x.aspect == ROW for word in x.words]
+        cells = {cell for kind in ("", mention.kind) for cell in self._facts.labelled(kind, rows)}
+        found = sorted(cells, key=self._facts.order.__getitem__) or self._evidence.asked
+        return [fact for fact in found if fact.number and not (fact.origin.assumed or fact.is_aside)]
 
     def _without_backing(self, verdict: Verdict) -> None:
         """It may be said in parts, or be a result with another sign, scale, unit or weekday."""
@@ -284,7 +308,9 @@ class Judge:
         """Words such as "a fall of" may carry a minus, and a list may give one to a deduction."""
         cues = verdict.cues
         if cues.mention.numbers[0].value > 0:
-            is_excused = cues.says_less
+            is_gap = any(map(directions.is_difference, other_sign))
+            is_margin = cues.previous_word == "by" and not cues.is_in_a_rise  # It trailed by 10 points.
+            is_excused = cues.says_less or (is_gap and (cues.is_in_a_fall or is_margin))
         else:
             is_listed = cues.before.endswith((": ", "| ", "("))  # Discount: -$12
             is_reading = any(fact.is_outcome or fact.words.of(PLACE) for fact in other_sign)

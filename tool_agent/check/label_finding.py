@@ -9,6 +9,8 @@ from tool_agent.check.label_words import (
     HOUR,
     NAME,
     PLACE,
+    ROW,
+    SMALL_WORDS,
     TOKEN,
     LabelVocabulary,
     date_word,
@@ -18,8 +20,9 @@ from tool_agent.check.label_words import (
 from tool_agent.prose.clauses import Label
 from tool_agent.prose.measures import MONEY
 from tool_agent.prose.mentions import Mention
-from tool_agent.prose.text import Prose
+from tool_agent.prose.text import ROW_MARK, Prose
 from tool_agent.quantities.printing import WEEKDAYS
+from tool_agent.reading.numbers import ORDINALS
 from tool_agent.reading.periods import position
 from tool_agent.reading.prose_times import NAMED_HOURS, PARTS_OF_DAY, time_words
 
@@ -28,9 +31,13 @@ _UNSPECIFIED = re.compile(
     r"\b(?=[a-z]{3})(?:(?P<day>week|days|then|later|next|following|previous|rest|midweek)"
     r"|your time|local time|here|elsewhere|others?|both|utc|gmt)\b"
 )
+_ORDINAL = "|".join([*ORDINALS, r"\d{1,3}(?:st|nd|rd|th)"])
+_ROW_NUMBER = re.compile(
+    rf"\b(?P<ordinal>{_ORDINAL})(?= ([a-z]+))|(?:\b|(?<=_))\d{{1,3}}(?![.,]?\d|[a-z%])(?=(?:[ -]([a-z]+))?)"
+)
 _BOUNDARY = re.compile(
-    r"\b(?:after|before|until|till|from|since|than|except|unlike|past|through) "
-    r"(?:the |your |about |around )?\Z"
+    r"\b(?:after|before|until|till|from|since|than|except|unlike|past|through|followed by|ahead of) "
+    rf"(?:the |your |about |around )?(?:(?:{_ORDINAL}|\d+|last|final) )?\Z"
 )
 _SPAN = re.compile(r" ?- ?| (?:to|through|until|till) ")
 
@@ -40,9 +47,12 @@ def find_labels(
 ) -> list[Label]:
     """In order. A label that is only a limit, as in "after 5 pm" or "than Oslo", is left with no words."""
     found = [*_times(prose, start, end, mentions), *_known_words(prose, start, end, mentions, known)]
-    labels = _with_spans_joined(prose.lower, sorted(found))
+    rows = set(_numbered_rows(prose.lower, start, end, known)) if known.row_headings else set()
+    labels = _with_spans_joined(prose.lower, sorted({*found, *rows}))
     for index, label in enumerate(labels):
-        if not label.is_vague and _BOUNDARY.search(prose.lower, max(label.start - 16, 0), label.start):
+        if not (label.is_vague or label in rows) and _BOUNDARY.search(
+            prose.lower, max(label.start - 16, 0), label.start
+        ):
             is_name = label.aspect == NAME
             labels[index] = label._replace(is_weak=True) if is_name else label._replace(words=frozenset())
     return labels
@@ -77,6 +87,22 @@ def _of_time_word(match: re.Match[str], has_capital: bool) -> Iterator[Label]:
         yield Label(*span, HOUR, hour_words(NAMED_HOURS[word] * 3600))
 
 
+def _numbered_rows(lower: str, start: int, end: int, known: LabelVocabulary) -> Iterator[Label]:
+    """A row is named by "3 people", "month 3", "the third payment" or "after 3 payments"."""
+    for match in _ROW_NUMBER.finditer(lower, start, end):
+        ordinal, noun = match["ordinal"], match[2] or match[3] or ""
+        number = str(ORDINALS.get(ordinal) or match[0].rstrip("stndrh"))
+        before = lower[max(match.start() - 24, start) : match.start()]
+        previous = before.removesuffix(" ").rpartition(" ")[2].lstrip("(|")
+        if ordinal or previous == "after":
+            is_row = known.may_number_rows(noun)
+        else:
+            is_row = stem(noun) in known.row_headings or previous == ROW_MARK
+            is_row |= before.endswith(" ") and not noun.endswith("s") and known.may_number_rows(previous)
+        if is_row and known.phrases.get(number):
+            yield Label(*match.span(), ROW, frozenset([number]))
+
+
 def _known_words(
     prose: Prose, start: int, end: int, mentions: list[Mention], known: LabelVocabulary
 ) -> Iterator[Label]:
@@ -93,7 +119,12 @@ def _known_words(
         inside = _mention_at(mentions, token.start())
         following = TOKEN.match(text, token.end() + 1) if token[0].isdecimal() else None
         is_beside = 0 < reach >= token.start() - 1 or bool(following and stem(following[0]) in phrases)
-        if best and _is_meant(token, *best, inside if inside and inside.numbers else None, is_beside):
+        is_numbered_row = best and best[0] == ROW and known.row_headings and re.fullmatch(r"\d{1,3}", best[1])
+        if (
+            best
+            and not is_numbered_row
+            and _is_meant(token, *best, inside if inside and inside.numbers else None, is_beside)
+        ):
             reach = best_end
             yield Label(token.start(), reach, best[0], frozenset([best[1]]))
 
@@ -113,9 +144,10 @@ def _is_meant(token: re.Match[str], aspect: str, word: str, figure: Mention | No
     if len(word) == 1:  # the A of "plan A", or the Q of "Q1"
         follows_word = token.string[max(token.start() - 2, 0) : token.start()].strip().isalpha()
         return token[0].isupper() and (follows_word or word != "a")
-    return not (
-        token[0].islower() and (aspect == PLACE or word == "may")
-    )  # Nice and May need their capitals.
+    if word in SMALL_WORDS:  # IT
+        return token[0].isupper()
+    needs_capital = aspect == PLACE or word == "may"  # Nice and May
+    return not (needs_capital and token[0].islower())
 
 
 def _mention_at(mentions: list[Mention], at: int) -> Mention | None:

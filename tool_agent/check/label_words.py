@@ -20,6 +20,8 @@ SMALL_WORDS = words("""
     a an the of in on at to for from by with and or as is are was were be been it its s this that these those
     you your i my we our they their he she his her per than then will would has have had do does not no null
 """)
+_NUMBERED = re.compile(r"([a-z_]{2,}) (\d{1,3})((?: [a-z]+)?)")  # the key of a row in a worksheet's table
+_FOR_EACH = re.compile(r"(?i)per[ _](?:person|head|guest|friend|adult)")
 _DIGITS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 
 
@@ -38,11 +40,11 @@ def phrase_of(text: str) -> str:
 
 @lru_cache(4096)
 def words_of(name: str) -> frozenset[str]:
-    """The words of `total_2019`, `planB` or "Office chair". The a of `plan_a` is no small word."""
+    """The words of `total_2019`, `planB` or "Office chair". Small words go, except in `plan_a` and "IT"."""
     tokens = TOKEN.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]))[:MAX_WORDS]
-    kept = (
-        x for n, x in enumerate(tokens, 1) if x.lower() not in SMALL_WORDS or (x in "aA" and n == len(tokens))
-    )
+    kept = [word for word in tokens if word.lower() not in SMALL_WORDS]
+    if tokens and (tokens[-1] in "aA" or name == "IT"):
+        kept.append(tokens[-1])
     return frozenset(map(stem, kept))
 
 
@@ -106,6 +108,7 @@ class LabelVocabulary:
     def __init__(self, synonyms: Iterable[Mapping[str, str]]) -> None:
         # The aspect and the word for each phrase. None stands for the start of a longer phrase.
         self.phrases: dict[str, tuple[str, str] | None] = {}
+        self.row_headings: set[str] = set()  # "people", if a table has the row "people 3"
         self._synonyms: dict[str, list[str]] = {}
         for word, others in (pair for each in synonyms for pair in each.items()):
             self._synonyms.setdefault(phrase_of(word), []).extend(map(phrase_of, others.split(",")))
@@ -118,10 +121,16 @@ class LabelVocabulary:
                 self.phrases.setdefault(phrase[: space.start()], None)
             self.phrases[phrase] = aspect, word
 
+    def may_number_rows(self, noun: str) -> bool:
+        """Whether a number beside this noun may pick out a row, as in "payment 3" or "the third month"."""
+        return (word := stem(noun)) in self.row_headings or word == "month" or bool(self.phrases.get(word))
+
     def of_quantity(self, quantity: Quantity, today: date) -> LabelWords:
         of = quantity.of
         names = [of.get("measure", ""), of.get("column", ""), *(x for x in quantity.names if x != LAST)]
         keys = [] if re.fullmatch(r"row \d+", row := of.get("row", "")) else row.split(", ")
+        if _NUMBERED.fullmatch(row) and row.startswith(f"{of.get('column')} "):
+            keys = []  # The cell is the row's own number.
         found = self.of_names(names, keys, of.get("place", ""))
         if event := phrase_of(of.get("event", "")):
             self._add(found, ROW, frozenset([event]))
@@ -137,8 +146,14 @@ class LabelVocabulary:
             self._add(found, NAME, words_of(name))
             for synonym in (each for word in words_of(name) for each in self._synonyms.get(word, ())):
                 self._add(found, NAME, frozenset([synonym]))
-        for in_key in (each for key in keys for each in _names_in_key(key)):
-            self._add(found, ROW, in_key)
+            if _FOR_EACH.search(name):
+                self._add(found, NAME, frozenset(["each"]))
+        for key in keys:
+            if numbered := _NUMBERED.fullmatch(key):
+                self.row_headings |= words_of(f"{numbered[1]} {numbered[3]}")
+                self._add(found, ROW, frozenset([numbered[2]]))
+            for in_key in () if numbered else _names_in_key(key):
+                self._add(found, ROW, in_key)
         if place and (word := place_word(place)):
             self.learn(phrase_of(word), PLACE, word)
             found.add(PLACE, frozenset([word]))
@@ -160,12 +175,12 @@ def hours_of(quantity: Quantity) -> Iterator[int]:
 
 @lru_cache(4096)
 def _names_in_key(key: str) -> tuple[frozenset[str], ...]:
-    """An answer may call 2026-10 "October", and "Office chair" by its last word alone."""
+    """An answer may call 2026-10 "October", "Office chair" a chair, and "Ana Ruiz" Ana."""
     if day := month_in(key):
         names = [MONTHS[day.month - 1], MONTHS[day.month - 1][:3], str(day.year)]
         return (*map(words_of, names), frozenset([date_word(day.month, day.day)] if day.day else ()))
     if not re.search(r"[^\W\d]", key):  # Of a key with no letters, only a year is likely to be named.
         return (words_of(key),) if len(key) == 4 else ()
     month = [name for name in MONTHS if name[:3] == key.title()]
-    last = [key.rpartition(" ")[2]] if key.count(" ") == 1 else []
-    return tuple(map(words_of, [key, *month, *last]))
+    short = key.split(" ")[not key.istitle() :] if key.count(" ") == 1 else []
+    return tuple(map(words_of, [key, *month, *short]))

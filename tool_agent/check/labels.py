@@ -20,7 +20,7 @@ from tool_agent.check.label_words import (
 from tool_agent.prose.clauses import Clause, Label, clauses_of, headings_of
 from tool_agent.prose.languages import words
 from tool_agent.prose.mentions import Mention
-from tool_agent.prose.text import Prose
+from tool_agent.prose.text import ROW_MARK, Prose
 
 MAX_IN_CLAUSE = 16
 MAX_CLAUSES_BACK = 6
@@ -32,7 +32,10 @@ _QUALIFIER = re.compile(
     r"\b(?:with|without|including|incl|excluding|plus|minus|less|per|across|over|on|pre|post|net of)"
     r"\W+(?:(?:the|an?|your|all|\S*\d\S*) )*\Z"
 )
-_FOLLOWS_FIGURE = re.compile(r"\W{0,3}(?:(?:in|on|at|by|for|of|as|is|under) )?(?:(?:the|your|an?) )?")
+_FOLLOWS_FIGURE = re.compile(
+    r"\W{0,3}(?:of (?:that|this|it|which) )?(?:(?:in|on|at|by|for|of|as|is|under|right|goes (?:to|on)) )?"
+    r"(?:(?:the|your|an?) )?"
+)
 _CARRIES_ON = re.compile(r" ?(?:when|at|reaching|hitting)\b")
 _PRESENT = re.compile(r" ?(?:(?:and|but|while) )?(?:it)?(?:'s| is) (?:(?:at|about|around|only|just) )?")
 _ENDS_IN_PLACE = re.compile(r" ?(?:and|with) (?:[a-z]+ ){1,4}in ")  # 18 °C and partly cloudy in Kyoto
@@ -55,12 +58,13 @@ class Labels:
         if max(len(clause.labels), len(clause.mentions)) > MAX_IN_CLAUSE:
             return []
         is_alone = len(clauses) == 1 and line not in self._headings
-        own = {label.aspect for label in clause.labels}
+        own = _outside(mention, clause.labels) if mention.kind == "date" else clause.labels
         for aspect in ASPECTS:
-            if (is_alone and aspect not in own) or (aspect == HOUR and mention.clocks):
+            near = [label for label in own if label.aspect == aspect]
+            if (is_alone and not near) or (aspect == HOUR and mention.clocks):
                 continue
-            labels = self._own(mention, clause.of(aspect), clause)
-            if not is_alone and (aspect == NAME or aspect not in own):
+            labels = self._own(mention, near, clause)
+            if not is_alone and (aspect == NAME or not near):
                 labels = labels + self._inherited(mention.kind, aspect, line, index)
             found += self._in_order(mention, [x for x in labels if not x.is_vague] or labels, clauses, index)
         return self._with_present(mention, clause, found)
@@ -131,7 +135,7 @@ class Labels:
             lead = min((x.start for x in clause.labels if mention.start <= x.start), default=label.start)
             is_next = _FOLLOWS_FIGURE.fullmatch(self._lower, min(mention.end, lead), lead)
             return bool(is_next) and not self._other_words(clause, lead, label.start)
-        if self._is_qualifier(label) and self._lower[label.end : mention.start] not in (" ", " of "):
+        if self._is_qualifier(label) and self._lower[label.end : mention.start] not in (" ", " of ", " at "):
             return False
         return len(self._other_words(clause, label.end, mention.start)) <= 2
 
@@ -176,9 +180,11 @@ class Labels:
             return [x for c in chain(*sources) for x in self._names_from(c, c in direct)]
         goes_on = previous if _CARRIES_ON.match(self._lower, own.start) else None
         for source in sources:
-            if found := [
-                x for c in source for x in c.of(aspect) if aspect != HOUR or c is goes_on or self._is_plain(c)
-            ]:
+            if aspect == HOUR:
+                source = [c for c in source if c is goes_on or self._is_plain(c)]
+            # The day of an earlier figure is not held against one that covers the whole span.
+            is_vague = aspect == DAY and any(c.has(kind) and c.of(DAY) for c in source)
+            if found := [x._replace(is_vague=True) if is_vague else x for c in source for x in c.of(aspect)]:
                 return found
         return []
 
@@ -190,6 +196,9 @@ class Labels:
         column = [clause for clause in header if clause.cell == own.cell]
         cells = row[: 3 if aspect in _NEARBY_ONLY else MAX_IN_CLAUSE]
         keys = [cell for cell in cells if cell is not own and not cell.has(kind) and cell.of(aspect)]
+        if aspect == ROW and keys and self._lower.startswith(ROW_MARK, keys[0].start):
+            title = self._lower[header[0].start : header[0].end].strip() if header else ""
+            keys = keys if title == "#" or self._known.may_number_rows(title) else keys[1:]
         return [column, keys[:1]], headings[1:] if header and header[-1].cell else headings
 
     def _last_sentence(self, line: int) -> list[Clause]:
@@ -262,6 +271,12 @@ class Labels:
             labels = find_labels(self._prose, start, end, mentions, self._known)
             self._read[line] = clauses_of(self._lower, start, end, mentions, labels)
         return self._read[line]
+
+
+def _outside(date: Mention, labels: list[Label]) -> list[Label]:
+    """A date does not label itself, or it would always match its own row. It still hides any other day."""
+    others = [label for label in labels if not date.start <= label.start < date.end]
+    return sorted([*others, Label(date.start, date.end, DAY, frozenset())])
 
 
 def _take_turns(figures: list[Mention], labels: list[Label]) -> bool:

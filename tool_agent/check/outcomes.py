@@ -4,16 +4,16 @@ import re
 from collections import Counter
 
 from tool_agent.check.evidence import Evidence
-from tool_agent.check.facts import Fact
+from tool_agent.check.facts import Fact, unstated
 from tool_agent.check.judge import Judge
 from tool_agent.check.label_words import DAY, NAME, TOKEN, stem, words_of
 from tool_agent.check.rivals import matched
+from tool_agent.check.slips import is_miscopy
 from tool_agent.check.verdicts import Verdict
 from tool_agent.prose import everyday
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.measures import rough
 from tool_agent.prose.working import verify
-from tool_agent.quantities.digits import round_to_string
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.reading.prose_times import PARTS_OF_DAY
 
@@ -30,9 +30,8 @@ def hold_to_outcomes(verdicts: list[Verdict], judge: Judge, evidence: Evidence) 
     _hold_to_counts(verdicts, judge, evidence)
     _hold_to_claims(verdicts, evidence)
     stated = {fact for verdict in verdicts for fact in verdict.facts}
-    said = {id(fact.said) for fact in stated}
     final = [fact for fact in evidence.final_results if not _counted_things(fact)]
-    if not (missing := [fact for fact in final if id(fact.said) not in said][-MAX_COMPARED:]):
+    if not (missing := unstated(final, stated)[-MAX_COMPARED:]):
         return []
     stand_ins = _hold_suspects(verdicts, missing, stated, evidence)
     if len(missing) == len(final) and all(v.is_verified or v.is_passing for v in verdicts):
@@ -73,7 +72,8 @@ def _hold_to_missing(
     verdict: Verdict, like: list[Fact], evidence: Evidence, is_unanswered: bool, is_alone: bool
 ) -> None:
     """It is wrong if it is a miscopy of a missing result, last turn's result, or alone and close to it."""
-    if slips := [fact for fact in like if verdict.status == "unchecked" and _is_slip_of(verdict, fact)]:
+    is_unchecked = verdict.status == "unchecked" and not verdict.is_passing
+    if slips := [fact for fact in like if is_unchecked and is_miscopy(verdict.cues.mention, fact)]:
         verdict.contradict(slips[-1])
     elif not is_unanswered:
         return
@@ -120,14 +120,6 @@ def _is_called_by_name(main: Verdict, result: Fact, judge: Judge) -> bool:
     names = [label for label in (*own, *judge.by_label.asked_labels) if label.aspect == NAME]
     lines = (fact for fact in main.facts if not (fact.is_input or fact.origin.is_user))
     return any(len(matched(line, names)) > len(matched(result, names)) for line in lines)
-
-
-def is_slip(one: str, other: str) -> bool:
-    """Whether two strings of digits differ by one digit, or by two that changed places."""
-    if len(one) != len(other) or len(one) < 2:
-        return False
-    wrong = [index for index, digit in enumerate(one) if digit != other[index]]
-    return (len(wrong) == 1 and len(one) > 2) or (len(wrong) == 2 and sorted(one) == sorted(other))
 
 
 def _may_be_the_count(verdict: Verdict) -> bool:
@@ -186,23 +178,6 @@ def _is_near(verdict: Verdict, fact: Fact) -> bool:
     return (
         fact.fits(number.measures) and bool(fact.number) and 0.8 <= rough(number.value / fact.number) <= 1.25
     )
-
-
-def _is_slip_of(verdict: Verdict, fact: Fact) -> bool:
-    if fact.number is None or verdict.is_passing:
-        return False
-    number = verdict.cues.mention.numbers[0]
-    size, right, step = rough(number.value), rough(fact.number), rough(number.step)
-    if not (
-        fact.fits(number.measures) and step and 100 <= abs(size / step) < 1e300 and abs(right / step) < 1e300
-    ):
-        return False
-    if any(abs(right * 10.0**power - size) <= step / 2 for power in (-3, -2, -1, 1, 2, 3)):
-        return number.roundness < abs(size / step) / 100
-    if not 0.1 < abs(right / size) < 10:
-        return False
-    ours, theirs = (round_to_string(abs(value) / number.step, 0) for value in (number.value, fact.number))
-    return len(ours.strip("0")) > 2 and is_slip(ours, theirs)
 
 
 def _counted_things(fact: Fact, aspect: str = "counts") -> frozenset[str]:

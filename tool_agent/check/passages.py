@@ -13,12 +13,10 @@ from tool_agent.check.facts import Fact, Origin, facts_in
 from tool_agent.check.inputs import leaves
 from tool_agent.check.label_words import NO_WORDS, LabelVocabulary, LabelWords
 from tool_agent.core.tool import Json
-from tool_agent.prose.measures import Measure, measures_of
+from tool_agent.prose.measures import Measure, measures_named
 from tool_agent.prose.mentions import Mention, scan, with_parts
 from tool_agent.prose.text import Prose
 from tool_agent.quantities.digits import decimal_string
-from tool_agent.quantities.values import Amount
-from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.prose_times import STAMP
 from tool_agent.reading.regions import NOWHERE, Region
 
@@ -168,8 +166,7 @@ def _totals(key: str, items: list[object], holder: Json, origin: Origin) -> Iter
 
 def _measures_in(key: str) -> tuple[Measure, ...]:
     unit = _KEY_UNIT.search(key)
-    found = scan_amount(f"1 {unit[1].upper() if len(unit[1]) == 1 else unit[1]}", 0) if unit else None
-    return measures_of(found.value)[:1] if found and isinstance(found.value, Amount) else ()
+    return measures_named(unit[1].upper() if len(unit[1]) == 1 else unit[1])[:1] if unit else ()
 
 
 def _as_a_tool_means_it(mention: Mention) -> Mention:

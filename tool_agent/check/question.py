@@ -9,7 +9,8 @@ from functools import cached_property
 from tool_agent.check.cells import NO_SCALE, SCALE_NAMES, StatedScale, scale_in
 from tool_agent.check.facts import Fact, Origin, facts_in
 from tool_agent.check.label_words import TOKEN
-from tool_agent.prose.measures import measure_of, measures_of
+from tool_agent.prose.cues import Cues
+from tool_agent.prose.measures import TIME, measure_of, measures_of
 from tool_agent.prose.mentions import scan, with_parts
 from tool_agent.prose.text import Prose
 from tool_agent.quantities.printing import WEEKDAYS
@@ -21,6 +22,7 @@ from tool_agent.reading.regions import Region
 from tool_agent.reading.units.vocabulary import named
 
 MAX_ASKED = 2000  # characters in which to look for what is only implied
+MAX_SHIFTED = 10  # figures
 _IMPLIED = {
     "half": "1/2",
     "quarter": "1/4",
@@ -35,6 +37,7 @@ _IMPLIED = {
     "decade": "10",
     "century": "100",
 }
+_IN_WORDS = re.compile(r"\D+(?:\d{4})?")  # a day such as Christmas, or Christmas 1937
 _CLAUSE_END = re.compile(r"[.!?;,] |\n| (?:and|but|vs|versus|to|while) ")
 _YES_OR_NO = re.compile(
     r"(?:^|[.!?] )(?:so,? )?(?:is|are|was|does|do|did|am|isn't|will|would)\b|\b(?:right|correct)\?"
@@ -101,6 +104,7 @@ class Question:
                 yield Fact(origin, spelling, short / mention.scale, measures, context=context, scale=scale)
         yield from self._implied(origin)
         yield from self._named_days(origin)
+        yield from self._shifted_days(origin)
 
     def points_at(self, day: date, anchors: list[date]) -> bool:
         """Whether it is the user's "tomorrow", "Friday" or "next week", counted from a date that is known."""
@@ -112,6 +116,13 @@ class Question:
         asked = self._asked
         yield from (Fact(origin, word, Fraction(_IMPLIED[word])) for word in self.words & _IMPLIED.keys())
         yield from (Fact(origin, words, clock=clock) for words, clock in loose_times(asked))
+        for length in (m for m in self.mentions if m.kind == TIME):  # A race time of 52:30 is 52 min 30 s.
+            if ":" in (spelling := self.prose.text[length.start : length.end]):
+                yield from (Fact(origin, spelling, Fraction(part)) for part in re.findall(r"\d+", spelling))
+        if "time and a half" in asked.replace("-", " "):
+            yield Fact(origin, "time and a half", Fraction(3, 2))
+        if not self.words.isdisjoint(("month", "monthly")):
+            yield _in_days(origin, "a month", 30)
         for match in re.finditer(r"\ban? [a-z]{3,12}", asked):
             if (found := scan_amount(match[0], 0, self._region)) and isinstance(found.value, Amount):
                 yield Fact(origin, match[0], found.value.figure, measures_of(found.value))
@@ -123,13 +134,27 @@ class Question:
             day = (
                 scan_date(asked, start, self.today) if start >= reach and may_be_date(asked, start) else None
             )
-            if day and isinstance(day.value, Day) and not re.search(r"\d", words := day.value.written):
+            if day and isinstance(day.value, Day) and _IN_WORDS.fullmatch(words := day.value.written):
                 reach, when = day.end, day.value.date
                 gap = abs(when - self.today)
-                yield Fact(
-                    origin,
-                    words,
-                    date=Date.of(when) if gap < timedelta(15) else Date(0, when.month, when.day),
-                )
+                has_year = gap < timedelta(15) or words[-1].isdigit()
+                yield Fact(origin, words, date=Date.of(when) if has_year else Date(0, when.month, when.day))
                 if gap.days == 2 and not RELATIVE_DAYS.keys().isdisjoint(words.split()):
-                    yield Fact(origin, words, Fraction(2), (measure_of(named("day")),))
+                    yield _in_days(origin, words, 2)
+
+    def _shifted_days(self, origin: Origin) -> Iterator[Fact]:
+        """If "tomorrow is 29 July", then today is 28 July, and "10 days ago" is 11 days before that date."""
+        for mention in self.mentions[:MAX_SHIFTED]:
+            cues = Cues(self.prose, mention)
+            near = TOKEN.findall(f"{cues.opening[-24:]} {cues.after[:16]}") if mention.dates else ()
+            for word in (word for word in near if RELATIVE_DAYS.get(word)):
+                gap, days = RELATIVE_DAYS[word], (day.whole for day in mention.dates)
+                for day in (day for day in days if day and date.min < day < date.max):
+                    yield Fact(origin, f"{word} is {cues.written}", date=Date.of(day - timedelta(gap)))
+                for step in (m for m in self.mentions[:MAX_SHIFTED] if m.kind == TIME and m.size < 1000):
+                    length = round(step.size * step.numbers[0].measures[0].size / 86400)
+                    yield from (_in_days(origin, f"counted from {word}", length + x) for x in (gap, -gap))
+
+
+def _in_days(origin: Origin, words: str, days: int) -> Fact:
+    return Fact(origin, words, Fraction(days), (measure_of(named("day")),))

@@ -3,7 +3,7 @@
 from tool_agent.check.evidence import Evidence
 from tool_agent.prose import everyday
 from tool_agent.prose.cues import Cues
-from tool_agent.prose.measures import MONEY, PERCENT, rough
+from tool_agent.prose.measures import MONEY, PERCENT, TIME, rough
 from tool_agent.prose.mentions import Mention
 
 MAX_ASKED = 200  # figures
@@ -20,9 +20,10 @@ def unused_figures(evidence: Evidence) -> list[str]:
                 return True
             size = abs(number.value)
             forms = {size / mention.scale}
-            forms |= (
-                {100 - size, *(abs(x + size / 100) for x in (-1, 0, 1))} if mention.kind == PERCENT else set()
-            )
+            if mention.kind == PERCENT:
+                forms |= {100 - size, *(abs(x + size / 100) for x in (-1, 0, 1))}
+            elif mention.kind == TIME:  # 5 years may be sent as 60 months.
+                forms |= {size * factor for factor in (7, 12, 24, 52, 60, 365)}
             if not used.isdisjoint(map(rough, forms)) or (size == 1 and mention.kind not in (MONEY, PERCENT)):
                 return True
         return bool(mention.parts) and all(map(is_used, mention.parts))
@@ -33,8 +34,8 @@ def unused_figures(evidence: Evidence) -> list[str]:
 
 
 def _is_incidental(cues: Cues) -> bool:
-    """Whether it is a year, a label such as "step 2", or the two of "these two"."""
+    """Whether it is a year, a label such as "step 2", the two of "these two", or notation such as x < 0."""
     size = cues.mention.size
-    is_year = cues.spelling.isdecimal() and 1800 <= size <= 2200
     is_picked_out = size <= everyday.SMALL and cues.spelling.isalpha() and everyday.is_picked_out(cues)
-    return is_year or is_picked_out or everyday.is_label(cues)
+    is_notation = cues.before.endswith("{") or (not size and cues.before.rstrip().endswith(("<", ">")))
+    return everyday.is_year(cues.spelling) or is_picked_out or is_notation or everyday.is_label(cues)

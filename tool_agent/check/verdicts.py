@@ -18,17 +18,17 @@ class Verdict:
     says: str = ""
     label: str = ""  # of what it matches
     facts: list[Fact] = field(default_factory=list)  # those that back it, the best first
-    is_passing: bool = (
-        False  # It is a small count, a constant or a name, and is reported only if it is wrong.
-    )
-    expected: list[Fact] = field(
-        default_factory=list
-    )  # These contradict it, unless the answer gives them too.
+    is_passing: bool = False  # A small count, a constant or a name is reported only if it is wrong.
+    expected: list[Fact] = field(default_factory=list)  # what its labels or digits say that it should be
     blamed: list[Label] = field(default_factory=list)  # a day or an hour that may be the wrong part
 
     @property
     def is_verified(self) -> bool:
         return self.status in ("checked", "given")
+
+    def replaces_a_result(self, stated: set[Fact]) -> bool:
+        """Whether it stands where a result was expected, and the answer gives that result nowhere else."""
+        return bool(self.expected) and stated.isdisjoint(self.expected)
 
     def back(self, facts: list[Fact], best: Fact | None = None) -> None:
         best = best or (facts[0] if len(facts) == 1 else max(facts, key=soundness))

@@ -21,8 +21,9 @@ _LIST_JOINT = re.compile(r",? (?:and|or|&) (?:in |on )?|, | ?[-/] ?| to ")
 class Label(NamedTuple):
     """Words of a text that say what a figure is of. A quantity matches it by having any of its `words`.
 
-    With no words it could mean anything, as "later" does. A vague one is a part of the day. A weak one is
-    only loosely tied to the figure, so it may count in the figure's favour but never against it.
+    With no words it could mean anything, as "later" does. A vague one, such as "morning", counts only
+    against a quantity that has a word of its aspect. A weak one is loosely tied to the figure, so it may
+    count in the figure's favour but never against it.
     """
 
     start: int

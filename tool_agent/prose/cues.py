@@ -7,9 +7,10 @@ from tool_agent.prose.mentions import Mention
 from tool_agent.prose.text import Prose
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
 
-_REACH = 48
+_REACH, _FAR = 48, 300  # characters
 WORD = r"[^\W\d_]{1,24}+"
 
+_SENTENCE_END = re.compile(r"[.!?] |\n")
 _NEXT = re.compile(rf"([ -]?)(?:(?:more|extra|full|whole) (?=\w))?({WORD})")
 _OPERATOR_BEFORE = re.compile(
     r"(?:[*/÷^]|[\d)] ?[-+x]| \+(?= )|\b(?:(?:ded|ied|de|ly) by|times|per|out of)) {0,2}[({]?\Z"
@@ -41,9 +42,18 @@ _LESS_AFTER = re.compile(
 )
 # Fewer words carry a minus after degrees: "7 °C before dawn" is not -7 °C. West and south are for a position.
 _FEWER_DEGREES = re.compile(r" ?(?:colder|cooler|lower|below|drop|fall|kälter|west|south|[sw])\b")
+_RISE = (
+    r"r[io]sen?|rises|up|increas\w{1,3}|gr[eo]wn?|growth|gain(?:ed)?|climbed|jump(?:ed)?|profit"
+    r"|strengthened|appreciated"
+)
+_FALL = (
+    r"f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|decreas\w{1,3}|declin\w{1,3}|reduc\w{1,5}|shr[aui]nk|down|los[ste]s?"
+    r"|weakened|depreciated|slipped|slid|dipped|eased|contracted"
+)
+_TREND = re.compile(rf"\b(?:(?P<up>{_RISE})|{_FALL})\b")
 _LESS_BEFORE = re.compile(
-    r"\b(?:f[ae]ll(?:s|en)?|drop(?:s|ped)?|decreas\w{1,3}|declin\w{1,3}|reduc\w{1,5}|shr[aui]nk|down|los[ste]s?"
-    r"|deficit|short(?:fall)?|overdrawn|owes?|debt|discount|refund\w{0,2}|credited|sav\w{1,4}|difference|gap|behind|lower|passed"
+    rf"\b(?:{_FALL}"
+    r"|benefit|outflow|deficit|short(?:fall)?|overdrawn|owes?|debt|discount|refund\w{0,2}|credited|sav\w{1,4}|difference|gap|behind|lower|passed"
     r"|(?:it's|has) been|vor|sank|rückgang|verlust|il y a|baisse|perte|hace|caída|pérdida|há)\b"
     r"(?: from \S{1,12} to \S{1,12})?(?:(?! to | at | with | and )[^\d.,;\n]){0,32}\Z"
 )
@@ -60,12 +70,10 @@ _DOWN = "less|fewer|lower|smaller|shorter|lighter|colder|cooler|cheaper|closer|n
 _MORE_OR_LESS = rf"(?:(?P<up>{_UP}|(?:over|above){_LIMIT})|{_DOWN}|(?:under|below){_LIMIT})\b"
 _COMPARED = re.compile(rf"(?: \([^()]{{1,20}}\))?(?: [a-z]+)?? {_MORE_OR_LESS}")
 _COMPARED_BY = re.compile(rf"\b{_MORE_OR_LESS}[^.,;\d]{{0,30}} by (?:about |around )?\Z")
-_RISE = r"r[io]sen?|rises|up|increased?|increases|gr[eo]wn?|growth|gain(?:ed)?|climbed|jump(?:ed)?|profit"
-_FALL = r"f[ae]ll(?:en|s)?|down|decreased?|decreases|drop(?:ped)?|declined?|shr[au]nk|reduction|los[st]"
-_CHANGED = re.compile(rf"\b(?:(?P<up>{_RISE})|{_FALL})(?: (?:by|of|is|was))?(?: about| around| roughly)? \Z")
-_CHANGE = re.compile(rf" (?:(?P<up>{_RISE})|{_FALL})\b")
+_CHANGED = re.compile(rf"{_TREND.pattern}(?: (?:by|of|is|was))?(?: about| around| roughly)? \Z")
+_CHANGE = re.compile(rf" {_TREND.pattern}")
 _ON_THE_CLOCK = re.compile(r" (?:(?P<up>ahead|later)|behind|earlier)\b")
-_AGGREGATE = re.compile(r"\b(?:total\w*|sum|average|mean|altogether|in all|combined|adds? up|overall)\b")
+_AGGREGATE = re.compile(r"\b(?:total\w*|sum|average|mean|(?:al)?together|in all|combined|adds? up|overall)\b")
 
 
 class Cues:
@@ -89,9 +97,20 @@ class Cues:
         return self.before.removesuffix(" ").rpartition(" ")[2].rpartition("\n")[2].lstrip("(|")
 
     @property
+    def written(self) -> str:
+        """Its spelling, with its capitals."""
+        return self.prose.text[self.mention.start : self.mention.end]
+
+    @property
+    def opening(self) -> str:
+        """The part of its sentence that comes before it."""
+        start = self.mention.start
+        return _SENTENCE_END.split(self.prose.lower[max(start - _FAR, 0) : start])[-1]
+
+    @property
     def nearby(self) -> str:
         """Its sentence, as far as it is within reach."""
-        return re.split(r"[.!?] |\n", self.before)[-1] + " " + re.split(r"[.!?] |\n", self.after)[0]
+        return f"{_SENTENCE_END.split(self.before)[-1]} {_SENTENCE_END.split(self.after)[0]}"
 
     @property
     def is_stated(self) -> bool:
@@ -149,13 +168,31 @@ class Cues:
 
     @property
     def says_less(self) -> bool:
-        """Whether words such as "ago" or "a fall of" carry the sign."""
+        """Whether words such as "ago" or "a fall of", or an accountant's brackets, carry the sign."""
+        if self.before.endswith(("| (", ": (", "$(", "= (")) and self.after.startswith(")"):
+            return True
         if self.mention.kind == TEMPERATURE:  # "Falls by 5°" carries a sign, and "falls to 5°" does not.
             is_change = re.search(r"\b(?:by|of|down|dropped|fell|difference is) (?:about )?\Z", self.before)
             return bool(_FEWER_DEGREES.match(self.after) or (is_change and _LESS_BEFORE.search(self.before)))
         return self.before[-1:] != "+" and bool(
             _LESS_AFTER.match(self.after) or _LESS_BEFORE.search(self.before)
         )
+
+    @property
+    def is_in_a_fall(self) -> bool:
+        """Whether the last trend that the text has named is a fall, as in "It fell by $56 (about 6%)"."""
+        is_level = self.previous_word in ("to", "at", "as", "from") or self.before.endswith("+")
+        return self._trend == "down" and not is_level
+
+    @property
+    def is_in_a_rise(self) -> bool:
+        return self._trend == "up"
+
+    @property
+    def _trend(self) -> str:
+        start = self.mention.start
+        trends = list(_TREND.finditer(self.prose.lower, max(start - _FAR, 0), start))
+        return "" if not trends else trends[-1].lastgroup or "down"
 
     @property
     def hedge(self) -> str:

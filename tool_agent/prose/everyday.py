@@ -52,12 +52,17 @@ _HAS_UNKNOWN = re.compile(
     r"[-+*/^\d](?:(?<=\d)[a-cnqrt-z]\b|(?<!\d)(?:(?:(?<=\b[bcnqrt-z].)|(?<=\b[bcnqrt-z] .)) ?[\d(]"
     r"|(?:(?<=[\d)].)|(?<=[\d)] .)) ?[bcnqrt-z]\b))"
 )
+_ANGLE = re.compile(r"angle|rotat|circle|perpendicular")
 _PER_UNIT = re.compile(r"(?: [a-z]{1,12})? (?:in|to) (?:an?|one) [a-z]")
 
 
 def is_everyday(value: Fraction) -> bool:
     """Whether a model may feed this number to a tool without having been given it."""
     return abs(value) in CONSTANTS or (abs(value) <= SMALL and value.denominator == 1)
+
+
+def is_year(spelling: str) -> bool:
+    return re.fullmatch(r"(?:1[89]|2[01])\d\d", spelling) is not None
 
 
 def algebra_in(lower: str) -> Iterator[tuple[int, int, int]]:
@@ -94,6 +99,8 @@ def may_be_name(cues: Cues) -> bool:
 def is_constant(cues: Cues) -> bool:
     """Whether it is common knowledge: 12 months, a 24-hour clock, × 100, or the 1 of "1 mile is"."""
     value, _, measures = cues.mention.numbers[0]
+    if value in (90, 180, 360) and _ANGLE.search(cues.nearby):
+        return True
     if not (is_everyday(value) or value == 32):
         return False
     is_degrees = cues.mention.kind == TEMPERATURE

@@ -1,5 +1,6 @@
 """Units as the check compares them. $20 a month counts as dollars, and three people as a plain 3."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +11,7 @@ from tool_agent.errors import ToolError
 from tool_agent.quantities.reals import Reals
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
+from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.units.currencies import currency, meanings
 from tool_agent.reading.units.vocabulary import named
 
@@ -51,6 +53,13 @@ def measures_of(amount: Amount) -> tuple[Measure, ...]:
     return tuple(dict.fromkeys(map(measure_of, units)))
 
 
+@lru_cache(1024)
+def measures_named(word: str) -> tuple[Measure, ...]:
+    """Every meaning of a word as a unit, or none."""
+    found = scan_amount(f"1 {word}", 0)
+    return measures_of(found.value) if found and isinstance(found.value, Amount) else ()
+
+
 def measure_of(unit: Unit) -> Measure:
     return _measure_of(unit, unit.is_difference)
 
@@ -78,9 +87,12 @@ def converted(number: Fraction, source: Unit, target: Unit) -> Fraction | None:
         return None
 
 
-def clock_of(amount: Amount) -> int | None:
-    """In seconds since midnight, for a length of time such as 14:30 that may be meant as a time of day."""
-    seconds = rough(amount.figure) * measure_of(amount.unit).size if amount.style == "clock" else -1
+def clock_of(amount: Amount, inputs: Sequence[object] = ()) -> int | None:
+    """Seconds since midnight, for a length of time that is written like 14:30 or was worked out from one."""
+    if not any(isinstance(each, Amount) and each.style == "clock" for each in (amount, *inputs)):
+        return None
+    measure = measure_of(amount.unit)
+    seconds = rough(amount.figure) * measure.size if measure.kind == TIME else -1
     return round(seconds) if 0 <= seconds < 86400 else None
 
 

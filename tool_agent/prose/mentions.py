@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tool_agent.errors import ToolError
-from tool_agent.prose.measures import Measure, measure_of, measures_of, rough
+from tool_agent.prose.measures import Measure, measure_of, measures_named, measures_of, rough
 from tool_agent.prose.text import Prose
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import scan_amount
@@ -206,6 +206,8 @@ class _Scanner:
         if is_glued and not length:
             return self._name(at)
         mention.numbers = _in_unit(numbers, scale, measures)
+        if self._lower.startswith((" percentage point", " points", " pp"), end):  # 0.105 is 10.5 points.
+            mention.numbers += _in_unit(numbers, ONE, measures_named("%"))
         if not measures and "/" in digits and re.fullmatch(r"\d+/\d+", digits):
             mention.dates = tuple(Date(0, d.month, d.day) for d in dates_in_digits(f"{digits}/2000"))
         goes_on = (

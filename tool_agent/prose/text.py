@@ -10,6 +10,7 @@ from tool_agent.prose import languages
 from tool_agent.reading.spelling import plain_marks
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
 
+ROW_MARK = "row_"  # It turns the number of a table's row into a name, which is no figure.
 _CODE = re.compile(r"(```|~~~)(.*?)(?:\1|\Z)|`([^`\n]{1,400})`", re.DOTALL)
 _SUM = re.compile(rf"\s?[-+~≈( {CURRENCY_SIGNS}]{{0,9}}\d[^\n]*\s*")
 _REFERENCE = re.compile(
@@ -32,6 +33,9 @@ _LATEX_NAMES = ("times", "cdot", "div", "approx", "sim", "circ", "sqrt", "pi", "
 _LATEX_SIGNS = dict(zip(_LATEX_NAMES, "**÷≈~°√π%$", strict=True))
 # Dollar signs that hug a formula are not money, as those of "$5 or $6" are.
 _FORMULA = re.compile(r"\$(?:\$|(?<![\\\w]\$)(?=\S)((?:\\.|[^\\$\n]){1,400}+)(?<=\S)\$(?!\d))")
+_SIGN_OF_LATEX = re.compile(
+    r"\\[a-z]{2}|\$(?:\d[^$ ]*|[a-zA-Z]{1,3}|[^$=<>^\n]{1,40}[=<>^][^$\n]{0,40}\S)\$(?!\d)"
+)
 _INDEX = re.compile(r"(?<=[a-zA-Z])(?:\^\{?-\d\}?|_\{\d{1,9}\})")  # mol^{-1} and x_{12}
 _POWER_OF_TEN = re.compile(
     r"(?:(?<=\d) ?[*x] ?|(?<![\d.,])(?P<alone>))10"
@@ -59,7 +63,7 @@ class Prose:
             self._without_markup()
         else:
             self._rewrite(_REFERENCE, lambda _: " ")
-            if has_latex and re.search(r"\\[a-z]{2}|\$\d[^$ ]*\$(?!\d)", written):
+            if has_latex and _SIGN_OF_LATEX.search(written):
                 self._without_latex()
         if "10" in self.text and (not written.isascii() or "^" in written or "10**" in written):
             self._rewrite(_POWER_OF_TEN, _exponent)
@@ -163,7 +167,7 @@ def _marker(match: re.Match[str], numbers: set[int]) -> str:
         number = int(match[match.lastindex])
         if not (match[2] == "1" or number - 1 in numbers or number + 1 in numbers):
             return match[0]
-    return f"{match[1]}-" if match[2] else f"{match[1]}|" if match[3] else " "
+    return f"{match[1]}-" if match[2] else f"{match[1]}|{ROW_MARK}{match[3]}" if match[3] else " "
 
 
 def _exponent(match: re.Match[str]) -> str:
