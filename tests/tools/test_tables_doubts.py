@@ -315,7 +315,7 @@ def test_a_column_left_as_text_is_sorted_once_a_filter_has_dropped_its_odd_cells
             "d,k,x,b\n2026-03-01,전월이월,800,800\n2026-03-04,a,-45,755\n2026-03-15,b,300,1055\n",
             "'전월이월' in line 2 is counted, but its amount is the whole balance",
         ),
-        ("d,x\nQ4 2025,1\nQ1 2026,2\n", "d is text, so it is sorted and compared by its letters"),
+        ("d,x\nOctober,1\nDecember,2\n", "d is text, so it is sorted and compared by its letters"),
         ("d,x\n900 บาท,1\n1000 บาท,2\n", "d is text, so it is sorted and compared by its letters"),
         ("d,k,x\n" + "2026-03-04,ถอน,2.50\n2026-03-05,ฝาก,9.00\n" * 2, "If k .* says which way"),
         ("d,k,x\n2026-03-01,a,4\n2026-03-02,b,9\n2026-03-03,c,7\n,e,3\n", "'e' in line 5 is counted"),

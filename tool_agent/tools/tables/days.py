@@ -8,14 +8,20 @@ from datetime import date
 from tool_agent.reading.dates import ORDERS, dates_by_order
 from tool_agent.reading.month_names import months_named
 
+MAX_WORDS = 4  # in a date
+
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?")
 _NAMED = re.compile(
     r"(?i)(?:(?P<first>\d\d?|\d{4})(?:er|º)?\.?[-/ ]?(?:de )?)?(?P<month>[^\W\d_]{3,12})\.?[-/ ']?(?:del? )?"
     r"(?P<last>\d\d?|\d{4})(?: ?[гр]\.?| года| r\.)?\.?"
 )
-# A weekday's name in any language, before or after a date in digits.
-_WEEKDAY = re.compile(r"^[^\W\d_]{2,12}(?:\.,?|,) (?=\d+[-/.]\d+[-/.]\d)| ?[(（][^\W\d_]{1,3}[)）]$")
+# A weekday's name in any language, before or after a date.
+_WEEKDAY = re.compile(
+    r"^[^\W\d_]{2,12}(?:\.,?|,) (?=\d+[-/.]\d+[-/.]\d|\d\d?\.? [^\W\d_])| ?[(（][^\W\d_]{1,3}[)）]$"
+)
+# Two small numbers with a word between, a quarter before its year, or a month or day with no leading zero.
+_IN_PARTS = r"(?<!\d)\d\d? ?[^\W\d_]+ ?\d\d?(?![\d:])|^[QTH]\d\W|^\d{4}[-/.](\d[-/.]\d|\d\d[-/.]\d\b)"
 _MONTH_IN_DIGITS = re.compile(r"(\d\d?)[-/]((?:19|20)\d\d)")
 
 
@@ -33,12 +39,18 @@ def looks_like_day(text: str) -> bool:
         r"\d\d?\.? \D{2,14}(\d\d?,? )?(19|20|25)\d\d|([RH]|\w\w(?=\d+年))(\d\d?[./年月]){2}\d\d?日?", text
     ):
         return True
+    # A year and a day among a few words, which name the month or stand between the numbers.
+    words = re.findall(r"[^\W\d_]+", text)
+    if len(words) <= MAX_WORDS and re.search(r"(?<!\d)(19|20)\d\d(?!\d)", text):
+        has_day = re.search(r"(?<![\d:])\d\d?(?![\d:])", text)
+        if (has_day and any(map(months_named, words))) or re.search(_IN_PARTS, text):
+            return True
     named = re.match(r"(?:\d\d?\.?[-/ ]([^\W\d_]+)\.?(?:$|[-/ ]\d)|([^\W\d_]+)\.? \d\d?(?:$|,))", text)
     return bool(named and months_named(named[1] or named[2]))
 
 
 def month_word(text: str) -> str:
-    return match["month"] if (match := _NAMED.fullmatch(text)) else ""
+    return match["month"] if (match := _NAMED.fullmatch(_WEEKDAY.sub("", text))) else ""
 
 
 def month_numbers(words: Iterable[str]) -> list[dict[str, int]]:
@@ -61,6 +73,7 @@ def readings(text: str, months: Mapping[str, int]) -> dict[str, date]:
     """The date under each order (dmy, mdy, ymd) that can read the text. `months` numbers the month names."""
     if _ISO.fullmatch(text):
         return _in_any_order(*text.split("-"))
+    text = _WEEKDAY.sub("", text)
     if match := _EAST_ASIAN.fullmatch(text):
         return _in_any_order(*match.groups("1"))
     if match := _MONTH_IN_DIGITS.fullmatch(text):
@@ -75,7 +88,6 @@ def readings(text: str, months: Mapping[str, int]) -> dict[str, date]:
         if not any(1900 <= day.year < 2100 for day in found.values()):
             found = dates_by_order(f"{text[:2]}/{text[2:4]}/{text[4:]}")
         return {order: day for order, day in found.items() if 1900 <= day.year < 2100}
-    text = _WEEKDAY.sub("", text)
     return dates_by_order(re.sub(r"(?<=\d\.) (?=\d)|(?<=\d)\.$", "", text))  # 2026. 01. 31.
 
 
