@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tool_agent import ToolError, builtin_tools
+from tool_agent.core.tool import tool
 from tool_agent.terminal.direct import read_request
 
 
@@ -74,3 +75,12 @@ WORDS = "what's the time weather in to and of , ? . 5 3pm 15% km USD Tokyo today
 @given(st.text() | st.lists(st.sampled_from(WORDS.split())).map(" ".join))
 def test_any_line_gives_calls_or_none(line):
     assert all(call.name and isinstance(call.input, dict) for call in read_line(line))
+
+
+def test_a_fault_in_a_tools_reader_fails_only_that_line():
+    @tool(recognise=lambda words, names: 1 / 0)
+    def broken() -> str:
+        """Never runs."""
+
+    with pytest.raises(ToolError, match="failed with ZeroDivisionError"):
+        read_request("anything", [broken], {})

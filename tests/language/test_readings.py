@@ -249,3 +249,7 @@ def test_what_is_given_beside_a_result_is_left_out_if_the_readings_differ_on_it(
 )
 def test_a_sheet_adds_and_changes_only_what_was_meant(lines, gives):
     assert value(*lines) == gives
+
+
+def test_a_vast_number_in_a_line_with_several_readings():
+    assert value("(twice 1e9000 + 0) / 1e9000") == "2"

@@ -26,6 +26,7 @@ from tool_agent.calc.tree import (
     fold,
     is_applied,
     kind_of,
+    written_amount,
 )
 from tool_agent.calc.wordings import grammar_for, is_grammar_word
 from tool_agent.calc.work import Surroundings
@@ -304,6 +305,8 @@ def _in_order(trees: list[Node]) -> list[Node]:
         return trees
 
     def spelled(node: Node, operands: list[str]) -> str:
+        if (amount := written_amount(node)) and max(map(abs, amount.figure.as_integer_ratio())) > 10**100:
+            return f"{hash(amount)} {amount.unit!r}"  # Python refuses to write out a vast number.
         return f"{node[0]}({','.join(operands)})" if isinstance(node, Apply) else f"{node[0]!r}"
 
     by_spelling = {fold(tree, spelled): tree for tree in sorted(trees, key=lambda tree: -tree.place)}

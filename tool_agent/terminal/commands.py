@@ -9,6 +9,7 @@ from tool_agent.core.well_formed import read_arguments
 from tool_agent.plurals import count
 from tool_agent.terminal import clipboard, conversation_commands, sheet_commands
 from tool_agent.terminal.costs import total_cost, total_usage
+from tool_agent.terminal.direct import read_safely
 from tool_agent.terminal.remarks import verification
 from tool_agent.terminal.session import Session, SlashCommand, did_you_mean, is_command
 from tool_agent.terminal.trace import trace_turn
@@ -58,7 +59,7 @@ def _tool_command(tool: Tool, why_absent: str) -> SlashCommand:
     def act(session: Session, words: str) -> Call:
         if why_absent:
             raise TurnFailed(why_absent)
-        return declared.read(words, session.agent.conversation.names)
+        return read_safely(declared.read, words, session.agent.conversation.names)
 
     return SlashCommand(
         declared.name, declared.usage, declared.summary, WORKING, act, is_turn=True, typing=declared.typing

@@ -1,12 +1,15 @@
 """Direct mode: a line with no command, as calls to the tools that recognise it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from tool_agent.core.tool import Call, Tool
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.quantity import Names
 from tool_agent.reading.spelling import plain_marks, without_courtesies
+
+T = TypeVar("T")
 
 MAX_CLAUSES = 8
 MAX_SPLIT_CHARACTERS = 2000
@@ -16,6 +19,16 @@ NEEDS_MODEL = (
 )
 
 _CLAUSE_SEPARATOR = re.compile(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
+
+
+def read_safely(read: Callable[[str, Names], T], words: str, names: Names) -> T:
+    """Runs a tool's reader. A fault in it fails only this line, as a fault in the tool would."""
+    try:
+        return read(words, names)
+    except ToolError:
+        raise
+    except Exception as error:
+        raise ToolError(f"Reading the line failed with {type(error).__name__}: {error}") from None
 
 
 def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:
@@ -70,7 +83,7 @@ class _Clauses:
         fallback = None
         for recognise in self._readers:
             try:
-                if (call := recognise(clause, self._names)) and not call.gives_way:
+                if (call := read_safely(recognise, clause, self._names)) and not call.gives_way:
                     return call
                 fallback = fallback or call
             except ToolError as cause:
