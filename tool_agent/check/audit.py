@@ -134,7 +134,7 @@ class Audit:
         if figure.status != "assumed":
             return False
         question, used = self._evidence.question, self._evidence.used
-        given = {m: _digits(question.prose.text[m.start : m.end]) for m in question.mentions[:50]}
+        given = {m: _digits(question.prose.spelling(m)) for m in question.mentions[:50]}
         unused = [digits for m, digits in given.items() if not (m.numbers and m.size in used)]
         sent = filter(None, map(_digits, figure.says.split("; ")))
         return any(each in given.values() or any(is_slip(each, other) for other in unused) for each in sent)

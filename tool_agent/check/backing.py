@@ -17,19 +17,11 @@ _ALMOST = 0.999
 
 def backing(facts: Facts, cues: Cues) -> list[Fact]:
     mention = cues.mention
-    found = [fact for day in mention.dates for fact in facts.on(day)]
-    if not found and mention.dates and not mention.dates[0].month:  # "The 3rd" may be a term or a prize.
-        found = [
-            fact for fact in facts.with_digits(Number(Fraction(mention.dates[0].day))) if fact.origin.is_user
-        ]
-    if mention.offset in facts.offsets:
-        found.append(facts.offsets[mention.offset])
-    for clock in mention.clocks:
-        found += _at(facts, clock, cues)
-    for number in mention.numbers:
-        found += [fact for fact in _near(facts, number, cues) if _may_back(fact, number, cues)]
+    found = _of_times(facts, cues)
     if not mention.numbers:
         return found
+    for number in mention.numbers:
+        found += [fact for fact in _near(facts, number, cues) if _may_back(fact, number, cues)]
     units = mention.numbers[0].measures
     if found[1:] and not mention.parts and any(fact.origin.is_user and fact.fits(units) for fact in found):
         # Repeating the user's 12 km does not state the 7.46 miles that it was converted to.
@@ -39,8 +31,23 @@ def backing(facts: Facts, cues: Cues) -> list[Fact]:
 
 def opposites(facts: Facts, cues: Cues) -> list[Fact]:
     """Facts that have its size and the other sign."""
-    negated = (number._replace(value=-number.value) for number in cues.mention.numbers if number.value)
+    numbers = (n for n in cues.mention.numbers if n.value and (facts.has_negatives or n.value.numerator < 0))
+    negated = (number._replace(value=-number.value) for number in numbers)
     return [fact for number in negated for fact in _near(facts, number, cues) if not fact.is_aside]
+
+
+def _of_times(facts: Facts, cues: Cues) -> list[Fact]:
+    """Facts that back it as a date, an offset from UTC or a time of day."""
+    mention = cues.mention
+    found = [fact for day in mention.dates for fact in facts.on(day)]
+    if not found and mention.dates and not mention.dates[0].month:  # "The 3rd" may be a term or a prize.
+        ordinal = Number(Fraction(mention.dates[0].day))
+        found = [fact for fact in facts.with_digits(ordinal) if fact.origin.is_user]
+    if mention.offset in facts.offsets:
+        found.append(facts.offsets[mention.offset])
+    for clock in mention.clocks:
+        found += _at(facts, clock, cues)
+    return found
 
 
 def _at(facts: Facts, clock: int, cues: Cues) -> list[Fact]:
@@ -120,12 +127,8 @@ def _may_back(fact: Fact, number: Number, cues: Cues) -> bool:
         return _is_quoted(fact, number, cues)
     if fact.origin.is_data and not fact.words and cues.is_aggregate:
         return is_about_totals(fact.context)  # A line of a file is no total unless it says so.
-    if (
-        fact.measures
-        and not number.measures
-        and number.value.denominator == 1
-        and fact.number != number.value
-    ):
+    is_bare_whole = not number.measures and number.value.denominator == 1
+    if is_bare_whole and fact.measures and fact.number != number.value:
         # A small bare number is more likely a count than a rounded measurement.
         return fact.is_outcome or bool(fact.words) or fact.kind == TEMPERATURE or number.value > 12
     if number.measures and number.measures[0].kind == PERCENT and not fact.measures:
@@ -157,29 +160,34 @@ def _is_ratio(fact: Fact) -> bool:
 
 
 def _restated(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
-    """Facts that give it in another form: an offset in hours, a percentage, odds, or a part of a date."""
-    if (
-        number.measures and (unit := number.measures[0].unit.lone) and unit.kind == "proportion"
-    ):  # basis points
-        percent = unit.size.factor * 100
-        points = (Number(sign * number.value * percent, number.step * percent) for sign in (1, -1))
-        return [
-            f for each in points for f in facts.with_digits(each) if percent < 1 and f.kind in ("", PERCENT)
-        ]
+    """Facts that give it in another form, such as a percentage, odds, or a part of a date."""
     if number.measures:
-        way = re.match(r" (ahead of|behind) (?:utc|gmt)", cues.after)
-        minutes = (
-            rough(number.value) * number.measures[0].size / 60 * (-1 if way and way[1] == "behind" else 1)
-        )
-        return [fact for offset, fact in facts.offsets.items() if way and offset == minutes]
+        return _as_basis_points(facts, number) or _as_offset(facts, number, cues)
     if found := as_percentage(facts, number.value, as_factor=cues.is_working):
         return found
     if number.value > 1 and cues.before.endswith((" 1 in ", "one in ")):
         share = Number(100 / number.value, 100 * number.step / number.value**2, measures_named("%"))
         return [fact for fact in facts.matching(share) if fact.is_outcome]
-    return (
-        _in_dates(facts, int(number.value), cues) if cues.spelling.isdecimal() and number.value < 3000 else []
-    )
+    if cues.spelling.isdecimal() and number.value < 3000:
+        return _in_dates(facts, int(number.value), cues)
+    return []
+
+
+def _as_basis_points(facts: Facts, number: Number) -> list[Fact]:
+    """A change of 0.2%, up or down, backs 20 basis points."""
+    unit = number.measures[0].unit.lone
+    if not (unit and unit.kind == "proportion") or (percent := unit.size.factor * 100) >= 1:
+        return []
+    points = (Number(sign * number.value * percent, number.step * percent) for sign in (1, -1))
+    return [fact for each in points for fact in facts.with_digits(each) if fact.kind in ("", PERCENT)]
+
+
+def _as_offset(facts: Facts, number: Number, cues: Cues) -> list[Fact]:
+    """UTC-5 backs "5 hours behind UTC"."""
+    if not (way := re.match(r" (ahead of|behind) (?:utc|gmt)", cues.after)):
+        return []
+    minutes = rough(number.value) * number.measures[0].size / 60 * (-1 if way[1] == "behind" else 1)
+    return [fact for offset, fact in facts.offsets.items() if offset == minutes]
 
 
 def _in_dates(facts: Facts, whole: int, cues: Cues) -> list[Fact]:

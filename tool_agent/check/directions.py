@@ -64,7 +64,7 @@ def _of_readings(number: Number, ours: list[Fact], theirs: set[Fact], is_more: b
 def _places(labels: Labels, cues: Cues, span: tuple[int, int]) -> list[str]:
     """A place after "than" has no label words, so it is read from the text."""
     found = (label for label in labels.between(*span) if label.aspect == PLACE)
-    return [word for x in found for word in x.words or [place_word(cues.prose.text[x.start : x.end])]]
+    return [word for x in found for word in x.words or [place_word(cues.prose.spelling(x))]]
 
 
 def _of_clocks(
@@ -171,11 +171,8 @@ def _of_days(cues: Cues, fact: Fact, span: Amount, evidence: Evidence) -> Direct
     if evidence.today not in ends or len(ends) < 2 or not (is_past or is_to_come):
         return None
     (day,) = ends - {evidence.today}
-    return Direction(
-        is_past == (day < evidence.today),
-        fact,
-        f"{day} is in the {'past' if day < evidence.today else 'future'}",
-    )
+    has_passed = day < evidence.today
+    return Direction(is_past == has_passed, fact, f"{day} is in the {'past' if has_passed else 'future'}")
 
 
 @lru_cache(4096)

@@ -167,10 +167,8 @@ class Evidence:
             )
             assumed += sources.assumed
             own = _resting_on(origin, sources.assumed, sources.given)
-            made, scale = (
-                list(self._of_quantity(quantity, own)),
-                _scale_after(quantity.inputs, sources, queried),
-            )
+            made = list(self._of_quantity(quantity, own))
+            scale = _scale_after(quantity.inputs, sources, queried)
             # A list or a function is no figure, but passes its assumed inputs on to later lines.
             first = made[0] if made else Fact(own, quantity)
             _attach(first, sources, scale)
@@ -278,10 +276,8 @@ class Evidence:
             found = self.passages.read(result.text, origin, self.known.of_names([], place=place))
         echoes = self._echoes(sent, origin, keeps_dates=not result.is_error, keeps_known=True)
         facts = [fact for fact in found if _fingerprint(fact) not in echoes]
-        if (
-            data and not result.is_error
-        ):  # What was found for a day backs that day, even if it omits the date.
-            facts += (Fact(origin, sent.spelling(m), date=m.dates[0]) for m in sent.mentions if m.dates)
+        if data and not result.is_error:  # Data that was found for a day backs that day, even if it omits it.
+            facts += (Fact(origin, sent.prose.spelling(m), date=m.dates[0]) for m in sent.mentions if m.dates)
         if re.search(r":\d\d\+1\b", result.text):  # A timetable marks an arrival on the next day with +1.
             days = {day for fact in facts if fact.date and (day := fact.date.whole) and day < date.max}
             facts += (Fact(origin, f"the day after {day}", date=Date.of(day + timedelta(1))) for day in days)

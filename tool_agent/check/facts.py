@@ -105,10 +105,8 @@ class Fact:
             return True
         if any(own.is_same(other) for own in self.measures for other in measures):
             return True
-        own, other = (
-            self.measures[0].unit,
-            measures[0].unit,
-        )  # The user's 20 minutes per kg is 20 minutes too.
+        # The user's 20 minutes per kg is 20 minutes too.
+        own, other = self.measures[0].unit, measures[0].unit
         return self.origin.is_user and bool(own.below) != bool(other.below) and own.above == other.above
 
 
@@ -166,6 +164,7 @@ class Facts:
         self.offsets: dict[int, Fact] = {}
         self._labelled: dict[object, dict[str, set[Fact]]] = {}  # by kind and label word
         self.order: dict[Fact, int] = {}
+        self.has_negatives = False
         self._repeats: Counter[object] = Counter()
 
     def add(self, fact: Fact) -> None:
@@ -176,6 +175,7 @@ class Facts:
             if self._repeats[spelled] > MAX_REPEATS:
                 return
         if fact.number is not None:
+            self.has_negatives |= fact.number.numerator < 0
             for size in rough(fact.number), *(rough(fact.number * factor) for factor in fact.scale.factors):
                 self.numbers.add(size, fact)
                 if fact.measures and (measure := fact.measures[0]).size:

@@ -50,15 +50,11 @@ class Sent:
         self.parameters = {abs(Fraction(str(number))) for number in numbers}
         text = "\n".join(_ARGUMENT_COMMA.sub(", ", value) if "(" in value else value for value in values)
         self.prose = Prose(text[:MAX_SENT])
-        self.mentions = [
-            term
-            for mention in scan(self.prose, NOWHERE if region.has_decimal_comma else region)
-            if not mention.is_in_name
-            for term in (mention.parts if mention.parts and "/" in self.spelling(mention) else [mention])
-        ]
-
-    def spelling(self, mention: Mention) -> str:
-        return self.prose.text[mention.start : mention.end]
+        self.mentions: list[Mention] = []
+        for mention in scan(self.prose, NOWHERE if region.has_decimal_comma else region):
+            if not mention.is_in_name:
+                is_fraction = mention.parts and "/" in self.prose.spelling(mention)
+                self.mentions += mention.parts if is_fraction else [mention]
 
 
 @dataclass
@@ -88,17 +84,14 @@ class Inputs:
         sources = InputSources()
         sources.given += (fact for name in quantity.uses if (fact := lines.get(name) or self.named.get(name)))
         for value in quantity.inputs:
-            if (
-                isinstance(value, Amount)
-                and (clock := clock_of(value))
-                and clock // 60 in self._facts.minutes
-            ):
+            clock = clock_of(value) if isinstance(value, Amount) else None
+            if clock and clock // 60 in self._facts.minutes:
                 sources.given += _soundest(self._facts.minutes[clock // 60])
             elif isinstance(value, Amount):
                 self._trace(_as_number(value), sent, question, sources, value)
             elif isinstance(value, Clock | Day | Moment | Period):
                 times = [mention for mention in sent.mentions if mention.dates or mention.clocks]
-                sources.assumed += (sent.spelling(m) for m in times if not self.is_given(m, question))
+                sources.assumed += (sent.prose.spelling(m) for m in times if not self.is_given(m, question))
                 sources.given += (
                     f for m in times for day in m.dates[:1] for f in _soundest(self._facts.on(day))
                 )
@@ -114,9 +107,9 @@ class Inputs:
         for mention in sent.mentions:
             is_number = mention.numbers and not (mention.clocks or mention.parts)
             if is_number and is_worked_out:
-                self._trace(mention.numbers[0], sent, question, sources, sent.spelling(mention))
+                self._trace(mention.numbers[0], sent, question, sources, sent.prose.spelling(mention))
             elif not self.is_given(mention, question):
-                sources.assumed.append(sent.spelling(mention))
+                sources.assumed.append(sent.prose.spelling(mention))
         return sources
 
     def _trace(
@@ -220,11 +213,10 @@ def _wrong_way(quantity: Quantity, given: list[Fact]) -> list[str]:
 
 
 def _soundest(facts: list[Fact]) -> list[Fact]:
-    return (
-        [max(facts, key=lambda fact: (not fact.origin.assumed, fact.origin.turn, not fact.is_step))]
-        if facts
-        else []
-    )
+    """The one that an input most likely came from, in a list that is empty if there is none."""
+    if not facts:
+        return []
+    return [max(facts, key=lambda fact: (not fact.origin.assumed, fact.origin.turn, not fact.is_step))]
 
 
 def _as_number(amount: Amount) -> Number:

@@ -7,23 +7,22 @@ from functools import cached_property
 from tool_agent.check import directions, implied
 from tool_agent.check.backing import backing, opposites
 from tool_agent.check.cells import scale_in
+from tool_agent.check.derived import follow_sums, follow_unstated_sums
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact, unstated
 from tool_agent.check.label_check import LabelCheck
 from tool_agent.check.label_words import NAME, PLACE, ROW
-from tool_agent.check.slips import is_miscopy
-from tool_agent.check.unstated_sums import one_step, worded_sum
-from tool_agent.check.verdicts import WORKING, Verdict
+from tool_agent.check.verdicts import Verdict
 from tool_agent.prose import everyday
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.measures import TIME
 from tool_agent.prose.mentions import MAX_FIGURES, Mention, Number, scan
 from tool_agent.prose.text import Prose
-from tool_agent.prose.working import Worked, verify
+from tool_agent.prose.working import verify
 from tool_agent.quantities.printing import WEEKDAYS, show_date
 from tool_agent.reading.prose_times import time_words
 
-MAX_UNSTATED_SUMS = 40
+MAX_AMOUNTS = 200  # With more, sums that are not written out are not tried.
 _BOLD = re.compile(
     r"\*\*(?=\S)[^*\n]{1,200}\*\*|\\(?:boxed|mathbf|textbf)\{(?:[^{}]|\{[^{}]{0,40}\}){1,80}\}"
 )
@@ -42,12 +41,11 @@ class Judge:
         evidence.look_for(self._mentions)
 
     def verdicts(self) -> list[Verdict]:
-        found = {mention: self._by_value(mention) for mention in self._mentions}
-        verdicts = list(found.values())
+        verdicts = list(map(self._by_value, self._mentions))
         self._pass_over_algebra(verdicts)
         self.by_label.apply(verdicts)
         self._hold_to_implied(verdicts)
-        self._follow_working(found)
+        self._follow_working(verdicts)
         self._pass_over_small(verdicts)
         stated = {fact for verdict in verdicts if not verdict.is_passing for fact in verdict.facts}
         for verdict in verdicts:
@@ -88,21 +86,15 @@ class Judge:
         return [match.span() for match in _BOLD.finditer(self._answer)]
 
     def _by_value(self, mention: Mention) -> Verdict:
-        cues = Cues(self.prose, mention)
+        verdict = Verdict(cues := Cues(self.prose, mention))
         is_amount = bool(mention.numbers and not mention.clocks)
         is_small = is_amount and mention.size <= everyday.SMALL
         if is_small and cues.spelling.isalnum() and everyday.is_picked_out(cues):
             return Verdict(cues, is_passing=True)
-        verdict, found = Verdict(cues), backing(self._facts, cues)
-        if found and found[0].origin.is_data and cues.says_less:  # A cell may have the size of a fall.
-            found = [fact for fact in opposites(self._facts, cues) if fact.is_outcome] or found
+        found = self._backing(cues)
         if (is_small and everyday.is_count(cues)) or (is_amount and self._is_passing(cues, bool(found))):
-            verdict.is_passing = True  # A temperature that happens to have its digits must not back it.
-            found = [
-                fact
-                for fact in found
-                if fact.is_outcome or fact.origin.is_user or (fact.words.of(NAME) and not fact.kind)
-            ]
+            verdict.is_passing = True
+            found = list(filter(_may_back_a_count, found))
         elif is_amount and self._has_direction(verdict, found):
             return verdict
         if found:
@@ -111,7 +103,15 @@ class Judge:
             self._without_backing(verdict)
         return verdict
 
+    def _backing(self, cues: Cues) -> list[Fact]:
+        """A fall that was worked out comes before a file's cell that happens to have the same size."""
+        found = backing(self._facts, cues)
+        if found and found[0].origin.is_data and cues.says_less:
+            return [fact for fact in opposites(self._facts, cues) if fact.is_outcome] or found
+        return found
+
     def _is_passing(self, cues: Cues, is_backed: bool) -> bool:
+        """Whether it is a label, a constant or a part of a name, and so claims nothing."""
         if cues.mention.size > 1000 and is_backed:
             return False
         if everyday.is_label(cues):
@@ -146,15 +146,9 @@ class Judge:
         for start, equals, end in everyday.algebra_in(self.prose.lower):
             for verdict in verdicts[bisect_left(starts, start) : bisect_left(starts, end)]:
                 self._in_algebra.add(verdict.cues.mention)
-                if verdict.cues.mention.start < equals or (
-                    is_answered and not verdict.facts and not self.is_bold(verdict)
-                ):
-                    verdict.status, verdict.facts, verdict.expected, verdict.is_passing = (
-                        "unchecked",
-                        [],
-                        [],
-                        True,
-                    )
+                is_a_step = is_answered and not verdict.facts and not self.is_bold(verdict)
+                if verdict.cues.mention.start < equals or is_a_step:
+                    verdict.pass_over()
 
     def _pass_over_small(self, verdicts: list[Verdict]) -> None:
         """Once the result is stated, a small whole number or a constant beside it raises no alarm."""
@@ -218,63 +212,18 @@ class Judge:
         is_stated = scale_in(self.prose.lower, is_heading=True).factors
         return bool(is_stated) or any(mention.scale > 1 for mention in self._mentions)
 
-    def _follow_working(self, found: dict[Mention, Verdict]) -> None:
-        """A figure that follows from verified figures is verified, and then backs its other mentions."""
-        sums = verify(
-            self.prose, [m for m in self._mentions if m not in self._in_algebra], self._evidence.region
-        )
-        for attempt in range(2):
-            for mention, worked in sums.items():
-                _apply(worked, found[mention], [found[term] for term in worked.terms])
-            if not attempt:
-                self._add_up(list(found.values()))
-            derived = {
-                v.cues.mention.numbers[0].value: v
-                for v in found.values()
-                if v.source == WORKING and v.is_verified
-            }
-            for verdict in (
-                v for v in found.values() if derived and v.status == "unchecked" and v.cues.mention.numbers
-            ):
-                mention = verdict.cues.mention
-                if (same := derived.get(mention.numbers[0].value)) and _is_same_unit(
-                    mention, same.cues.mention
-                ):
-                    verdict.follow_from(same.label)
-
-    def _add_up(self, verdicts: list[Verdict]) -> None:
-        """Verify sums that are not written out, unless the answer has left out what a tool worked out."""
+    def _follow_working(self, verdicts: list[Verdict]) -> None:
+        """A figure that follows from verified figures is verified. Each kind of sum may feed the other."""
+        found = {verdict.cues.mention: verdict for verdict in verdicts}
+        sums = verify(self.prose, [m for m in found if m not in self._in_algebra], self._evidence.region)
+        follow_sums(sums, found)
         amounts = [v for v in verdicts if v.cues.mention.numbers and not v.cues.mention.clocks]
         final = set(self._evidence.final_results)
-        if len(amounts) > 200 or (final and all(final.isdisjoint(verdict.facts) for verdict in verdicts)):
-            return
-        is_answered = self._is_answered(verdicts)
-        stated = {fact for verdict in verdicts for fact in verdict.facts}
-        unchecked = [v for v in amounts if v.status == "unchecked" and not v.is_passing]
-        for verdict in [v for v in unchecked if not v.replaces_a_result(stated)][:MAX_UNSTATED_SUMS]:
-            terms = [v.cues for v in amounts if v.is_verified]
-            is_aside = is_answered and not self.is_bold(verdict)
-            working = worded_sum(verdict.cues, terms, is_aside=is_aside)
-            if is_aside and not working:
-                working = self._one_step(verdict.cues, terms, stated)
-            if working:
-                verdict.follow_from(working)
-
-    def _one_step(self, cues: Cues, verified: list[Cues], stated: set[Fact]) -> str:
-        """No sum is tried for a term of a written sum, or for what looks like a figure wrongly copied."""
-        given = self._given_for(cues.mention)
-        unsaid = (fact for fact in (*given, *self._evidence.results[-200:]) if fact not in stated)
-        is_in_a_sum = cues.is_working or cues.is_equated or cues.previous_word in ("=", "≈")
-        if is_in_a_sum or any(is_miscopy(cues.mention, fact) for fact in unsaid):
-            return ""
-        return one_step(cues, verified, given)
-
-    def _given_for(self, mention: Mention) -> list[Fact]:
-        """The cells of the rows that the figure's labels name, or else the figures of the question."""
-        rows = [word for x in self.by_label.labels.of(mention) if x.aspect == ROW for word in x.words]
-        cells = {cell for kind in ("", mention.kind) for cell in self._facts.labelled(kind, rows)}
-        found = sorted(cells, key=self._facts.order.__getitem__) or self._evidence.asked
-        return [fact for fact in found if fact.number and not (fact.origin.assumed or fact.is_aside)]
+        # If the answer leaves out what a tool worked out, its own sums must not stand in for that.
+        if len(amounts) <= MAX_AMOUNTS and (not final or any(final.intersection(v.facts) for v in verdicts)):
+            asides = {v for v in amounts if not self.is_bold(v)} if self._is_answered(verdicts) else set()
+            follow_unstated_sums(amounts, asides, self._evidence, self.by_label)
+        follow_sums(sums, found)
 
     def _without_backing(self, verdict: Verdict) -> None:
         """It may be said in parts, or be a result with another sign, scale, unit or weekday."""
@@ -287,6 +236,7 @@ class Judge:
             self._check_digits(verdict)
 
     def _check_digits(self, verdict: Verdict) -> None:
+        """Look for a result with the same digits, and another sign, scale or unit."""
         cues, mention = verdict.cues, verdict.cues.mention
         number = mention.numbers[0]
         short = (
@@ -350,12 +300,8 @@ class Judge:
     def _lone_weekday(self) -> list[Verdict]:
         """A weekday with no date beside it, if it is the whole answer about a date that was worked out."""
         days = [fact for fact in self._evidence.results if fact.is_outcome]
-        if (
-            len(days) != 1
-            or "date" in self.by_label.kinds
-            or not (day := days[0].date)
-            or isinstance(days[0].said, str)
-        ):
+        day = days[0].date if len(days) == 1 and not isinstance(days[0].said, str) else None
+        if not day or "date" in self.by_label.kinds:
             return []
         lower = self.prose.lower
         names = [match for match in time_words(lower, 0, len(lower)) if match[0].title() in WEEKDAYS]
@@ -369,44 +315,6 @@ class Judge:
         return [verdict]
 
 
-def _is_same_unit(one: Mention, other: Mention) -> bool:
-    ours, theirs = one.numbers[0].measures, other.numbers[0].measures
-    return not (ours and theirs) or ours[0].is_same(theirs[0])
-
-
-def _apply(worked: Worked, verdict: Verdict, terms: list[Verdict]) -> None:
-    """Right working makes a figure as sound as its terms. Wrong working contradicts it, whatever backs it."""
-    is_conversion = len(terms) == 1
-    if verdict.status == "contradicted":
-        return
-    if (
-        worked.is_right is False
-        and not verdict.cues.is_denied
-        and not (is_conversion and verdict.is_verified)
-    ):
-        verdict.contradict(None, worked.says)
-    elif worked.is_right and (
-        worked.scale == 1 or any(worked.scale in f.scale.factors for t in terms for f in t.facts)
-    ):
-        _follow(
-            worked,
-            verdict,
-            [term for term in terms if not (term.is_verified or term.is_passing)],
-            is_conversion,
-        )
-
-
-def _follow(worked: Worked, verdict: Verdict, unsound: list[Verdict], is_conversion: bool) -> None:
-    if verdict.is_verified:
-        # A right sum with a verified result leaves one value for a term that nothing else backs.
-        if (
-            not is_conversion
-            and [term.status for term in unsound] == ["unchecked"]
-            and verdict.source != WORKING
-        ):
-            unsound[0].follow_from(f"a term of {worked.written}")
-    elif not unsound:
-        verdict.follow_from(worked.written)
-    elif verdict.status == "unchecked" and (not is_conversion or unsound[0].status == "assumed"):
-        assumed = (term.says if term.status == "assumed" else term.cues.spelling for term in unsound)
-        verdict.follow_from(worked.written, "; ".join(assumed))
+def _may_back_a_count(fact: Fact) -> bool:
+    """A temperature that happens to have the same digits must not back a number said in passing."""
+    return fact.is_outcome or fact.origin.is_user or bool(fact.words.of(NAME) and not fact.kind)

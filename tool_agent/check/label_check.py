@@ -47,6 +47,7 @@ class LabelCheck:
 
     @cached_property
     def _left_to_question(self) -> list[Label]:
+        """The question's labels, for each aspect that it has just one of and the answer never names."""
         answered = {label.aspect for label in self.labels.all if label.words}
         counts = Counter(label.aspect for label in self.asked_labels)
         is_sum = any(fact.is_outcome for fact in self._evidence.results)  # Its question names the inputs too.
@@ -83,7 +84,7 @@ class LabelCheck:
     def _settle(
         self, verdict: Verdict, own: Fact, rival: Fact, wrong: list[Label], *, is_rival_stated: bool
     ) -> None:
-        """A fact is its own rival if the labels name a day that has no result."""
+        """Contradict a disputed figure. `rival` is `own` if the labels name a day that has no result."""
         wrong = matched(rival, wrong) if rival is not own else [x for x in wrong if x.aspect == DAY]
         # If the answer gives the rival its own figure, its name here only describes this one.
         if is_rival_stated and all(label.aspect == NAME for label in wrong):
@@ -95,7 +96,7 @@ class LabelCheck:
             verdict.blamed = [x for x in wrong if x.aspect in (DAY, HOUR) and x.start >= 0 and not x.is_vague]
 
     def _dispute(self, verdict: Verdict) -> tuple[Fact, Fact, list[Label]] | None:
-        """Its own fact, a rival and its labels, if every fact that has its value has a rival."""
+        """If every fact that backs the figure has a rival: the first such fact, its rival, and the labels."""
         cues = verdict.cues
         labels = self._labels_of(cues)
         labelled = [fact for fact in verdict.facts if fact.words]

@@ -106,27 +106,32 @@ def _numbered_rows(lower: str, start: int, end: int, known: LabelVocabulary) -> 
 def _known_words(
     prose: Prose, start: int, end: int, mentions: list[Mention], known: LabelVocabulary
 ) -> Iterator[Label]:
-    """The longest known phrase at each word."""
+    """The longest known phrase at each word. The numbers of rows are left to `_numbered_rows`."""
     text, phrases, reach = prose.text, known.phrases, 0
     for token in TOKEN.finditer(text, start, end) if phrases else ():
-        if (phrase := stem(token[0])) not in phrases or token.start() < reach:
+        if stem(token[0]) not in phrases or token.start() < reach:
             continue
-        best, best_end = phrases[phrase], token.end()
-        for more in TOKEN.finditer(text, token.end(), end):
-            if (phrase := f"{phrase} {stem(more[0])}") not in phrases:
-                break
-            best, best_end = (phrases[phrase], more.end()) if phrases[phrase] else (best, best_end)
+        aspect, word, phrase_end = _longest_phrase(token, end, known)
+        if not aspect or (aspect == ROW and known.row_headings and word.isdecimal() and len(word) < 4):
+            continue
         inside = _mention_at(mentions, token.start())
         following = TOKEN.match(text, token.end() + 1) if token[0].isdecimal() else None
         is_beside = 0 < reach >= token.start() - 1 or bool(following and stem(following[0]) in phrases)
-        is_numbered_row = best and best[0] == ROW and known.row_headings and re.fullmatch(r"\d{1,3}", best[1])
-        if (
-            best
-            and not is_numbered_row
-            and _is_meant(token, *best, inside if inside and inside.numbers else None, is_beside)
-        ):
-            reach = best_end
-            yield Label(token.start(), reach, best[0], frozenset([best[1]]))
+        if _is_meant(token, aspect, word, inside if inside and inside.numbers else None, is_beside):
+            reach = phrase_end
+            yield Label(token.start(), reach, aspect, frozenset([word]))
+
+
+def _longest_phrase(first: re.Match[str], end: int, known: LabelVocabulary) -> tuple[str, str, int]:
+    """Its aspect, its label word and where it ends. The aspect is "" if no whole phrase begins here."""
+    found, phrase = ("", "", 0), ""
+    for token in TOKEN.finditer(first.string, first.start(), end):
+        phrase = f"{phrase} {stem(token[0])}".lstrip()
+        if phrase not in known.phrases:
+            break
+        if meaning := known.phrases[phrase]:
+            found = *meaning, token.end()
+    return found
 
 
 def _is_meant(token: re.Match[str], aspect: str, word: str, figure: Mention | None, is_beside: bool) -> bool:
@@ -156,7 +161,7 @@ def _mention_at(mentions: list[Mention], at: int) -> Mention | None:
 
 
 def _with_spans_joined(lower: str, labels: list[Label]) -> list[Label]:
-    """ "2 to 5 pm" becomes one label with every hour between, and a span of days one with no words."""
+    """A span of hours becomes one label with every hour in it. A span of days becomes one with no words."""
     joined: list[Label] = []
     for label in labels:
         last = joined[-1] if joined else label

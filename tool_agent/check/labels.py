@@ -52,17 +52,18 @@ class Labels:
         self._read: dict[int, list[Clause]] = {}
 
     def of(self, mention: Mention) -> list[Label]:
-        """Names add up from all around the figure. For any other aspect, the nearest labels hide the rest."""
+        """A figure takes names from all around it, but only the nearest place, day, row and hour."""
         line, clauses, index = self._locate(mention.start)
         clause, found = clauses[index], []
         if max(len(clause.labels), len(clause.mentions)) > MAX_IN_CLAUSE:
             return []
         is_alone = len(clauses) == 1 and line not in self._headings
         own = _outside(mention, clause.labels) if mention.kind == "date" else clause.labels
+        present = {label.aspect for label in own}
         for aspect in ASPECTS:
-            near = [label for label in own if label.aspect == aspect]
-            if (is_alone and not near) or (aspect == HOUR and mention.clocks):
+            if (is_alone and aspect not in present) or (aspect == HOUR and mention.clocks):
                 continue
+            near = [label for label in own if label.aspect == aspect]
             labels = self._own(mention, near, clause)
             if not is_alone and (aspect == NAME or not near):
                 labels = labels + self._inherited(mention.kind, aspect, line, index)
@@ -70,7 +71,7 @@ class Labels:
         return self._with_present(mention, clause, found)
 
     def _with_present(self, mention: Mention, clause: Clause, found: list[Label]) -> list[Label]:
-        """ "Now" hides a day that was named further off, and "it is" means now if nothing says otherwise."""
+        """A day named further off gives way to "now". With no other label, "it is" means now."""
         if not clause.of(DAY) and any("now" in label.words for label in found):
             return [label for label in found if label.aspect != DAY]
         if not mention.clocks and all(x.aspect == PLACE for x in found) and self._is_present(mention, clause):
@@ -83,7 +84,7 @@ class Labels:
         return self._is_plain(clauses[index])
 
     def between(self, start: int, end: int) -> list[Label]:
-        """Those of a part of one line."""
+        """The labels in a part of one line."""
         _, clauses, first = self._locate(start)
         nearby = clauses[first : first + 2 * MAX_CLAUSES_BACK]
         return [label for clause in nearby for label in clause.labels if start <= label.start < end]
@@ -94,19 +95,27 @@ class Labels:
         return [label for line in lines for clause in self._clauses(line) for label in clause.labels]
 
     def _own(self, mention: Mention, labels: list[Label], clause: Clause) -> list[Label]:
-        """Its share of its clause's labels of one aspect."""
+        """Of its clause's labels of one aspect, those that belong to this figure."""
         if not (labels := [x for x in labels if x.start != mention.start or x.aspect not in (NAME, ROW)]):
             return []
-        aspect, rivals = labels[0].aspect, [other for other in clause.mentions if other.kind == mention.kind]
+        aspect, kind = labels[0].aspect, mention.kind
+        rivals = [other for other in clause.mentions if other is mention or other.kind == kind]
+        if aspect != NAME and len(rivals) == len(labels) == 1:
+            return labels
         if aspect == NAME:
             return self._own_names(mention, labels, rivals, clause)
         if aspect == PLACE and labels[1:]:  # "Kyoto (18 °C) is milder than Oslo" gives no figure of Oslo.
             labels = [label for label in labels if label.words or label.start < mention.start] or labels
+        return self._shared_out(mention, labels, rivals)
+
+    def _shared_out(self, mention: Mention, labels: list[Label], rivals: list[Mention]) -> list[Label]:
+        """Labels that take turns with the figures pair off. Otherwise each goes to the figure beside it."""
         if len(rivals) == len(labels) and _take_turns(rivals, labels):
             return [labels[rivals.index(mention)]]
-        if (own := self._owned(mention, labels, rivals)) or aspect == HOUR or mention.clocks:
+        if (own := self._owned(mention, labels, rivals)) or labels[0].aspect == HOUR or mention.clocks:
             return own
-        return [x._replace(is_weak=x.start > mention.start) for x in labels]  # 11 medals to Russia's 8
+        # In "11 medals to Russia's 8", Russia is not held against the 11.
+        return [label._replace(is_weak=label.start > mention.start) for label in labels]
 
     def _own_names(
         self, mention: Mention, names: list[Label], rivals: list[Mention], clause: Clause
@@ -164,6 +173,7 @@ class Labels:
         return labels
 
     def _inherited(self, kind: object, aspect: str, line: int, index: int) -> list[Label]:
+        """The labels that a clause takes from its row and column, its sentence, its line and its headings."""
         clauses, headings = self._clauses(line), self._headings.get(line, ())
         own, previous = clauses[index], clauses[index - 1] if index else None
         if own.cell:
@@ -179,6 +189,12 @@ class Labels:
         if aspect == NAME:
             return [x for c in chain(*sources) for x in self._names_from(c, c in direct)]
         goes_on = previous if _CARRIES_ON.match(self._lower, own.start) else None
+        return self._from_nearest(sources, kind, aspect, goes_on)
+
+    def _from_nearest(
+        self, sources: list[list[Clause]], kind: object, aspect: str, goes_on: Clause | None
+    ) -> list[Label]:
+        """The labels of the first source that has any. The figure's clause continues `goes_on`."""
         for source in sources:
             if aspect == HOUR:
                 source = [c for c in source if c is goes_on or self._is_plain(c)]

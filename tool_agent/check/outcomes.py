@@ -19,6 +19,7 @@ from tool_agent.reading.prose_times import PARTS_OF_DAY
 
 MAX_COMPARED = 20
 _WITHIN = re.compile(r"\b(?:enough|within|budget|covers?|fits?|limit|afford|than|exceed)")
+_YES = re.compile(r"\W*(?:yes|correct|right|that's right)")
 _NO = re.compile(r"\b(?:no|not|wrong|incorrect|false|nope|close)\b|n't\b")
 _SOME_OF_THEM = re.compile(
     rf"{'|'.join(PARTS_OF_DAY)}|more|other|after|before|left|remain|overlap|clash|back"
@@ -55,17 +56,12 @@ def _hold_suspects(
 def _suspects(
     verdicts: list[Verdict], missing: list[Fact], evidence: Evidence, is_unanswered: bool
 ) -> list[Verdict]:
+    """The figures that could be standing in for a result that the answer leaves out."""
     used = {fact for each in evidence.results for fact in each.inputs}
     is_small = any(f.number is not None and 0 <= f.number <= 2 * everyday.SMALL for f in missing)
-    return [
-        v
-        for v in verdicts
-        if (
-            is_small and _may_be_the_count(v)
-            if v.is_passing
-            else _is_suspect(v, evidence, used, is_unanswered)
-        )
-    ]
+    counts = {v for v in verdicts if v.is_passing and is_small and _may_be_the_count(v)}
+    others = {v for v in verdicts if not v.is_passing and _is_suspect(v, evidence, used, is_unanswered)}
+    return [verdict for verdict in verdicts if verdict in counts or verdict in others]
 
 
 def _hold_to_missing(
@@ -86,11 +82,8 @@ def _hold_to_missing(
 def _hold_to_headline(verdicts: list[Verdict], result: Fact, judge: Judge, evidence: Evidence) -> None:
     """Contradict a main figure that is an input or an earlier line, if the result is never stated."""
     question = evidence.question
-    if (
-        question.is_yes_or_no
-        or result.origin.assumed
-        or result.origin.call != evidence.results[-1].origin.call
-    ):
+    is_of_last_call = result.origin.call == evidence.results[-1].origin.call
+    if question.is_yes_or_no or result.origin.assumed or not is_of_last_call:
         return
     if not (main := _headline(verdicts, result, judge)) or main.cues.is_denied:
         return
@@ -135,18 +128,12 @@ def _is_suspect(verdict: Verdict, evidence: Evidence, used: set[Fact], is_unansw
     if verdict.status == "contradicted":
         return False
     if verdict.status == "given":  # "Is it 520?" "Yes, 520."
-        is_agreed = evidence.question.is_yes_or_no and re.match(
-            r"\W*(?:yes|correct|right|that's right)", cues.prose.lower
-        )
-        return bool(
-            is_agreed
-            and used.isdisjoint(verdict.facts)
-            and not cues.hedge
-            and not _WITHIN.search(cues.prose.lower[:2000])
-        )
-    return (verdict.status == "unchecked" and not cues.is_supposed) or (
-        is_unanswered and _is_stale(verdict, evidence)
-    )
+        is_agreed = evidence.question.is_yes_or_no and _YES.match(cues.prose.lower) is not None
+        is_exact = is_agreed and not (cues.hedge or _WITHIN.search(cues.prose.lower[:2000]))
+        return is_exact and used.isdisjoint(verdict.facts)
+    if verdict.status == "unchecked" and not cues.is_supposed:
+        return True
+    return is_unanswered and _is_stale(verdict, evidence)
 
 
 def _is_stale(verdict: Verdict, evidence: Evidence) -> bool:
@@ -181,12 +168,12 @@ def _is_near(verdict: Verdict, fact: Fact) -> bool:
 
 
 def _counted_things(fact: Fact, aspect: str = "counts") -> frozenset[str]:
-    """The words for what a result counts. Under "sort", those for which ones: the tentative ones, say."""
+    """The words for what a result counts, such as "events". With "sort", for which, such as "tentative"."""
     return words_of(fact.said.of.get(aspect, "") if isinstance(fact.said, Quantity) else "")
 
 
 def _hold_to_counts(verdicts: list[Verdict], judge: Judge, evidence: Evidence) -> None:
-    """ "Four meetings" is held against the results that count such things, or what the question counts."""
+    """Hold a count such as "four meetings" against the results that count such things."""
     if not (counts := [fact for fact in evidence.final_results if _counted_things(fact)]):
         return
     nouns = {word for fact in counts for word in _counted_things(fact)}
@@ -239,9 +226,6 @@ def _hold_to_claims(verdicts: list[Verdict], evidence: Evidence) -> None:
         return
     for claim, worked in verify(question.prose, question.mentions, evidence.region).items():
         for verdict in verdicts if worked.is_right is False else ():
-            if (
-                verdict.status == "given"
-                and verdict.cues.mention.numbers[:1]
-                and verdict.cues.mention.numbers[0].value == claim.numbers[0].value
-            ):
+            values = [number.value for number in verdict.cues.mention.numbers[:1]]
+            if verdict.status == "given" and values == [claim.numbers[0].value]:
                 verdict.contradict(None, worked.says)

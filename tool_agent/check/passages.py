@@ -55,7 +55,7 @@ class Passages:
         for mention in with_parts(scan(prose, self._region if origin.is_user else NOWHERE)):
             before = prose.lower[max(mention.start - 60, 0) : mention.start].rpartition("\n")[2]
             context = before + prose.lower[mention.start : mention.end + 60].partition("\n")[0]
-            spelling = prose.text[mention.start : mention.end]
+            spelling = prose.spelling(mention)
             if spelling.lower() == "one":
                 continue
             if spelling.isdigit() and (name := re.search(r"([a-z]+) \Z", before)):

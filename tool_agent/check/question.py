@@ -84,7 +84,7 @@ class Question:
 
     @cached_property
     def scale(self) -> StatedScale:
-        """That of its figures and files, if it states one. One that it wants the answer in is not sure."""
+        """The scale that it states for its figures and files. It is unsure if it may be for the answer."""
         scale = scale_in(self.prose.lower)
         return scale._replace(is_sure=False) if scale.factors and _WANTED_IN.search(self._asked) else scale
 
@@ -92,7 +92,7 @@ class Question:
         """In a fact's `context`, # stands for the figure itself."""
         lower = self.prose.lower
         for mention in with_parts(self.mentions):
-            spelling = self.prose.text[mention.start : mention.end]
+            spelling = self.prose.spelling(mention)
             before = _CLAUSE_END.split(lower[max(mention.start - 60, 0) : mention.start])[-1]
             context = f"{before}# {_CLAUSE_END.split(lower[mention.end : mention.end + 60])[0]}"
             for fact in facts_in(mention, origin, spelling):
@@ -117,7 +117,7 @@ class Question:
         yield from (Fact(origin, word, Fraction(_IMPLIED[word])) for word in self.words & _IMPLIED.keys())
         yield from (Fact(origin, words, clock=clock) for words, clock in loose_times(asked))
         for length in (m for m in self.mentions if m.kind == TIME):  # A race time of 52:30 is 52 min 30 s.
-            if ":" in (spelling := self.prose.text[length.start : length.end]):
+            if ":" in (spelling := self.prose.spelling(length)):
                 yield from (Fact(origin, spelling, Fraction(part)) for part in re.findall(r"\d+", spelling))
         if "time and a half" in asked.replace("-", " "):
             yield Fact(origin, "time and a half", Fraction(3, 2))
@@ -128,7 +128,7 @@ class Question:
                 yield Fact(origin, match[0], found.value.figure, measures_of(found.value))
 
     def _named_days(self, origin: Origin) -> Iterator[Fact]:
-        """ "The day before yesterday" gives both a date and a step of 2 days."""
+        """The days that it names in words. "The day before yesterday" also gives a step of 2 days."""
         asked, reach = self._asked, 0
         for start in (match.start() for match in re.finditer(r"\b[a-z]", asked)):
             day = (

@@ -41,6 +41,7 @@ def rival_of(own: Fact, labels: list[Label], facts: Facts, is_plain: bool) -> Fa
 
 
 def _is_comparable(own: Fact, rival: Fact, extra: list[Label]) -> bool:
+    """Whether the two can be mistaken for each other. `extra` has the labels that only the rival matches."""
     if rival.origin.is_user != own.origin.is_user or rival.size == own.size:
         return False
     # A line that is named `tuesday` is not of that day in the way that a forecast or a dated row is.
@@ -78,7 +79,7 @@ def _is_named(own: Fact, rival: Fact, labels: list[Label], extra: list[Label], i
 
 
 def _says_most_of_a_name(own: Fact, rival: Fact, labels: list[Label], extra: list[Label]) -> bool:
-    """Only the words that tell the rival from the figure's own quantity count."""
+    """Whether the labels have over half of the words in which a name of the rival differs from `own`."""
     said = {word for label in labels for word in label.words}
     firm = {word for label in extra for word in label.words}
     distinct = (name - own.words.all for name in rival.words.names if name & firm)

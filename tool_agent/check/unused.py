@@ -30,7 +30,7 @@ def unused_figures(evidence: Evidence) -> list[str]:
 
     amounts = (m for m in question.mentions[:MAX_ASKED] if m.numbers and not (m.clocks or m.is_in_name))
     unused = (m for m in amounts if not is_used(m) and not _is_incidental(Cues(question.prose, m)))
-    return list(dict.fromkeys(question.prose.text[m.start : m.end] for m in unused))
+    return list(dict.fromkeys(question.prose.spelling(m) for m in unused))
 
 
 def _is_incidental(cues: Cues) -> bool:

@@ -32,10 +32,8 @@ class Verdict:
 
     def back(self, facts: list[Fact], best: Fact | None = None) -> None:
         best = best or (facts[0] if len(facts) == 1 else max(facts, key=soundness))
-        origin, self.facts = (
-            best.origin,
-            facts if best is facts[0] else [best, *(f for f in facts if f is not best)],
-        )
+        self.facts = facts if best is facts[0] else [best, *(fact for fact in facts if fact is not best)]
+        origin = best.origin
         self.status = "given" if origin.is_user else "assumed" if origin.assumed else "checked"
         self.source, self.says = origin.source, "; ".join(origin.assumed)
         self.label = "" if origin.is_user else best.label
@@ -44,6 +42,9 @@ class Verdict:
         """Back it by a sum of the answer's own figures."""
         self.status, self.source = "assumed" if assumed else "checked", WORKING
         self.label, self.says = working, assumed
+
+    def pass_over(self) -> None:
+        self.status, self.facts, self.expected, self.is_passing = "unchecked", [], [], True
 
     def contradict(self, by: Fact | None, says: str = "") -> None:
         """With no fact, it is the answer's own working that contradicts it."""

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from tool_agent.prose.mentions import Mention
 _PLAIN, _TABLE = 1, 1000  # the depths of lines
 _BULLET = re.compile(r"( *)[-*+] ")
 _BREAK = re.compile(
-    r"(?P<stop>[.!?。](?: |$))|(?P<cell>\|)|[,;] |—| [-/*] |:(?= )"
-    r"| (?=(?:and|but|while|whereas|with|vs|versus|compared|against|so|when|which)\b)"
+    r"(?=[.!?。|,;—: ])(?:(?P<stop>[.!?。](?: |$))|(?P<cell>\|)|[,;] |—| [-/*] |:(?= )"
+    r"| (?=(?:and|but|while|whereas|with|vs|versus|compared|against|so|when|which)\b))"
 )
 _LIST_JOINT = re.compile(r",? (?:and|or|&) (?:in |on )?|, | ?[-/] ?| to ")
 
@@ -56,6 +57,9 @@ def clauses_of(
 ) -> list[Clause]:
     """The clauses of one line, each with its share of the line's figures and labels."""
     clauses = list(_split(lower, start, end, _unbreakable(lower, mentions, labels)))
+    if len(clauses) == 1:
+        clauses[0].labels, clauses[0].mentions = labels, mentions
+        return clauses
     starts = [clause.start for clause in clauses]
     for label in labels:
         clauses[max(bisect_right(starts, label.start) - 1, 0)].labels.append(label)
@@ -104,7 +108,7 @@ def headings_of(text: str, lines: list[int], has_figure: Callable[[int], bool]) 
         if not (words := text[start:end].rstrip()):
             was_blank = True
             continue
-        depth = _depth(words, has_figure(line))
+        depth = _depth(words, partial(has_figure, line))
         if depth is None and was_blank and stack and stack[-1][1] < line - 2:
             stack.clear()
         is_row = depth == _TABLE and bool(stack) and stack[-1][0] == _TABLE and not was_blank
@@ -118,7 +122,7 @@ def headings_of(text: str, lines: list[int], has_figure: Callable[[int], bool]) 
     return headings
 
 
-def _depth(line: str, has_figure: bool) -> int | None:
+def _depth(line: str, has_figure: Callable[[], bool]) -> int | None:
     """How deeply a line is nested, or None if no other line can stand under it."""
     if line.lstrip().startswith("|"):
         return _TABLE
@@ -126,5 +130,5 @@ def _depth(line: str, has_figure: bool) -> int | None:
         return _PLAIN + len(line) - len(line.lstrip())
     if line[0] == "#":
         return len(line) - len(line.lstrip("#")) - 10
-    is_title = len(line) < 80 and line[-1] not in ".!?" and not has_figure
+    is_title = len(line) < 80 and line[-1] not in ".!?" and not has_figure()
     return 0 if is_title or line.endswith(":") else None

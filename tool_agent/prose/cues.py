@@ -99,7 +99,7 @@ class Cues:
     @property
     def written(self) -> str:
         """Its spelling, with its capitals."""
-        return self.prose.text[self.mention.start : self.mention.end]
+        return self.prose.spelling(self.mention)
 
     @property
     def opening(self) -> str:
@@ -126,6 +126,11 @@ class Cues:
     def is_equated(self) -> bool:
         """Whether it is the left side of "1 mile is" or "3/4 ="."""
         return _EQUATED.match(self.after) is not None
+
+    @property
+    def is_in_a_sum(self) -> bool:
+        """Whether it is on either side of a sum that the answer shows."""
+        return self.is_working or self.is_equated or self.previous_word in ("=", "≈")
 
     @property
     def is_denied(self) -> bool:
@@ -180,7 +185,7 @@ class Cues:
 
     @property
     def is_in_a_fall(self) -> bool:
-        """Whether the last trend that the text has named is a fall, as in "It fell by $56 (about 6%)"."""
+        """Whether it is the size of a fall that was named earlier, as the 6% in "It fell by $56, or 6%"."""
         is_level = self.previous_word in ("to", "at", "as", "from") or self.before.endswith("+")
         return self._trend == "down" and not is_level
 
@@ -190,6 +195,7 @@ class Cues:
 
     @property
     def _trend(self) -> str:
+        """The last word for a change before it says "up" or "down". It is "" if there is none."""
         start = self.mention.start
         trends = list(_TREND.finditer(self.prose.lower, max(start - _FAR, 0), start))
         return "" if not trends else trends[-1].lastgroup or "down"

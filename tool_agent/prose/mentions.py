@@ -113,11 +113,9 @@ def scan(prose: Prose, region: Region) -> list[Mention]:
     for first, second in zip(found[-2::-1], found[::-1], strict=False):
         joint = prose.lower[first.end : second.start] if second.start - first.end < 6 else ""
         is_list = joint in (" and ", " or ") or (is_list and joint == ", ")
-        # The year in "in 2018 to $900" takes nothing from the sum after it.
         is_size = joint == " x " and not prose.is_markdown  # tiles of 30 x 60 cm
-        if (is_list or is_size or joint in _RANGE) and (
-            prose.text[second.start] not in CURRENCY_SIGNS or first.kind
-        ):
+        is_year_then_price = prose.text[second.start] in CURRENCY_SIGNS and not first.kind  # in 2018 to $900
+        if (is_list or is_size or joint in _RANGE) and not is_year_then_price:
             _share_unit(first, second)
     return found
 
@@ -210,16 +208,10 @@ class _Scanner:
             mention.numbers += _in_unit(numbers, ONE, measures_named("%"))
         if not measures and "/" in digits and re.fullmatch(r"\d+/\d+", digits):
             mention.dates = tuple(Date(0, d.month, d.day) for d in dates_in_digits(f"{digits}/2000"))
-        goes_on = (
-            length
-            and measures
-            and (_GOES_ON.match(text, mention.end) or " and a" in text[end : mention.end + 6])
-        )
-        return (
-            self._with_more_units(mention, at, floor, bool(is_glued))
-            if goes_on
-            else [self._signed(mention, floor)]
-        )
+        has_more = _GOES_ON.match(text, mention.end) or " and a" in text[end : mention.end + 6]
+        if length and measures and has_more:
+            return self._with_more_units(mention, at, floor, bool(is_glued))
+        return [self._signed(mention, floor)]
 
     def _with_more_units(self, mention: Mention, at: int, floor: int, is_glued: bool) -> list[Mention]:
         compound = self._compound(mention, at)
@@ -228,6 +220,7 @@ class _Scanner:
         return [self._signed(compound or mention, floor)]
 
     def _unit_around(self, at: int, end: int, floor: int) -> tuple[Fraction, tuple[Measure, ...], int, int]:
+        """Its scale, its units, and how many characters they take up before and after the digits."""
         text = self._text
         follows_word = text[max(at - 2, 0) : at].islower() and text[at - 1] == " "
         sign = None if follows_word else _SIGN.search(text, max(at - 5, floor), at)

@@ -5,10 +5,15 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tool_agent.prose import languages
 from tool_agent.reading.spelling import plain_marks
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
+
+if TYPE_CHECKING:
+    from tool_agent.prose.clauses import Label
+    from tool_agent.prose.mentions import Mention
 
 ROW_MARK = "row_"  # It turns the number of a table's row into a name, which is no figure.
 _CODE = re.compile(r"(```|~~~)(.*?)(?:\1|\Z)|`([^`\n]{1,400})`", re.DOTALL)
@@ -65,7 +70,7 @@ class Prose:
             self._rewrite(_REFERENCE, lambda _: " ")
             if has_latex and _SIGN_OF_LATEX.search(written):
                 self._without_latex()
-        if "10" in self.text and (not written.isascii() or "^" in written or "10**" in written):
+        if "10" in self.text and (not written.isascii() or "^" in written or "10**" in self.text):
             self._rewrite(_POWER_OF_TEN, _exponent)
         if "  " in self.text:
             self._rewrite(_SPACES, lambda _: " ")
@@ -80,6 +85,9 @@ class Prose:
     @cached_property
     def lower(self) -> str:
         return self.text.lower()
+
+    def spelling(self, part: "Mention | Label") -> str:
+        return self.text[part.start : part.end]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where a part of `text` is in what was written."""

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 from tool_agent.calc.sheet import value_of
@@ -53,11 +54,8 @@ def verify(prose: Prose, mentions: list[Mention], region: Region) -> dict[Mentio
     lower, sums = prose.lower, 0
     for index, mention in enumerate(mentions):
         last = mentions[index - 1]
-        if (
-            not (index and mention.numbers and last.numbers)
-            or mention.start - last.end > 30
-            or mention.is_in_name
-        ):
+        is_near = index and mention.start - last.end <= 30
+        if not (is_near and mention.numbers and last.numbers) or mention.is_in_name:
             continue
         if sums < MAX_SUMS and _EQUALS.fullmatch(lower, last.end, mention.start):
             terms = _terms(lower, mentions[max(index - MAX_TERMS, 0) : index])
@@ -105,18 +103,13 @@ def _bracketed(lower: str, figure: Mention, after: list[Mention]) -> list[Mentio
     """The terms in brackets after a figure, as in "$174 ($94 + $80)"."""
     if not re.fullmatch(r"(?: [a-z]+){0,2} \(", lower[figure.end : after[0].start]):
         return []
-    count = 1
-    while (
-        count < len(after)
-        and after[count].numbers
-        and _OPERATOR.fullmatch(lower, after[count - 1].end, after[count].start)
-    ):
-        count += 1
-    return (
-        after[:count]
-        if count > 1 and re.match(r"(?: [a-z]+){0,2}\)", lower[after[count - 1].end :][:30])
-        else []
-    )
+    terms = after[:1]
+    for term in after[1:]:
+        if not (term.numbers and _OPERATOR.fullmatch(lower, terms[-1].end, term.start)):
+            break
+        terms.append(term)
+    is_closed = re.match(r"(?: [a-z]+){0,2}\)", lower[terms[-1].end : terms[-1].end + 30])
+    return terms if terms[1:] and is_closed else []
 
 
 def _equation(prose: Prose, terms: list[Mention], result: Mention, region: Region) -> Worked | None:
@@ -125,12 +118,7 @@ def _equation(prose: Prose, terms: list[Mention], result: Mention, region: Regio
     if not values:
         return None
     gaps = [_gap(number, value) for value in values for number in result.numbers]
-    written = prose.text[terms[0].start : terms[-1].end]
-    written = (
-        "(" * (written.count(")") - written.count("("))
-        + written
-        + ")" * (written.count("(") - written.count(")"))
-    )
+    written = _balanced(prose.text[terms[0].start : terms[-1].end])
     if min(gaps) <= 0.5:
         return Worked(terms, True, written, values[0])
     short = Number(result.numbers[0].value / result.scale, result.numbers[0].step / result.scale)
@@ -164,7 +152,7 @@ def _term_text(prose: Prose, term: Mention, *, bare: bool) -> str:
     digits = digits if ends and value >= 0 else f"({value})"
     if term.kind == PERCENT:
         return f"{digits}%"
-    return digits if bare or not term.kind else prose.text[term.start : term.end]
+    return digits if bare or not term.kind else prose.spelling(term)
 
 
 def _value(prose: Prose, terms: list[Mention], region: Region, *, bare: bool) -> Amount | None:
@@ -178,13 +166,18 @@ def _value(prose: Prose, terms: list[Mention], region: Region, *, bare: bool) ->
             line += ")" * joint[0].count(")") + f" {joint[1]} " + "(" * joint[0].count("(")
         elif following:
             line += " + "
-    depths = [line[: i + 1].count(")") - line[: i + 1].count("(") for i, c in enumerate(line) if c == ")"]
-    line = "(" * max([0, *depths]) + line
+    line = _balanced(line)
     with suppress(ToolError):
         if len(line) < 300 and not re.search(r"\^ \(*\d{4}|\^.*\^", line):
-            value = value_of(line + ")" * (line.count("(") - line.count(")")), Surroundings(region=region))
+            value = value_of(line, Surroundings(region=region))
             return value if isinstance(value, Amount) else None
     return None
+
+
+def _balanced(line: str) -> str:
+    """A sum that was cut out of a text, with the brackets that it lost at each end."""
+    depths = [0, *accumulate((char == "(") - (char == ")") for char in line)]
+    return "(" * -min(depths) + line + ")" * (depths[-1] - min(depths))
 
 
 def _gap(number: Number, value: Amount) -> float:
@@ -214,7 +207,7 @@ def _conversion(prose: Prose, source: Mention, result: Mention, is_sure: bool) -
         return None
     is_change = a.kind == TEMPERATURE and _CHANGE.match(prose.lower, max(source.end, result.end))
     is_right = _is_converted(first, second, rough(value), pairs[0], is_change=bool(is_change))
-    written = prose.text[source.start : source.end]
+    written = prose.spelling(source)
     return Worked([source], is_right if is_sure else is_right or None, written, Amount(value, b.unit))
 
 
