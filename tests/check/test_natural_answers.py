@@ -62,6 +62,7 @@ def test_a_tools_change_has_a_direction_for_each_currency():
         Talk("How has the pound done against the euro?").got(rate_history()),
         """
         It {rose|fell} 1.37%.
+        It ended 1.37% {higher|lower}.
         The pound {strengthened|weakened} by about 1.4% against the euro.
         Against the euro, the pound {gained|lost} 1.4%.
         The euro {weakened|strengthened} by about 1.4% against the pound.
@@ -135,6 +136,7 @@ def test_a_count_in_bold_needs_a_result_that_gives_it():
 def test_a_measure_is_tied_to_its_figure_across_small_words():
     talk = Talk("Oslo?", tools=builtin_tools()).got(weather("Oslo, Norway", 4))
     check_twins(talk, "**Oslo:** {4|3}°C right now.\nIt is 4°C with humidity at {60|80}%.")
+    check_twins(talk, "Oslo should have a high of {7|-2}°C today.")
 
 
 @pytest.mark.parametrize(
@@ -150,6 +152,12 @@ def test_a_measure_is_tied_to_its_figure_across_small_words():
         ("Sides of 5, 12 and 13. The area?", "5 * 12 / 2", "**30**, as the triangle has a 90° angle."),
         ("If $k$ is 14 times $m = 6.5$, what is $k$?", "14 * 6.5", "k = 91"),
         ("Lunch is at 1 pm, after 95 min of baking.", "bake = 95 min\n13:00 - bake", "Start at 11:25 am."),
+        ("84 eggs a day for 5 days?", "eggs = 84 * 5\ndozens = eggs / 12", "**420**, or 35 dozen."),
+        ("Pick 3 of 19 people in order.", "19 * 18 * 17", "**5,814**"),
+        ("A fee went from €15 to €9.", "9 - 15\n(9 - 15) / 15", "It was trimmed by **€6** (40%)."),
+        ("The first multiple of 37 past 500?", "ceil(500 / 37) * 37", "**518** (13 * 37 = 481 is short)."),
+        ("£480 at £30 a week?", "£480 / (£30/week)", "**16 weeks**, or just under 4 months."),
+        ("7 in 260, then 9 in 310?", "7 / 260\n9 / 310", "2.69% and 2.90%, up by 0.21 percentage points."),
         ("3 of 47 tickets win. My chance?", "3 / 47", "**6.4%**, or about 1 in 16."),
         ("The 3rd term is 17, and the step is 14.", "17 + 14", "**31** comes after the 3rd."),
         ("A train leaves at 9 am and takes 3 h.", "9:00 + 3 h", "It is in at **12:00**, with 2 stops."),
@@ -165,6 +173,7 @@ def test_right_work_is_not_doubted(question, expression, answer):
     [
         ("I fly tomorrow, 9 May 2004. What was the date 20 days ago?", ("2004-05-09", -21), "18 April 2004"),
         ("Yesterday was 30 June 2011. And 14 days on?", ("2011-07-01", 14), "From 1 July, it is 15 July."),
+        ("The year 1999 has just begun. And 20 days on?", ("1999-01-01", 20), "21 January 1999"),
         ("It is Boxing Day 1951. And 20 days on?", ("1951-12-26", 20), "15 January 1952"),
     ],
 )
@@ -182,6 +191,42 @@ def test_an_aside_may_be_one_step_from_verified_figures():
 def test_an_aside_may_be_one_step_from_the_cells_of_its_row():
     talk = worked("How did boats do?", "731.4 - 802.9", ACCOUNTS)
     assert talk.marked("Boats fell by **$71.5 million**. Sails made up $24.7 million of that.") == {}
+
+
+def test_a_date_on_the_way_may_be_one_of_the_questions_lengths_from_another():
+    talk = Talk("It was 3 March 2019 a week ago. And tomorrow?").run(date_add, date="2019-03-03", days=8)
+    assert talk.marked("**11 March 2019**, since today is 10 March.") == {}
+    assert talk.marked("**11 March 2019**, since today is 14 March.") == {"14 March": "unchecked"}
+
+
+def test_a_debit_needs_no_minus_where_the_talk_is_of_spending():
+    debits = Result("", quantities=(Quantity("rent", Amount(Fraction(-1100)), {"column": "total"}),))
+    assert Talk("What did I spend?").got(debits).marked("Rent: 1,100") == {}
+    assert Talk("What came in?").got(debits).marked("Rent: 1,100") == {"1,100": "contradicted"}
+
+
+def test_a_year_is_a_label_and_competes_with_no_figure():
+    file = Attachment("a.csv", "season | wins | points\n2006 | 36 | 1512\n2007 | 22 | 1296")
+    check_twins(
+        Talk("How many wins?", attachments=[file]),
+        """
+        They had {22|1,296} in 2007.
+        Points peaked at 1,512 in 2006 and slumped to {1,296|1,512} in 2007.
+        Points ran from 1,296 (2007) to 1,512 (2006).
+        """,
+    )
+
+
+def test_a_files_scale_is_on_a_cell_that_a_note_quotes_but_not_on_a_figure_per_share():
+    text = "See '$4,120'.\n(in thousands) | 2025\nPay | $4,120\nTax | $935\nPer share | 0.09"
+    talk = worked("Pay and tax?", "4120 + 935", Attachment("a.csv", text))
+    check_twins(talk, "They come to {$5.06 million|$5,055}.")
+    assert talk.ask("And for each one?").marked("It was $0.09.") == {}
+
+
+def test_a_result_that_is_given_twice_is_held_to_each_name():
+    talk = worked("A hall for £4,200, and 80 meals at £48?", "Hall: £4200\nMeals: 80 * £48\ntotal")
+    check_twins(talk, "Meals will run to {£3,840|£8,040}, and the whole day to £8,040.")
 
 
 def test_a_small_aside_is_too_easily_hit_by_chance():

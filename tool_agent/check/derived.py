@@ -1,5 +1,9 @@
 """Gives a status to each figure that an answer works out from its other figures."""
 
+from contextlib import suppress
+from datetime import timedelta
+from itertools import product
+
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact
 from tool_agent.check.label_check import LabelCheck
@@ -11,8 +15,10 @@ from tool_agent.prose.clauses import Label
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.mentions import Mention
 from tool_agent.prose.working import Worked
+from tool_agent.reading.prose_times import Date
 
 MAX_UNSTATED_SUMS = 40
+MAX_DATES = 3
 MAX_RESULTS = 200  # the latest, that a figure may be a miscopy of
 
 
@@ -20,9 +26,10 @@ def follow_sums(sums: dict[Mention, Worked], found: dict[Mention, Verdict]) -> N
     """Apply the sums that the answer writes out. A figure that they verify backs its other mentions."""
     for mention, worked in sums.items():
         _apply(worked, found[mention], [found[term] for term in worked.terms])
-    derived = {m.numbers[0].value: v for m, v in found.items() if v.source == WORKING and v.is_verified}
-    for mention, verdict in found.items() if derived else ():
-        if verdict.status == "unchecked" and mention.numbers:
+    amounts = {mention: verdict for mention, verdict in found.items() if mention.numbers}
+    derived = {m.numbers[0].value: v for m, v in amounts.items() if v.source == WORKING and v.is_verified}
+    for mention, verdict in amounts.items() if derived else ():
+        if verdict.status == "unchecked":
             same = derived.get(mention.numbers[0].value)
             if same and _is_same_unit(mention, same.cues.mention):
                 verdict.follow_from(same.label)
@@ -44,6 +51,20 @@ def follow_unstated_sums(
                 working = one_step(cues, verified, given)
         if working:
             verdict.follow_from(working)
+
+
+def follow_dates(dated: list[Verdict], asides: set[Verdict], evidence: Evidence) -> None:
+    """A date on the way to a verified one may be one of the question's lengths of time from another."""
+    facts = [*evidence.asked, *(v.facts[0] for v in dated if v.facts and v.is_verified)]
+    known = {day for fact in facts if fact.date and (day := fact.date.whole)}
+    lengths = evidence.question.lengths_in_days
+    for verdict in (v for v in dated if v in asides and v.status == "unchecked"):
+        said = verdict.cues.mention.dates[0]
+        for start, days, sign in product(sorted(known)[:MAX_DATES], lengths, (1, -1)):
+            with suppress(OverflowError):
+                reached = Date.of(start + timedelta(sign * days))
+                if said.month and all(part in (0, own) for part, own in zip(said, reached, strict=True)):
+                    verdict.follow_from(f"{start} {'+' if sign > 0 else '-'} {days} days")
 
 
 def _given(cues: Cues, labels: list[Label], evidence: Evidence) -> list[Fact]:

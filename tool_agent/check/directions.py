@@ -12,10 +12,9 @@ from tool_agent.check.facts import Fact
 from tool_agent.check.label_words import NAME, PLACE, SMALL_WORDS, TOKEN, place_word
 from tool_agent.check.labels import Labels
 from tool_agent.prose.cues import Cues
-from tool_agent.prose.everyday import is_year
 from tool_agent.prose.languages import words
 from tool_agent.prose.measures import MONEY, TIME, measures_named, rough
-from tool_agent.prose.mentions import Number
+from tool_agent.prose.mentions import Number, is_year
 from tool_agent.quantities.printing import counted
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.values import Amount
@@ -133,7 +132,7 @@ def is_difference(fact: Fact) -> bool:
 
 def _of_change(cues: Cues, change: Fact, evidence: Evidence) -> Direction | None:
     """When the price of pounds in euros rises, the pound goes up and the euro goes down."""
-    if not (way := cues.rise_or_fall) or not change.number:
+    if not (way := cues.rise_or_fall or cues.more_or_less) or not change.number:
         return None
     beside = (f for f in evidence.facts.labelled(MONEY, change.words.all) if f.origin == change.origin)
     price = next((fact.measures[0] for fact in beside if fact.measures[0].per), None)

@@ -94,7 +94,7 @@ class Evidence:
             self._follow_measures(outcome.result.quantities)
             sent = Sent(outcome.call.input, self.region)
             if not outcome.result.is_error:
-                self.used.update(abs(rough(n.value)) for m in with_parts(sent.mentions) for n in m.numbers)
+                self.used.update(map(rough, sent.sizes))
             self.look_for(sent.mentions)
             self._calls += 1
             origin = Origin(

@@ -87,6 +87,13 @@ class Fact:
         return self.context if self.is_outcome and self.context else self.label
 
     @property
+    def is_cell(self) -> bool:
+        """Whether it is in a table, of a file or of a result."""
+        if isinstance(self.said, Quantity):
+            return "column" in self.said.of
+        return self.origin.is_data and bool(self.words)
+
+    @property
     def is_input(self) -> bool:
         """Whether it only puts a name to a figure that was given, as `bill = $186.40` does."""
         return len(self.inputs) == 1 and not self.constants and self.inputs[0].size == self.size
@@ -227,14 +234,15 @@ class Facts:
         return found + self._converted(number, below, above)
 
     def _converted(self, number: Number, below: float, above: float) -> list[Fact]:
-        """Facts that match in another unit. They must be within 5%, or one digit would match too many."""
+        """Facts that match in another unit. They must be within 5%, or 10% for "just under 4 months"."""
         size, step, found = rough(number.value), rough(number.step), []
         for measure in {m.kind: m for m in reversed(number.measures) if m.size}.values():
             if measure.kind not in self._by_kind:
                 continue
             reach = (step * below, step * above)
             if not measure.zero:
-                reach = (min(reach[0], abs(size) / 20), min(reach[1], abs(size) / 20))
+                most = abs(size) / (10 if max(below, above) > 0.5 else 20)
+                reach = (min(reach[0], most), min(reach[1], most))
             low, high = ((size + x) * measure.size + measure.zero for x in (-reach[0], reach[1]))
             found += [
                 f

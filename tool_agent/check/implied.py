@@ -38,7 +38,8 @@ _PER_ITEM = re.compile(r"\b(?:per (?!year|annum|month|quarter)|price|each|eps|di
 def lacks_scale(cues: Cues, fact: Fact, is_main: bool) -> bool:
     """Whether a figure from a table "in millions" is given as it stands, in an answer that names no scale."""
     mention = cues.mention
-    if not fact.scale.is_sure or fact.number is None or cues.is_working or _PER_ITEM.search(cues.nearby):
+    is_per_item = _PER_ITEM.search(f"{cues.opening} {cues.nearby} {fact.label.lower()}")
+    if not fact.scale.is_sure or fact.number is None or cues.is_working or is_per_item:
         return False
     if fact.kind == PERCENT or cues.next_word in ("percentage", "points", "point", "pp"):
         return False

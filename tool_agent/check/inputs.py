@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
+from itertools import takewhile
 
 from tool_agent.check.facts import Fact, Facts
 from tool_agent.check.question import Question
 from tool_agent.core.tool import Json
-from tool_agent.prose.everyday import is_everyday
+from tool_agent.prose.everyday import SMALL, is_everyday
 from tool_agent.prose.measures import MONEY, PERCENT, TEMPERATURE, TIME, clock_of, measure_of, measures_of
-from tool_agent.prose.mentions import Mention, Number, scan
+from tool_agent.prose.mentions import Mention, Number, scan, with_parts
 from tool_agent.prose.text import Prose
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
@@ -55,6 +57,10 @@ class Sent:
             if not mention.is_in_name:
                 is_fraction = mention.parts and "/" in self.prose.spelling(mention)
                 self.mentions += mention.parts if is_fraction else [mention]
+
+    @cached_property
+    def sizes(self) -> set[Fraction]:
+        return {abs(number.value) for mention in with_parts(self.mentions) for number in mention.numbers}
 
 
 @dataclass
@@ -121,6 +127,8 @@ class Inputs:
         is_parameter = size in sent.parameters and (bool(number.measures) or size < 12)
         is_parameter &= question.is_readable
         found = self._source(number, may_be_constant=size in (0, 1) or not (is_money or is_parameter))
+        if found is None and not number.measures and self._counts_down(size, sent):
+            found = []
         if found is None:
             sources.assumed.append(written if isinstance(written, str) else show_written(written))
         else:
@@ -130,6 +138,11 @@ class Inputs:
                 or any(abs(f.number or 0) == size or f.kind in ("", MONEY, PERCENT) for f in found)
             )
             sources.constants += [] if is_as_given else [size]
+
+    def _counts_down(self, size: Fraction, sent: Sent) -> bool:
+        """Whether it is like the 18 or 17 of 19 * 18 * 17, where the 19 is not assumed."""
+        above = takewhile(sent.sizes.__contains__, (size + step for step in range(1, SMALL)))
+        return size in range(100) and any(self._source(Number(each)) is not None for each in above)
 
     def is_given(self, mention: Mention, question: Question) -> bool:
         return (
@@ -191,6 +204,8 @@ class Inputs:
         # A year next to the one given is more likely a slip than an anniversary.
         if years and abs(day.year - question.today.year) <= 1 and not years & {day.year - 1, day.year + 1}:
             return True
+        if (day.month, day.day) in ((1, 1), (12, 31)) and facts.with_digits(Number(Fraction(day.year))):
+            return True  # a year's start or end
         anchors = [question.today, *(f.date.whole for f in facts.years.values() if f.date and f.date.whole)]
         return whole is not None and question.points_at(whole, anchors)
 
@@ -216,7 +231,8 @@ def _soundest(facts: list[Fact]) -> list[Fact]:
     """The one that an input most likely came from, in a list that is empty if there is none."""
     if not facts:
         return []
-    return [max(facts, key=lambda fact: (not fact.origin.assumed, fact.origin.turn, not fact.is_step))]
+    # A cell comes before a note that quotes it, since the cell knows its row and its scale.
+    return [max(facts, key=lambda f: (not f.origin.assumed, f.origin.turn, not f.is_step, f.is_cell))]
 
 
 def _as_number(amount: Amount) -> Number:

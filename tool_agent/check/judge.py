@@ -7,22 +7,22 @@ from functools import cached_property
 from tool_agent.check import directions, implied
 from tool_agent.check.backing import backing, opposites
 from tool_agent.check.cells import scale_in
-from tool_agent.check.derived import follow_sums, follow_unstated_sums
+from tool_agent.check.derived import follow_dates, follow_sums, follow_unstated_sums
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact, unstated
 from tool_agent.check.label_check import LabelCheck
 from tool_agent.check.label_words import NAME, PLACE, ROW
 from tool_agent.check.verdicts import Verdict
 from tool_agent.prose import everyday
-from tool_agent.prose.cues import Cues
-from tool_agent.prose.measures import TIME
+from tool_agent.prose.cues import Cues, is_about_spending
+from tool_agent.prose.measures import MONEY, TIME
 from tool_agent.prose.mentions import MAX_FIGURES, Mention, Number, scan
 from tool_agent.prose.text import Prose
 from tool_agent.prose.working import verify
 from tool_agent.quantities.printing import WEEKDAYS, show_date
 from tool_agent.reading.prose_times import time_words
 
-MAX_AMOUNTS = 200  # With more, sums that are not written out are not tried.
+MAX_DERIVED = 250  # With more figures, sums that are not written out are not tried.
 _BOLD = re.compile(
     r"\*\*(?=\S)[^*\n]{1,200}\*\*|\\(?:boxed|mathbf|textbf)\{(?:[^{}]|\{[^{}]{0,40}\}){1,80}\}"
 )
@@ -217,12 +217,13 @@ class Judge:
         found = {verdict.cues.mention: verdict for verdict in verdicts}
         sums = verify(self.prose, [m for m in found if m not in self._in_algebra], self._evidence.region)
         follow_sums(sums, found)
-        amounts = [v for v in verdicts if v.cues.mention.numbers and not v.cues.mention.clocks]
         final = set(self._evidence.final_results)
         # If the answer leaves out what a tool worked out, its own sums must not stand in for that.
-        if len(amounts) <= MAX_AMOUNTS and (not final or any(final.intersection(v.facts) for v in verdicts)):
-            asides = {v for v in amounts if not self.is_bold(v)} if self._is_answered(verdicts) else set()
+        if len(found) <= MAX_DERIVED and (not final or any(final.intersection(v.facts) for v in verdicts)):
+            asides = {v for v in verdicts if not self.is_bold(v)} if self._is_answered(verdicts) else set()
+            amounts = [v for m, v in found.items() if m.numbers and not m.clocks]
             follow_unstated_sums(amounts, asides, self._evidence, self.by_label)
+            follow_dates([v for m, v in found.items() if m.kind == "date"], asides, self._evidence)
         follow_sums(sums, found)
 
     def _without_backing(self, verdict: Verdict) -> None:
@@ -255,23 +256,31 @@ class Judge:
             ]
 
     def _check_sign(self, verdict: Verdict, other_sign: list[Fact]) -> None:
-        """Words such as "a fall of" may carry a minus, and a list may give one to a deduction."""
         cues = verdict.cues
-        if cues.mention.numbers[0].value > 0:
-            is_gap = any(map(directions.is_difference, other_sign))
-            is_margin = cues.previous_word == "by" and not cues.is_in_a_rise  # It trailed by 10 points.
-            is_excused = cues.says_less or (is_gap and (cues.is_in_a_fall or is_margin))
-        else:
-            is_listed = cues.before.endswith((": ", "| ", "("))  # Discount: -$12
-            is_reading = any(fact.is_outcome or fact.words.of(PLACE) for fact in other_sign)
-            is_used = not any(fact in self._evidence.final_results for fact in other_sign)
-            is_excused = is_listed and (
-                cues.says_less or not is_reading or (is_used and other_sign[0].is_outcome)
-            )
-        if is_excused:
+        is_unsigned = cues.mention.numbers[0].value > 0
+        if (self._may_lack_minus if is_unsigned else self._may_have_minus)(cues, other_sign):
             verdict.back(other_sign)
         else:
             verdict.expected = [fact for fact in other_sign if self._evidence.is_fresh(fact)]
+
+    def _may_lack_minus(self, cues: Cues, negatives: list[Fact]) -> bool:
+        """Words may carry the minus: "a fall of", an earlier "fell", or "spent" for a statement's debits."""
+        if cues.says_less:
+            return True
+        if any(map(directions.is_difference, negatives)):
+            return cues.is_in_a_fall or cues.is_margin
+        is_cell = any(fact.is_cell for fact in negatives)
+        return is_cell and cues.mention.kind in ("", MONEY) and self._is_about_spending
+
+    def _may_have_minus(self, cues: Cues, positives: list[Fact]) -> bool:
+        """A list may put a minus on a deduction, as in "Discount: -$12"."""
+        is_reading = any(fact.is_outcome or fact.words.of(PLACE) for fact in positives)
+        is_used = positives[0].is_outcome and set(positives).isdisjoint(self._evidence.final_results)
+        return cues.before.endswith((": ", "| ", "(")) and (cues.says_less or not is_reading or is_used)
+
+    @cached_property
+    def _is_about_spending(self) -> bool:
+        return is_about_spending(f"{self._evidence.question.prose.lower} {self.prose.lower}")
 
     def _holds_in_parts(self, verdict: Verdict) -> bool:
         """3/4 is two numbers only in working, or else the terms of 1/3 + 1/4 would back it."""

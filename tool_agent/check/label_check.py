@@ -12,7 +12,7 @@ from tool_agent.check.rivals import best_matches, is_of_another_day, matched, ri
 from tool_agent.check.verdicts import Verdict
 from tool_agent.prose.clauses import Label
 from tool_agent.prose.cues import Cues
-from tool_agent.prose.mentions import Mention
+from tool_agent.prose.mentions import Mention, is_year
 from tool_agent.prose.text import Prose
 
 MAX_COUNT = 30  # A result that is larger is not what a small number was meant for.
@@ -23,7 +23,8 @@ class LabelCheck:
     def __init__(self, evidence: Evidence, prose: Prose, mentions: list[Mention]) -> None:
         self._evidence, self._facts = evidence, evidence.facts
         self.prose, self._mentions = prose, mentions
-        self.kinds = Counter(mention.kind for mention in mentions)
+        self.kinds = Counter(mention.kind for mention in mentions if not mention.is_year)
+        self._repeats: Counter[Fact] = Counter()  # how many of the figures each fact backs
         self._rivals: dict[object, Fact | None] = {}
 
     @cached_property
@@ -37,7 +38,7 @@ class LabelCheck:
 
     def _labels_of(self, cues: Cues) -> list[Label]:
         labels = self.labels.of(cues.mention)
-        if self.kinds[cues.mention.kind] == 1 and self._left_to_question:
+        if self.kinds[cues.mention.kind] == 1 and not cues.mention.is_year and self._left_to_question:
             labels = _with_asked(labels, self._left_to_question, is_clock=bool(cues.mention.clocks))
         # "Revenue rose by 154" and "Tolls: 2 × €54.30" do not say that revenue or the tolls are that figure.
         has_names = any(label.aspect == NAME for label in labels)
@@ -62,6 +63,7 @@ class LabelCheck:
     def apply(self, verdicts: list[Verdict]) -> None:
         """Contradict each figure that has a rival, and note what an unbacked one should have been."""
         disputes = {}
+        self._repeats.update(verdict.facts[0] for verdict in verdicts if verdict.facts)
         for verdict in verdicts:
             if verdict.status == "unchecked" and not verdict.is_passing:
                 verdict.expected = self._expected(verdict)
@@ -112,6 +114,8 @@ class LabelCheck:
                 return None
         if not pairs or any(_is_independent(fact, *pairs[0]) for fact in verdict.facts if not fact.words):
             return None
+        if cues.mention.is_year and not is_year(str(pairs[0][1].number)):
+            return None
         return None if _is_no_claim(cues, labelled) else (*pairs[0], labels)
 
     def _rival(self, fact: Fact, labels: list[Label], cues: Cues) -> Fact | None:
@@ -124,6 +128,8 @@ class LabelCheck:
         is_plain &= not any(
             x.end + 1 == cues.mention.start and cues.previous_word.endswith("s") for x in names
         )
+        # A result that is given twice, under two names, is likely to be right under only one.
+        is_plain |= bool(names) and self._repeats[fact] > 1
         key = fact, is_plain, *(label[2:] for label in labels)
         if key not in self._rivals:
             rival = rival_of(fact, labels, self._facts, is_plain)

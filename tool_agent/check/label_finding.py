@@ -144,7 +144,7 @@ def _is_meant(token: re.Match[str], aspect: str, word: str, figure: Mention | No
         has_unit = token.string.startswith("-", token.end()) or (figure and figure.kind not in ("", MONEY))
         # A table's rows may be numbered, and "30 years" does not mean its 30th.
         return is_whole and (len(word) == 4 or is_beside or bool(has_unit and aspect == NAME))
-    if figure and figure.kind:  # the unit of "24 months"
+    if figure and (figure.kind or figure.scale > 1):  # the unit of "24 months" or "30 dozen"
         return False
     if len(word) == 1:  # the A of "plan A", or the Q of "Q1"
         follows_word = token.string[max(token.start() - 2, 0) : token.start()].strip().isalpha()

@@ -99,7 +99,7 @@ class Labels:
         if not (labels := [x for x in labels if x.start != mention.start or x.aspect not in (NAME, ROW)]):
             return []
         aspect, kind = labels[0].aspect, mention.kind
-        rivals = [other for other in clause.mentions if other is mention or other.kind == kind]
+        rivals = [x for x in clause.mentions if x is mention or (x.kind == kind and not x.is_year)]
         if aspect != NAME and len(rivals) == len(labels) == 1:
             return labels
         if aspect == NAME:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 
 from tool_agent.check.cells import NO_SCALE, SCALE_NAMES, StatedScale, scale_in
 from tool_agent.check.facts import Fact, Origin, facts_in
 from tool_agent.check.label_words import TOKEN
 from tool_agent.prose.cues import Cues
-from tool_agent.prose.measures import TIME, measure_of, measures_of
+from tool_agent.prose.measures import TIME, measure_of, measures_of, rough
 from tool_agent.prose.mentions import scan, with_parts
 from tool_agent.prose.text import Prose
 from tool_agent.quantities.printing import WEEKDAYS
@@ -88,6 +89,14 @@ class Question:
         scale = scale_in(self.prose.lower)
         return scale._replace(is_sure=False) if scale.factors and _WANTED_IN.search(self._asked) else scale
 
+    @cached_property
+    def lengths_in_days(self) -> set[int]:
+        """Its lengths of time that are a whole number of days, including "a week"."""
+        lengths = (m.numbers[0] for m in self.mentions[:MAX_SHIFTED] if m.kind == TIME)
+        days = [rough(value) * measures[0].size / 86400 for value, _, measures in lengths]
+        days += [7.0] * ("week" in self.words)
+        return {int(each) for each in days if 0 < each < 10_000 and each.is_integer()}
+
     def facts(self, origin: Origin) -> Iterator[Fact]:
         """In a fact's `context`, # stands for the figure itself."""
         lower = self.prose.lower
@@ -144,16 +153,17 @@ class Question:
 
     def _shifted_days(self, origin: Origin) -> Iterator[Fact]:
         """If "tomorrow is 29 July", then today is 28 July, and "10 days ago" is 11 days before that date."""
-        for mention in self.mentions[:MAX_SHIFTED]:
-            cues = Cues(self.prose, mention)
-            near = TOKEN.findall(f"{cues.opening[-24:]} {cues.after[:16]}") if mention.dates else ()
-            for word in (word for word in near if RELATIVE_DAYS.get(word)):
-                gap, days = RELATIVE_DAYS[word], (day.whole for day in mention.dates)
-                for day in (day for day in days if day and date.min < day < date.max):
+        dated = [mention for mention in self.mentions[:MAX_SHIFTED] if mention.dates]
+        for word in (word for word in self.words if dated and RELATIVE_DAYS.get(word)):
+            gap = RELATIVE_DAYS[word]
+            for days, shift in product(self.lengths_in_days, (gap, -gap)):
+                yield _in_days(origin, f"counted from {word}", days + shift)
+            for cues in (Cues(self.prose, mention) for mention in dated):
+                days_given = (
+                    x.whole for x in cues.mention.dates if word in cues.before[-24:] + cues.after[:16]
+                )
+                for day in (day for day in days_given if day and date.min < day < date.max):
                     yield Fact(origin, f"{word} is {cues.written}", date=Date.of(day - timedelta(gap)))
-                for step in (m for m in self.mentions[:MAX_SHIFTED] if m.kind == TIME and m.size < 1000):
-                    length = round(step.size * step.numbers[0].measures[0].size / 86400)
-                    yield from (_in_days(origin, f"counted from {word}", length + x) for x in (gap, -gap))
 
 
 def _in_days(origin: Origin, words: str, days: int) -> Fact:

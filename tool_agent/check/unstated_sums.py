@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from tool_agent.check.facts import Fact
 from tool_agent.prose.cues import Cues
-from tool_agent.prose.everyday import is_year
 from tool_agent.prose.measures import PERCENT, Measure, rough
-from tool_agent.prose.mentions import Number
+from tool_agent.prose.mentions import Number, is_year
 
 MAX_TERMS = 10  # the nearest figures
 MAX_CHANCE = 0.03  # that a wrong figure of about the same size would be backed
@@ -70,6 +69,9 @@ def one_step(cues: Cues, verified: list[Cues], given: list[Fact]) -> str:
     own, number = _term(cues), cues.mention.numbers[0]
     nearest = list(dict.fromkeys(map(_term, _nearest(cues, verified))))
     others = [_term_of_fact(fact, cues.mention.scale) for fact in given[:MAX_TERMS]]
+    for value, working in _complements(others):
+        if value == own.value and own.is_percentage:
+            return working
     for terms in nearest[:3], others, [*nearest[:MAX_TERMS], *others]:
         if working := _unlikely_hit(number, _steps(own, list(dict.fromkeys(terms)))):
             return working
@@ -77,7 +79,8 @@ def one_step(cues: Cues, verified: list[Cues], given: list[Fact]) -> str:
 
 
 def _term(cues: Cues) -> _Term:
-    value, _, measures = cues.mention.numbers[0]
+    numbers = cues.mention.numbers  # Percentage points are read both bare and as a percentage.
+    value, _, measures = numbers[-1] if cues.next_word in ("percentage", "pp") else numbers[0]
     return _Term(value, measures[0] if measures else None, cues.written)
 
 

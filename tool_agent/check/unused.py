@@ -38,4 +38,4 @@ def _is_incidental(cues: Cues) -> bool:
     size = cues.mention.size
     is_picked_out = size <= everyday.SMALL and cues.spelling.isalpha() and everyday.is_picked_out(cues)
     is_notation = cues.before.endswith("{") or (not size and cues.before.rstrip().endswith(("<", ">")))
-    return everyday.is_year(cues.spelling) or is_picked_out or is_notation or everyday.is_label(cues)
+    return cues.mention.is_year or is_picked_out or is_notation or everyday.is_label(cues)

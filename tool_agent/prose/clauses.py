@@ -49,7 +49,7 @@ class Clause:
         return [label for label in self.labels if label.aspect == aspect]
 
     def has(self, kind: object) -> bool:
-        return any(mention.kind == kind for mention in self.mentions)
+        return any(mention.kind == kind and not mention.is_year for mention in self.mentions)
 
 
 def clauses_of(

@@ -48,7 +48,7 @@ _RISE = (
 )
 _FALL = (
     r"f[ae]ll(?:s|en|ing)?|drop(?:s|ped|ping)?|decreas\w{1,3}|declin\w{1,3}|reduc\w{1,5}|shr[aui]nk|down|los[ste]s?"
-    r"|weakened|depreciated|slipped|slid|dipped|eased|contracted"
+    r"|weakened|depreciated|slipped|slid|dipped|eased|contracted|narrowed|cut"
 )
 _TREND = re.compile(rf"\b(?:(?P<up>{_RISE})|{_FALL})\b")
 _LESS_BEFORE = re.compile(
@@ -61,9 +61,10 @@ _LESS_BEFORE = re.compile(
 
 _NOT = re.compile(r"(?:\bnot|n't|\bno|rather than|instead of|\bnicht) (?:\w+ ){0,2}\Z")
 _SUPPOSING = re.compile(
-    r"\b(?:could|should|might|try|leave|move|suggest|recommend|pick|if|usual\w*|typical\w*|normal\w*"
-    r"|record|summer|winter|free|gap|about to|aim|plan)\b[^.!?\n]*\Z"
+    r"\b(?:could|(?:you|we) should|might|try|leave|move|suggest|recommend|pick|if|usual\w*|typical\w*"
+    r"|normal\w*|record|summer|winter|free|gap|about to|aim|plan)\b[^.!?\n]*\Z"
 )
+_ROUGHLY = "(?:about |around |roughly )?"
 _LIMIT = r"(?= (?:your |the |my )?(?:budget|limit|target|goal|allowance))"
 _UP = "more|higher|greater|larger|bigger|longer|taller|heavier|warmer|hotter|dearer|pricier|further|farther"
 _DOWN = "less|fewer|lower|smaller|shorter|lighter|colder|cooler|cheaper|closer|nearer"
@@ -73,6 +74,10 @@ _COMPARED_BY = re.compile(rf"\b{_MORE_OR_LESS}[^.,;\d]{{0,30}} by (?:about |arou
 _CHANGED = re.compile(rf"{_TREND.pattern}(?: (?:by|of|is|was))?(?: about| around| roughly)? \Z")
 _CHANGE = re.compile(rf" {_TREND.pattern}")
 _ON_THE_CLOCK = re.compile(r" (?:(?P<up>ahead|later)|behind|earlier)\b")
+_MARGIN = re.compile(rf"\bby {_ROUGHLY}(?:\S*\d[^,;(]{{0,24}}(?: \(|, or ){_ROUGHLY})?\Z")
+_SPENDING = re.compile(
+    r"\b(?:spen[dt]|paid|pay|cost|expens|expenditure|outflow|outgoing|debit|withdr|purchas|bought|charge)"
+)
 _AGGREGATE = re.compile(r"\b(?:total\w*|sum|average|mean|(?:al)?together|in all|combined|adds? up|overall)\b")
 
 
@@ -190,8 +195,9 @@ class Cues:
         return self._trend == "down" and not is_level
 
     @property
-    def is_in_a_rise(self) -> bool:
-        return self._trend == "up"
+    def is_margin(self) -> bool:
+        """Whether it is the size of a gap, or a restatement of one: "it trails by $6 (40%)"."""
+        return _MARGIN.search(self.opening) is not None and self._trend != "up"
 
     @property
     def _trend(self) -> str:
@@ -218,6 +224,10 @@ class Cues:
     def may_be_rounded_down(self) -> bool:
         """As in "12 full boxes" and "38 years old"."""
         return _ROUNDED_DOWN.search(self.before + self.spelling + self.after[:24]) is not None
+
+
+def is_about_spending(words: str) -> bool:
+    return _SPENDING.search(words) is not None
 
 
 def is_about_totals(words: str) -> bool:

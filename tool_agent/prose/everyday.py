@@ -61,10 +61,6 @@ def is_everyday(value: Fraction) -> bool:
     return abs(value) in CONSTANTS or (abs(value) <= SMALL and value.denominator == 1)
 
 
-def is_year(spelling: str) -> bool:
-    return re.fullmatch(r"(?:1[89]|2[01])\d\d", spelling) is not None
-
-
 def algebra_in(lower: str) -> Iterator[tuple[int, int, int]]:
     """Each expression with an unknown: its start, where its last unknown's side ends, and its end.
 

@@ -60,6 +60,7 @@ class Mention:
     parts: tuple["Mention", ...] = ()  # the same characters as several figures: 120,150 or 5 ft 11 in
     scale: Fraction = ONE  # what "million" multiplied it by
     is_in_name: bool = False  # the digits of card_7447
+    is_year: bool = False  # four bare digits that could be one
 
     @property
     def size(self) -> float:
@@ -200,13 +201,14 @@ class _Scanner:
             return list(parts) or [Mention(at, end, is_in_name=True)]
         scale, measures, start, length = self._unit_around(at, end, floor)
         mention = Mention(at - start, end + length, parts=parts, scale=scale)
+        mention.is_year = not (start or length) and is_year(digits)
         is_glued = _RUNS_ON.match(self._lower, end, end + 12)
         if is_glued and not length:
             return self._name(at)
         mention.numbers = _in_unit(numbers, scale, measures)
         if self._lower.startswith((" percentage point", " points", " pp"), end):  # 0.105 is 10.5 points.
             mention.numbers += _in_unit(numbers, ONE, measures_named("%"))
-        if not measures and "/" in digits and re.fullmatch(r"\d+/\d+", digits):
+        if not measures and re.fullmatch(r"\d+/\d+", digits):
             mention.dates = tuple(Date(0, d.month, d.day) for d in dates_in_digits(f"{digits}/2000"))
         has_more = _GOES_ON.match(text, mention.end) or " and a" in text[end : mention.end + 6]
         if length and measures and has_more:
@@ -361,6 +363,10 @@ def _lengths_of_time(digits: str) -> tuple[Number, ...]:
     found = (scan_amount(f"{digits} {unit}", 0) for unit in ("hours", "min"))
     amounts = (each.value for each in found if each and isinstance(each.value, Amount))
     return tuple(Number(a.figure, ONE / 60 ** digits.count(":"), (measure_of(a.unit),)) for a in amounts)
+
+
+def is_year(spelling: str) -> bool:
+    return len(spelling) == 4 and spelling.isdecimal() and "1800" <= spelling < "2200"
 
 
 def with_parts(mentions: list[Mention]) -> Iterator[Mention]:

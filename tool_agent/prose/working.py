@@ -28,7 +28,7 @@ _GOES_ON = re.compile(
     r"\)* ?(?:[-+*/÷^x] ?\(*\W?\d|[²³!]\W)| (?:remainder|r ?\d|with \d+ left|times|plus|minus)"
 )
 _OPEN_START = re.compile(
-    r"(?:[\w)] ?[-+*/÷^√] ?|[\w√]\(|\b(?:of|root|mod|times|plus|minus|by|from|and) |[√\d] ?)\(*\Z"
+    r"(?:[\w)] ?[-+*/÷^√] ?|[\w√]\(|\b(?:of|root|mod|times|plus|minus|by|from|and) |√ ?|\d(?: (?!\())?)\(*\Z"
 )
 _BESIDE = re.compile(rf" ?(?:(?P<sure>\(|[=≈→]|is|equals)|, or|or|/|, which is|, that is|,) ?{_ABOUT}")
 _CHANGE = re.compile(r"\)? (?:\w+er|above|below|diff|rise|drop|of)")
