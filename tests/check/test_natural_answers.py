@@ -155,7 +155,7 @@ def test_a_measure_is_tied_to_its_figure_across_small_words():
         ("84 eggs a day for 5 days?", "eggs = 84 * 5\ndozens = eggs / 12", "**420**, or 35 dozen."),
         ("Pick 3 of 19 people in order.", "19 * 18 * 17", "**5,814**"),
         ("A fee went from €15 to €9.", "9 - 15\n(9 - 15) / 15", "It was trimmed by **€6** (40%)."),
-        ("The first multiple of 37 past 500?", "ceil(500 / 37) * 37", "**518** (13 * 37 = 481 is short)."),
+        ("The first multiple of 37 past 500?", "ceil(500 / 37) * 37", "**518** (500 + 37 = 537 is past it)."),
         ("£480 at £30 a week?", "£480 / (£30/week)", "**16 weeks**, or just under 4 months."),
         ("7 in 260, then 9 in 310?", "7 / 260\n9 / 310", "2.69% and 2.90%, up by 0.21 percentage points."),
         ("3 of 47 tickets win. My chance?", "3 / 47", "**6.4%**, or about 1 in 16."),
@@ -242,6 +242,7 @@ def test_an_assumed_input_is_no_miscopy_of_a_figure_that_was_used():
 @pytest.mark.parametrize(
     ("question", "expression"),
     [
+        ("Tomorrow is 9 May 2004. And 20 days ago?", "2004-05-09 - 21 days"),
         ("$90 a month for 5 years?", "$90 * 60"),
         (r"If $\binom{14}{6}=3003$ and $x>0$, double it.", "3003 * 2"),
     ],
@@ -253,8 +254,9 @@ def test_a_converted_time_and_notation_are_not_listed_as_unused(question, expres
 
 
 def test_the_main_figure_is_the_end_of_an_equation():
-    figures = worked("147 halved?", "147 / 2").figures(r"$\frac{147}{2} = 73.5$")
-    assert [figure.text for figure in figures if figure.is_main] == ["73.5"]
+    for result in "73.5", r"\mathbf{73.5}":
+        figures = worked("147 halved?", "147 / 2").figures(rf"$\frac{{147}}{{2}} = {result}$")
+        assert [figure.text for figure in figures if figure.is_main] == ["73.5"]
 
 
 @pytest.mark.parametrize(

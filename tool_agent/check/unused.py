@@ -5,6 +5,7 @@ from tool_agent.prose import everyday
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.measures import MONEY, PERCENT, TIME, rough
 from tool_agent.prose.mentions import Mention
+from tool_agent.reading.prose_times import RELATIVE_DAYS
 
 MAX_ASKED = 200  # figures
 
@@ -12,7 +13,7 @@ MAX_ASKED = 200  # figures
 def unused_figures(evidence: Evidence) -> list[str]:
     """Dates, times and years are left out, since they often only set the scene. So is a plain 1."""
     question = evidence.question
-    used = evidence.used
+    used, relative = evidence.used, question.words & RELATIVE_DAYS.keys()
 
     def is_used(mention: Mention) -> bool:
         for number in mention.numbers:
@@ -22,8 +23,9 @@ def unused_figures(evidence: Evidence) -> list[str]:
             forms = {size / mention.scale}
             if mention.kind == PERCENT:
                 forms |= {100 - size, *(abs(x + size / 100) for x in (-1, 0, 1))}
-            elif mention.kind == TIME:  # 5 years may be sent as 60 months.
+            elif mention.kind == TIME:  # 5 years may be sent as 60 months, or days counted from "tomorrow".
                 forms |= {size * factor for factor in (7, 12, 24, 52, 60, 365)}
+                forms |= {size + way * RELATIVE_DAYS[word] for word in relative for way in (1, -1)}
             if not used.isdisjoint(map(rough, forms)) or (size == 1 and mention.kind not in (MONEY, PERCENT)):
                 return True
         return bool(mention.parts) and all(map(is_used, mention.parts))

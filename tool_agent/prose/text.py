@@ -24,7 +24,7 @@ _REFERENCE = re.compile(
     r"|\[\^?\d\d?\]|&#\d{1,6};|CC[ -]BY[-A-Z]{0,6} \d\.\d)"
 )
 _MARKER = re.compile(
-    r"(?m)(?=[ \t>#|\d])"
+    r"(?m)(?=[\t>#|\d]| [ \t>#|\d(])"
     r"(?:^([ \t>#]{0,12})(?:(\d{1,3})(?:\.\d\d?\.|[.)])|\| ?(\d{1,3}) {0,9}(?=\|))(?=[ \t|]+\S)"
     r"| \(?(\d\d?)\)(?= \w)|(?<=# )\d\.\d(?= [A-Z])|\d\ufe0f?\u20e3)"
 )
@@ -41,6 +41,8 @@ _FORMULA = re.compile(r"\$(?:\$|(?<![\\\w]\$)(?=\S)((?:\\.|[^\\$\n]){1,400}+)(?<
 _SIGN_OF_LATEX = re.compile(
     r"\\[a-z]{2}|\$(?:\d[^$ ]*|[a-zA-Z]{1,3}|[^$=<>^\n]{1,40}[=<>^][^$\n]{0,40}\S)\$(?!\d)"
 )
+# Spaces take the place of the markup, so that the figure is reported without it.
+_BOLD_NUMBER = re.compile(r"(?<=[ =])(\\(?:math|text)bf\{)(-?[\d.,]+)\}")
 _INDEX = re.compile(r"(?<=[a-zA-Z])(?:\^\{?-\d\}?|_\{\d{1,9}\})")  # mol^{-1} and x_{12}
 _POWER_OF_TEN = re.compile(
     r"(?:(?<=\d) ?[*x] ?|(?<![\d.,])(?P<alone>))10"
@@ -120,6 +122,7 @@ class Prose:
 
     def _without_latex(self) -> None:
         self._rewrite(_FORMULA, _formula)
+        self._rewrite(_BOLD_NUMBER, lambda match: f"{' ' * len(match[1])}{match[2]} ")
         self._rewrite(_LATEX, _latex)
         self._rewrite(_INDEX, lambda _: "")
 
