@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from fractions import Fraction
 from itertools import product
 
 from tool_agent.check.evidence import Evidence
@@ -9,11 +10,11 @@ from tool_agent.check.facts import Fact
 from tool_agent.check.label_check import LabelCheck
 from tool_agent.check.label_words import ROW
 from tool_agent.check.slips import is_miscopy
-from tool_agent.check.unstated_sums import one_step, worded_sum
 from tool_agent.check.verdicts import WORKING, Verdict
 from tool_agent.prose.clauses import Label
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.mentions import Mention
+from tool_agent.prose.unstated_sums import Term, one_step, worded_sum
 from tool_agent.prose.working import Worked
 from tool_agent.reading.prose_times import Date
 
@@ -48,7 +49,7 @@ def follow_unstated_sums(
             given = _given(cues, by_label.labels.of(cues.mention), evidence)
             unsaid = {*given, *evidence.results[-MAX_RESULTS:]} - stated
             if not any(is_miscopy(cues.mention, fact) for fact in unsaid):
-                working = one_step(cues, verified, given)
+                working = one_step(cues, verified, [_term(fact, cues.mention.scale) for fact in given])
         if working:
             verdict.follow_from(working)
 
@@ -73,6 +74,12 @@ def _given(cues: Cues, labels: list[Label], evidence: Evidence) -> list[Fact]:
     cells = facts.labelled("", rows) | facts.labelled(cues.mention.kind, rows)
     found = sorted(cells, key=facts.order.__getitem__) or evidence.asked
     return [fact for fact in found if fact.number and not (fact.origin.assumed or fact.is_aside)]
+
+
+def _term(fact: Fact, scale: Fraction) -> Term:
+    """A cell of a table in millions is multiplied out if the figure is in millions too."""
+    value = (fact.number or Fraction()) * (scale if scale in fact.scale.factors else 1)
+    return Term(value, fact.measures[0] if fact.measures else None, fact.label, fact.origin.is_data)
 
 
 def _is_same_unit(one: Mention, other: Mention) -> bool:

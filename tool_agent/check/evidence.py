@@ -7,7 +7,6 @@ from datetime import date, datetime, timedelta
 from fractions import Fraction
 from itertools import product
 
-from tool_agent.check.cells import NO_SCALE, FileLayout, StatedScale
 from tool_agent.check.facts import USER, Fact, Facts, Origin, facts_in
 from tool_agent.check.inputs import Inputs, InputSources, Sent
 from tool_agent.check.label_words import (
@@ -28,6 +27,7 @@ from tool_agent.check.question import Question
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.tool import Json, Tool
 from tool_agent.core.turn import Outcome
+from tool_agent.prose.cells import NO_SCALE, FileLayout, StatedScale
 from tool_agent.prose.everyday import SMALL, is_everyday
 from tool_agent.prose.measures import MONEY, Measure, clock_of, measure_of, measures_of, rough
 from tool_agent.prose.mentions import Mention, with_parts

@@ -8,8 +8,8 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import NamedTuple
 
-from tool_agent.check.cells import NO_SCALE, StatedScale
 from tool_agent.check.label_words import DAY, NO_WORDS, LabelWords
+from tool_agent.prose.cells import NO_SCALE, StatedScale
 from tool_agent.prose.measures import PERCENT, TIME, Measure, rough
 from tool_agent.prose.mentions import Mention, Number
 from tool_agent.quantities.printing import equals

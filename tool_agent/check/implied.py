@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
-from tool_agent.check.cells import SCALE_NAMES
 from tool_agent.check.facts import Fact
 from tool_agent.check.label_words import NAME, stem
 from tool_agent.check.question import Question
+from tool_agent.prose.cells import SCALE_NAMES
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.everyday import is_everyday
 from tool_agent.prose.measures import MONEY, PERCENT, TIME, Measure

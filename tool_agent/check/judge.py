@@ -6,7 +6,6 @@ from functools import cached_property
 
 from tool_agent.check import directions, implied
 from tool_agent.check.backing import backing, opposites
-from tool_agent.check.cells import scale_in
 from tool_agent.check.derived import follow_dates, follow_sums, follow_unstated_sums
 from tool_agent.check.evidence import Evidence
 from tool_agent.check.facts import Fact, unstated
@@ -14,6 +13,7 @@ from tool_agent.check.label_check import LabelCheck
 from tool_agent.check.label_words import NAME, PLACE, ROW
 from tool_agent.check.verdicts import Verdict
 from tool_agent.prose import everyday
+from tool_agent.prose.cells import scale_in
 from tool_agent.prose.cues import Cues, is_about_spending
 from tool_agent.prose.measures import MONEY, TIME
 from tool_agent.prose.mentions import MAX_FIGURES, Mention, Number, scan

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from tool_agent.check.cells import FileLayout
 from tool_agent.check.facts import Fact, Origin, facts_in
 from tool_agent.check.inputs import leaves
 from tool_agent.check.label_words import NO_WORDS, LabelVocabulary, LabelWords
 from tool_agent.core.tool import Json
+from tool_agent.prose.cells import FileLayout
 from tool_agent.prose.measures import Measure, measures_named
 from tool_agent.prose.mentions import Mention, scan, with_parts
 from tool_agent.prose.text import Prose

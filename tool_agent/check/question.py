@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
-from tool_agent.check.cells import NO_SCALE, SCALE_NAMES, StatedScale, scale_in
 from tool_agent.check.facts import Fact, Origin, facts_in
 from tool_agent.check.label_words import TOKEN
+from tool_agent.prose.cells import NO_SCALE, SCALE_NAMES, StatedScale, scale_in
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.measures import TIME, measure_of, measures_of, rough
 from tool_agent.prose.mentions import scan, with_parts
