@@ -6,6 +6,7 @@ import re
 import shlex
 import sqlite3
 import sys
+from contextlib import suppress
 
 import openpyxl
 import pytest
@@ -14,6 +15,7 @@ from tests.exact import ask
 from tests.fake_api import call, reply
 from tests.program import Terminal, run, turns
 from tool_agent import ToolError
+from tool_agent.calc.functions import functions
 from tool_agent.settings import data_folder
 
 TRIP = ["# Japan", "people = 2", "Flights: £845 * people  # return", "Hotel: 14 * £90", "total"]
@@ -60,6 +62,7 @@ def sheet(*lines):
             "16.25",
         ),
         (["Taxi: £20", "Taxi: £30", "set taxi to £25", "set taxi to £25", "total"], "45"),
+        (["n = 0", "product(1..n)"], "1"),
         (["3..1"], ["3", "2", "1"]),
         (["round(solve sum(100/(1 + r)^n for n in 1..5) = 400, 4)"], "0.0793"),
         (["round(normcdf(180 cm, 1.75 m, 7 cm), 6)"], "0.762475"),
@@ -81,6 +84,7 @@ def test_a_sheet_gives(lines, gives):
         (["xs = [1, 2]", "xs[1]"], r"item\(xs, 3\)"),
         (["a = 1", "b = 1", "c = a + b", "c with a = [1, 2], b = [1, 2]"], "one name at a time"),
         (["term = 25 years", "set term to 30"], "give the new value a unit"),
+        (["d = 5 °C", "20 °C decreased by d"], "a temperature, and no change"),
         (["rate = 5%", "set rate to 6"], "give the new value a unit"),
         (["Rate: 5%", "Taxi: £20", "total"], "rate is a percentage with no amount above it"),
         (["Dinner with Sam: £45"], "a label cannot have the word 'with'"),
@@ -296,3 +300,10 @@ def test_the_chat_previews_draws_and_edits_a_sheet(tmp_path, monkeypatch):
 def test_the_sheet_shows_each_line_that_a_total_adds():
     shown = typed("Hotel: $300", "15% of $80", "total", "2 + 2", "/sheet")[-1]["answer"]
     assert [line.split(" = ")[0].strip() for line in shown.splitlines()] == ["Hotel", "15% of $80", "total"]
+
+
+def test_no_function_crashes_on_an_empty_list():
+    for name in {row.name for row in functions().values() if row.example}:
+        for arguments in "xs", "xs, xs", "xs, 1", "1, xs, 1":
+            with suppress(ToolError):
+                assert sheet("n = 0", "xs = 1..n", f"{name}({arguments})").text

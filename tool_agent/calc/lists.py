@@ -162,7 +162,7 @@ def _weighted_mean(work: Work, values: Operand, weights: Operand) -> Amount:
 
 
 def _product(work: Work, *values: Operand) -> Operand:
-    return reduce(partial(operators.multiply, work), opened(values))
+    return reduce(partial(operators.multiply, work), opened(values) or [Amount(ONE)])
 
 
 def _sum_from(work: Work, first: Operand, last: Operand) -> Amount:

@@ -98,6 +98,8 @@ def _count(reals: Reals, things: Real, chosen: Real, ordered: bool) -> Real:
 
 
 def _common(reals: Reals, combine: Callable[[int, int], int], numbers: tuple[Real, ...]) -> Real:
+    if not numbers:
+        raise ToolError("the list is empty")
     result, *others = (Fraction(whole(reals, x)) for x in numbers)
     for other in others:
         reals.spend_on(result, other)

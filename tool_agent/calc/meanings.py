@@ -251,7 +251,13 @@ def _changed(operator: str) -> Callable[..., list[Node]]:
     """
 
     def changed(source: Source, place: int, start: Node, change: Node) -> list[Node]:
-        if isinstance(change, Literal) and isinstance(by := change.value, Amount) and is_reading(by.unit):
+        if (by := source.amount_in(change)) and is_reading(by.unit):
+            if not isinstance(change, Literal):
+                return [
+                    Refused(
+                        "this is a temperature, and no change. Give it as in 5 °C difference", change.place
+                    )
+                ]
             change = change._replace(value=as_difference(by))
         trees = built(source, operator, [start, change], place)
         if start.gives == change.gives == PERCENTAGE:
