@@ -72,9 +72,9 @@ def shape_of(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def read_shape(shape: str) -> NumberForm | None:
-    shape = re.sub(
-        NO_CENTS, r"\g<1>99", re.sub("^'-", "-", shape)
-    )  # The quote keeps it from being a formula.
+    # Programs write '-5 to keep a spreadsheet from taking the cell for a formula.
+    shape = re.sub("^'-", "-", shape)
+    shape = re.sub(NO_CENTS, r"\g<1>99", shape)
     if len(shape) > MAX_FIGURE_LENGTH or not (parts := _PARTS.fullmatch(shape)):
         return None
     before, after = plain_marks(parts["before"]), plain_marks(parts["after"])

@@ -147,10 +147,8 @@ def _own_amounts(saved: SavedRows, currency: FileColumn, amounts: list[FileColum
 def _in_currencies(
     saved: SavedRows, amount: FileColumn, by: FileColumn, codes: set[str], *, is_sure: bool
 ) -> FileColumn:
-    unnamed = saved.all(f"SELECT avg(({by.cell} IS NULL)::INT) FROM {saved.name} WHERE {amount.sql} <> 0")[0][
-        0
-    ]
-    if is_sure and (unnamed or 0) >= 0.5:  # Only the foreign amounts have their currency named.
+    unnamed = saved.share(f"{by.cell} IS NULL", among=f"{amount.sql} <> 0")
+    if is_sure and unnamed >= 0.5:  # Only the foreign amounts have their currency named.
         codes = codes | {"none stated"}
     if len(codes) > 1:
         return replace(

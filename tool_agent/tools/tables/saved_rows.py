@@ -115,6 +115,11 @@ class SavedRows:
     def has(self, where: str) -> bool:
         return bool(self.all(f"SELECT 1 FROM {self.name} WHERE {where} LIMIT 1"))
 
+    def share(self, where: str, *, among: str) -> float:
+        """The share of the rows `among` that meet the condition `where`, or 0 if there are none."""
+        [(share,)] = self.all(f"SELECT avg(({where})::INT) FROM {self.name} WHERE {among}")
+        return float(share or 0)
+
     def delete(self, numbers: Iterable[int]) -> None:
         if listed := list(numbers):
             self.all(f"DELETE FROM {self.name} WHERE rowid IN (SELECT unnest({listed}))")
