@@ -342,3 +342,20 @@ def test_a_cast_that_would_drop_numbers_is_refused_until_they_are_plain():
     with pytest.raises(ToolError, match="using replace"):
         file.query("SELECT sum(TRY_CAST(x AS DECIMAL(9,2))) FROM t")
     assert file.rows("SELECT sum(TRY_CAST(replace(x, ',', '') AS DECIMAL(9,2))) FROM t") == [("1245.50",)]
+
+
+@pytest.mark.parametrize("marks", ["buy/sell", "Market buy/Limit sell", "Kauf/Verkauf", "B/S", "买入/卖出"])
+def test_purchases_and_sales_are_not_added_together(marks):
+    rows = "2026-01-05,{},10,4.50,1.00,46.00\n2026-01-06,{},4,5.25,1.50,19.50\n".format(*marks.split("/"))
+    file = File(f"d,side,shares,price,fee,paid\n{rows}")
+    for figure in ("shares", "shares * price", "paid"):
+        with pytest.raises(ToolError, match="has no signs, and side "):
+            file.query(f"SELECT sum({figure}) FROM t")
+    assert file.rows("SELECT sum(shares) FROM t GROUP BY side ORDER BY 1") == [(4,), (10,)]
+
+
+def test_the_prices_fees_and_signed_values_of_trades_are_free():
+    rows = "2026-01-05,Buy,10,4.50,1.00,-46.00\n2026-01-06,Sell,4,5.25,1.50,19.50\n"
+    file = File(f"d,side,shares,price,fee,paid\n{rows}")
+    assert file.rows("SELECT sum(price), sum(fee), sum(paid) FROM t") == [("9.75", "2.50", "-26.50")]
+    assert file.rows("SELECT sum(if(side = 'Buy', shares, -shares)) FROM t") == [(6,)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from tool_agent.reading.spelling import unaccented
 from tool_agent.tools.tables.labels import mentions_balance
-from tool_agent.tools.tables.money import amounts_among
+from tool_agent.tools.tables.money import QUANTITY_HEADING, amounts_among
 from tool_agent.tools.tables.saved_rows import SavedRows
 from tool_agent.tools.tables.table import Caveat, FileColumn, Split, excerpt, literal
 
@@ -33,6 +33,13 @@ jovairas bevetel venit prihod uplata alacak gelir masuk pemasukan thu πιστω
 пополнение зачисление кредит надходження זכות دائن 收入 收 贷 贷方 貸方 入金 入 収入 預入 입금 수입"""
 _OUT, _IN = (set(unaccented(words).split()) for words in (_OUT_WORDS, _IN_WORDS))
 _LONG = sorted(word for word in _OUT | _IN if len(word) > 4)  # A shorter one may also be a name or a code.
+_BUY_WORDS = """
+b buy bought bot purchase kauf achat compra acquisto koop aankoop köp kjøp køb osto kupno nákup vétel alış
+покупка купівля 买入 買入 买 買 買付 매수"""
+_SELL_WORDS = """
+s sell sold sld sale verkauf vente venta venda vendita verkoop sälj salg myynti sprzedaż prodej eladás satış
+продажа продаж 卖出 賣出 卖 売 売却 매도"""
+_BUY, _SELL = (set(unaccented(words).split()) for words in (_BUY_WORDS, _SELL_WORDS))
 _DIRECTION_HEADING = re.compile(r"(?i)deb.*[ck]red|[ck]red.*deb|\b(d.?c|c.?d|dr.?cr|cr.?dr|in.?out|sign)\b")
 _INITIALS = {"cd", "dk"}  # of debit and credit, in most languages
 # Pairs of letters that stand for yes and no, a sex, a size or a grade.
@@ -54,6 +61,40 @@ def with_directions(saved: SavedRows, columns: list[FileColumn]) -> list[FileCol
     if is_ledger and not changed and amounts == unsigned[:1] and saved.count > MIN_STEPS:
         changed = {amounts[0]: _with_unread_marks(amounts[0], marks)}
     return [changed.get(column, column) for column in columns]
+
+
+def with_trades(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
+    """Mark the unsigned quantities and values of trades that are both purchases and sales.
+
+    A value is a column near a quantity times a price. Prices and fees have no direction, so they are left free.
+    """
+    marks = _possible_markers(saved, columns)
+    marker = next((column for column, found in marks.items() if _are_trades(found)), None)
+    if not marker or not any(column.has_dates for column in columns):
+        return columns
+    amounts = amounts_among(columns)[:MAX_AMOUNTS]
+    quantities = [c for c in columns if c.is_number and c not in amounts and QUANTITY_HEADING.search(c.name)]
+    values = [
+        value
+        for value, price in permutations(amounts, 2)
+        if any(_is_product(saved, value, price, quantity) for quantity in quantities)
+    ]
+    directed = [*quantities, *values] if quantities else amounts
+    unsigned = [c for c in directed if not saved.has(f"{c.sql} < 0") and not mentions_balance(c.name)]
+    return [_with_warning(c, marker, marks) if c in unsigned else c for c in columns]
+
+
+def _are_trades(marks: list[str]) -> bool:
+    """Whether one mark says "buy" and another "sell". A single letter counts only if the marks are two."""
+    words = {word for mark in marks for word in re.findall(r"\w\w+", unaccented(mark))}
+    words |= set() if marks[2:] else set(map(unaccented, marks))
+    return bool(words & _BUY and words & _SELL)
+
+
+def _is_product(saved: SavedRows, value: FileColumn, price: FileColumn, quantity: FileColumn) -> bool:
+    """Whether most values are the quantity times the price, give or take a fee."""
+    ratio = f"abs(({quantity.sql})::DOUBLE * ({price.sql}) / ({value.sql}))"
+    return saved.share(f"{ratio} BETWEEN 0.8 AND 1.25", among=f"{value.sql} <> 0") > 0.5
 
 
 def _with_unread_marks(amount: FileColumn, marks: dict[FileColumn, list[str]]) -> FileColumn:

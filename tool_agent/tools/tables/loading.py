@@ -18,7 +18,7 @@ from tool_agent.plurals import count
 from tool_agent.tools.tables import delimited
 from tool_agent.tools.tables.cells import is_figure
 from tool_agent.tools.tables.columns import find_columns, with_remarks
-from tool_agent.tools.tables.directions import with_directions
+from tool_agent.tools.tables.directions import with_directions, with_trades
 from tool_agent.tools.tables.engine import Cursor, engine
 from tool_agent.tools.tables.even_rows import Body
 from tool_agent.tools.tables.header import HEAD_ROWS, FileRow, HeaderLayout, find_layout
@@ -66,7 +66,7 @@ class _Loader:
             columns = self._typed(saved)
         columns = [column for column in columns if self._is_used(saved, column)]
         columns = [with_remarks(saved, column) for column in with_currencies(saved, columns)]
-        columns = with_directions(saved, columns)
+        columns = with_trades(saved, with_directions(saved, columns))
         doubts = findings.doubts
         if saved.is_text:
             doubts = self._store(saved, columns, doubts)

@@ -17,7 +17,7 @@ CODE_HEADING = re.compile(
 )
 RATE_HEADING = re.compile(r"(?i)rate|\bfx\b|kur[sz]|koers|taux|cambio|курс|汇率")
 _CURRENCY_HEADING = re.compile(r"(?i)currency|ccy|w(ä|ae)hrung|devise|moneda")
-_QUANTITY_HEADING = re.compile(
+QUANTITY_HEADING = re.compile(
     r"(?i)qty|quantit|shares|units|volume|weight|hours|anzahl|stück|menge|a?antal|cantidad|数量|количество"
 )
 _MONEY_HEADING = re.compile(
@@ -62,7 +62,7 @@ def amounts_among(columns: list[FileColumn]) -> list[FileColumn]:
         c for c in columns if c.is_number and c.unit.kind in ("", "money") and "%" not in "".join(c.notes)
     ]
     numbers = [
-        c for c in numbers if c.unit or _MONEY_HEADING.search(c.name) or not _QUANTITY_HEADING.search(c.name)
+        c for c in numbers if c.unit or _MONEY_HEADING.search(c.name) or not QUANTITY_HEADING.search(c.name)
     ]
     likely = [c for c in numbers if c.places or c.unit or c.splits or _MONEY_HEADING.search(c.name)]
     return likely or [column for column in numbers if not CODE_HEADING.search(column.name)]
@@ -91,9 +91,7 @@ def _amounts_near_currencies(columns: list[FileColumn], currency_places: list[in
     amounts = amounts_among(columns)
     for at in currency_places:
         beside = [
-            c
-            for c in columns[max(at - 1, 0) : at + 2]
-            if c.is_number and not _QUANTITY_HEADING.search(c.name)
+            c for c in columns[max(at - 1, 0) : at + 2] if c.is_number and not QUANTITY_HEADING.search(c.name)
         ]
         if not any(column in amounts for column in beside):
             amounts += [column for column in beside if not CODE_HEADING.search(column.name)]
