@@ -40,6 +40,7 @@ RIGHT = [(3, "1709.06", "2026-01-03", "Café, Berlin")]
         (HEADER + ROWS.replace("\n", ",\n"), "3 columns"),
         (HEADER.replace("\n", ",\n") + ROWS, "3 columns"),
         ("sep=;\n" + GERMAN, "semicolons"),
+        (HEADER + ROWS.replace("\n", "\t,\n"), "3 columns; commas"),
         ("Statement, 2026\n\n" + CLEAN, "left out line 1 (above the table: 'Statement')"),
         ("Account,1234,\nFrom,2026-01-01,\nTo,2026-02-28,\nOwner,Ann,\n,,\n" + CLEAN, "lines 1, 2, 3, 4 "),
         ("Konto:;DE12;Giro\nKontostand:;1.234,50;EUR\n" + GERMAN, "lines 1, 2 "),
@@ -250,3 +251,13 @@ def test_a_workbook():
 def test_whether_piped_text_is_a_table(text, rows):
     file = File(text, "stdin")
     assert (file.opened and file.rows("SELECT count(*) FROM stdin")[0][0]) == rows
+
+
+@pytest.mark.parametrize("filler", [0, 3000])
+def test_quotes_that_are_not_doubled_inside_quoted_cells(filler):
+    rows = '"Shop","0.00"\n' * filler + '"The "Elm" Inn","1.50"\n"Bar "Oak"","2.25"\n"A ""B"" C","9.00"\n'
+    assert File(f'"k","x"\n{rows}').rows("FROM t WHERE x > 0") == [
+        ('The "Elm" Inn', "1.50"),
+        ('Bar "Oak"', "2.25"),
+        ('A "B" C', "9.00"),
+    ]

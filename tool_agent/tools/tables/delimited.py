@@ -41,9 +41,11 @@ def find_separator(lines: list[str]) -> str:
         and ("," not in filled[0] or all(re.search(r",\d\d(?!\d)", line) for line in filled))
     ):
         return "\t"
+    # A tab that touches a comma or a semicolon only pads its cell.
+    unpadded = [re.sub(r"(?<!\t)\t(?=[,;])|(?<=[,;])\t(?!\t)", "", line) for line in lines]
 
     def lines_alike(separator: str) -> int:
-        lengths = Counter(len(row.cells) for row in head_rows(lines, separator) if row.filled)
+        lengths = Counter(len(row.cells) for row in head_rows(unpadded, separator) if row.filled)
         count, length = max(((n, size) for size, n in lengths.items() if size > 1), default=(0, 0))
         return count if count * 4 >= len(filled) or length > 2 else 0
 
@@ -93,7 +95,10 @@ def _rows(lines: Iterable[str], separator: str, first: int, place: str = "line")
 
     A cell of several lines counts as one unless `place` is "line".
     """
-    tidied = (_unpadded(line, separator) if '"' in line and place == "line" else line for line in lines)
+    tidied = (
+        _escaped(_unpadded(line, separator), separator) if '"' in line and place == "line" else line
+        for line in lines
+    )
     reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True)
     line = first
     try:
@@ -118,6 +123,20 @@ def _unpadded(line: str, separator: str) -> str:
         return line
     pad, edge = "[ ]" if separator == "\t" else "[ \t]", rf"[^{separator}\n]"
     return re.sub(rf'(?<!{edge}){pad}*=?("[^"]*(?:""[^"]*)*"){pad}*(?!{edge})', r"\1", line)
+
+
+def _escaped(line: str, separator: str) -> str:
+    """Double the quotes inside cells, if the line quotes every cell but writes "The "Elm" Inn" as it is."""
+    between = f'"{separator}"'
+    if line.count('"') == 2 * line.count(between) + 2:
+        return line
+    if not (whole := re.fullmatch(rf'"([^"{separator}].*)("[{separator}]?\n?)', line)):
+        return line
+    cells = whole[1].split(between)
+    if any(c.count('"') % 2 or f'"{separator}' in c or f'{separator}"' in c for c in cells):
+        return line
+    escaped = (c.replace('"', '""') if '"' in c.replace('""', "") else c for c in cells)
+    return f'"{between.join(escaped)}{whole[2]}'
 
 
 def _unwrapped(cell: str) -> str:
