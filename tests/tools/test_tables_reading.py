@@ -183,7 +183,8 @@ def test_data_is_not_taken_for_anything_else(data):
             "line 5 .* has 4 cells, but the table has 3 columns. Put quotes",
         ),
         (HEADER + ROWS * 4000 + "2026-03-01,Shop\n", "line 12002 .* has 2 cells"),
-        (CLEAN + "Shop\n" + ROWS, "line 5 .* has 1 cell,"),
+        (CLEAN + "2026-03-01;Shop;5\n" + ROWS, "line 5 .* has 1 cell,"),
+        ("k,x\na,1\nShop\nb,2\n", "line 3 .* has 1 cell,"),
         ("k,x\na,1,50\nb,2,50\n", "line 2 .* has 3 cells"),
         (CLEAN + '2026-03-01,"Shop,5\n' + ROWS, "line 5 has a quote"),
         (CLEAN + "2026-03-01,Shop\0,5\n", "line 5 has a NUL"),
@@ -261,3 +262,15 @@ def test_quotes_that_are_not_doubled_inside_quoted_cells(filler):
         ('Bar "Oak"', "2.25"),
         ('A "B" C', "9.00"),
     ]
+
+
+def test_headings_of_sections_are_left_out_with_a_warning():
+    file = File(HEADER + "Card *1111\n" + ROWS.replace("2026-02", "2222XXXX3333\n2026-02"))
+    assert file.rows(FIGURES) == RIGHT and "lines 2, 5 (a note" in file.opened.note
+    assert "'Card *1111' in line 2 may head a section" in file.query(FIGURES).footnote
+
+
+def test_summaries_below_the_last_figure_are_left_out():
+    rows = "".join(f"day {n},Shop,Elm,x{n},{n}.{n}5\n" for n in range(1, 9))
+    file = File(f"d,k,place,ref,x\n{rows}Opening balance,=,90.00,,\nIn,=,0.00,,\nOut,=,40.00,,\n")
+    assert file.rows("SELECT count(*), sum(x) FROM t") == [(8, "40.00")]

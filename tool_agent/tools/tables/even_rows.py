@@ -39,11 +39,23 @@ class Body:
             self._write(row)
         elif len(row.filled) < width and self._is_summary(row):
             self.left_out.append((row, "a total"))
+        elif self._is_heading(row):
+            self.left_out.append((row, "a note"))
         elif self._is_note(row):
             self.left_out.append((row, "a note"))
             self._note = self._note or row
         else:
             raise self._ragged(row)
+
+    @property
+    def caveats(self) -> list[str]:
+        """A warning if a note has rows below it, since they may be of another account or kind."""
+        last = self.lines[-1] if self.lines else 0
+        return [
+            f"{excerpt(row.filled[0])} in line {row.line} may head a section. All sections are counted together."
+            for row, kind in self.left_out
+            if kind == "a note" and row.line < last
+        ][:1]
 
     def add_even(self, text: str, first: int, lines: int) -> None:
         """Add text in which each line is already one whole row."""
@@ -88,6 +100,17 @@ class Body:
             shares.append(None if share == 1 and not is_usual else share)
         return shares
 
+    def _is_heading(self, row: FileRow) -> bool:
+        """Whether the row is one cell with no date or amount in it, in a table whose rows have both."""
+        text, *rest = row.filled
+        has_figure = is_figure(text) or re.search(r"\d[-.,/]\d|^\d\d?\b", text)
+        return not rest and not has_figure and self._is_dated and self._shares_of_figures[0] == 1
+
+    @cached_property
+    def _is_dated(self) -> bool:
+        rows = [row for row in self.layout.first_rows if row.filled[1:]]
+        return all(any(map(is_date, row.cells)) for row in rows[:2])
+
     def _is_note(self, row: FileRow) -> bool:
         """Whether an uneven row is a note: one cell of words, or in a dated table a label and a figure.
 
@@ -96,12 +119,11 @@ class Body:
         is_next = bool(self.lines) and row.line == self.lines[-1] + 1
         if len(row.filled) == 1 and not is_figure(row.filled[0]):
             return not is_next or bool(re.match(r"[#*`=-]|\S+ \S+ \S", row.filled[0]))
-        is_dated = all(any(map(is_date, each.cells)) for each in self.layout.first_rows[:2])
         is_short = len(row.cells) < self._width and len(row.filled) == 2 and bool(row.cells[0])
-        return is_short and is_dated and not is_next and not any(map(is_date, row.cells))
+        return is_short and self._is_dated and not is_next and not any(map(is_date, row.cells))
 
     def _require_no_note(self) -> None:
-        """Notes may come only below the table, so one with more rows after it is an error."""
+        """Any note but a heading may come only below the table, so one with more rows after it is an error."""
         if self._note:
             raise self._ragged(self._note)
 

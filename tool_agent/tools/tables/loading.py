@@ -54,6 +54,7 @@ class _Loader:
         self._stored, self._width = f"files.t{os.urandom(8).hex()}", len(layout.names)
         self._left_out: list[tuple[FileRow, str]] = []
         self._empty = 0
+        self._caveats = list(source.caveats)
 
     def table(self, name: str) -> FileTable:
         source, layout = self._source, self._layout
@@ -80,7 +81,7 @@ class _Loader:
         ]
         if left_out := self._describe_left_out([*self._left_out, *findings.left_out.values()]):
             notes.append(f"left out {left_out}")
-        caveats = [*source.caveats, *findings.caveats]
+        caveats = [*self._caveats, *findings.caveats]
         caveats += ["There are no rows below the header."] * (not saved.count and len(columns) > 1)
         above = [*source.above, *(" ".join(row.filled) for row in (*layout.above, layout.units) if row)]
         table = FileTable(name, self._stored, source, columns, saved.count, notes, caveats, doubts, above)
@@ -133,6 +134,7 @@ class _Loader:
             if body.lines and self._one(f"INSERT INTO raw FROM {text}") != len(body.lines):
                 raise ToolError("its rows could not all be read. Save it again as CSV.")
         self._left_out, self._empty = body.left_out, body.empty
+        self._caveats += body.caveats
         saved = self._saved("raw", body.lines, is_text=True)
         return saved, self._typed(saved)
 

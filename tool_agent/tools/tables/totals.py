@@ -3,6 +3,7 @@
 A row is left out only if the file proves what it is. If it may be data, it is kept and marked as in doubt.
 """
 
+import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -235,8 +236,10 @@ class _RowJudge:
         totals = [n for n, (_, kind) in self._found.left_out.items() if kind == "a total" and n > self._first]
         below = range(totals[0] + 1, self._last + 1) if len(totals) == 1 else range(0)
         below = below if len(below) <= MAX_ROWS_BELOW_TOTAL else range(0)
+        # Below the last figure, a total's or a balance's label begins a block of summaries.
+        footer = next((n for n, s in self._suspects.items() if n > self._last and s.is_named), math.inf)
         for number, suspect in self._suspects.items():
-            if suspect.cannot_be_data and shape.numbers:
+            if shape.numbers and (suspect.cannot_be_data or (number >= footer and not suspect.has_date)):
                 self._found.left_out.setdefault(number, (suspect.row, "a summary"))
             elif header_reason := _header_doubt(suspect, layout):
                 self._doubt(number, header_reason)
