@@ -286,6 +286,7 @@ def test_directions_in_other_words(marks):
     [
         ("01/15/2026 10:00 PST", "12/06/2025 11:00 PST"),
         ("05/01", "13/02"),
+        ("'05/01", "'13/02"),
         ("Jan 5", "Feb 7"),
         ("9,50 sfr", "10,00 sfr"),
     ],
@@ -315,6 +316,8 @@ def test_a_column_left_as_text_is_sorted_once_a_filter_has_dropped_its_odd_cells
             "d,k,x,b\n2026-03-01,전월이월,800,800\n2026-03-04,a,-45,755\n2026-03-15,b,300,1055\n",
             "'전월이월' in line 2 is counted, but its amount is the whole balance",
         ),
+        ("d,k,x\nPending,a,1\n2026-03-14,b,2\n2026-03-15,c,4\n", "no date for 'Pending' in line 2"),
+        ("d,x\n3/16/2026 as of 3/15/2026,1\n3/17/2026,2\n3/18/2026,4\n", "two dates in .* line 2"),
         ("d,x\nOctober,1\nDecember,2\n", "d is text, so it is sorted and compared by its letters"),
         ("d,x\n900 บาท,1\n1000 บาท,2\n", "d is text, so it is sorted and compared by its letters"),
         ("d,k,x\n" + "2026-03-04,ถอน,2.50\n2026-03-05,ฝาก,9.00\n" * 2, "If k .* says which way"),

@@ -75,6 +75,8 @@ def read_shape(shape: str) -> NumberForm | None:
     # Programs write '-5 to keep a spreadsheet from taking the cell for a formula.
     shape = re.sub("^'-", "-", shape)
     shape = re.sub(NO_CENTS, r"\g<1>99", shape)
+    # Shift-JIS has the yen sign where other encodings have the backslash.
+    shape = re.sub(r"^(-?)\\", r"\1¥", shape)
     if len(shape) > MAX_FIGURE_LENGTH or not (parts := _PARTS.fullmatch(shape)):
         return None
     before, after = plain_marks(parts["before"]), plain_marks(parts["after"])

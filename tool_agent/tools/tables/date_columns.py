@@ -7,7 +7,7 @@ from datetime import date, datetime
 from itertools import pairwise
 
 from tool_agent.reading.dates import ORDERS
-from tool_agent.tools.tables.cells import MAX_FIGURE_LENGTH, TIME
+from tool_agent.tools.tables.cells import MAX_FIGURE_LENGTH, TIME, has_no_value
 from tool_agent.tools.tables.days import is_month, month_numbers, month_word, readings
 from tool_agent.tools.tables.saved_rows import Cells
 from tool_agent.tools.tables.table import Caveat, FileColumn, literal
@@ -16,6 +16,7 @@ YEARS_AHEAD = 10  # A two-digit year up to this far ahead is taken to be in this
 FIRST_OLD_YEAR = 1969  # Two-digit years from this one to 1999 are taken to be in the last century.
 MAX_YEAR_GAP = 5
 _OTHER_YEARS = {*range(1380, 1480), *range(2540, 2640)}  # recent Persian, Islamic and Buddhist years
+_TWO_DAYS = re.compile(r"^(\d+[-/.]\d+[-/.]\d+) \D+ \d+[-/.]\d+[-/.]\d+$")
 _STRPTIME = "once the user has said which, use strptime in the query."
 
 
@@ -23,14 +24,18 @@ class Dates:
     """`orders` are those that can read every date in the column."""
 
     def __init__(self, cells: Cells) -> None:
-        self._cells, blanks = cells, set(cells.blanks)
+        self._cells = cells
+        # A word such as "Pending" says that the row has no date yet.
+        self._blanks = [text for text in cells.counts if has_no_value(text) or not re.search(r"\d", text)]
+        blanks = set(self._blanks)
         self._times = {text: m for text in cells.counts if ":" in text and (m := re.search(TIME, text))}
         self._example: dict[str, str] = {}  # for each day as it is written, a cell that has it
         for text in (text for text in cells.counts if text not in blanks):
             self._example.setdefault(text[: self._times[text].start()] if text in self._times else text, text)
         self._months = month_numbers(set(map(month_word, self._example)))
         months = self._months[0] if self._months else {}
-        found = {day: readings(day, months) for day in self._example if len(day) <= MAX_FIGURE_LENGTH}
+        short = (day for day in self._example if len(day) <= MAX_FIGURE_LENGTH)
+        found = {day: readings(_TWO_DAYS.sub(r"\1", day), months) for day in short}
         self._read = {written: days for written, days in found.items() if days}
         self.odd = [text for written, text in self._example.items() if written not in self._read]
         self.orders = [order for order in ORDERS if all(order in days for days in self._read.values())]
@@ -95,8 +100,11 @@ class Dates:
 
     def _typed(self, days: dict[str, date], notes: tuple[str, ...]) -> FileColumn:
         cells, cell = self._cells, self._cells.sql
-        blank = f"{cells.name} has no date for {cells.example(cells.blanks)}." if cells.blanks else ""
-        caveats = (Caveat(blank),) * bool(blank)
+        caveats: tuple[Caveat, ...] = ()
+        if self._blanks:
+            caveats += (Caveat(f"{cells.name} has no date for {cells.example(self._blanks)}."),)
+        if double := next(filter(_TWO_DAYS.match, days), ""):
+            caveats += (Caveat(f"{cells.name} has two dates in {self._at(double)}. The first is used."),)
         if all(day.year in _OTHER_YEARS for day in days.values()):
             cause = f"The years in {cells.name}, as in {self._at(min(days))}, may be of another calendar."
             caveats += (Caveat(f"{cause} They are read as they stand, so weekdays and spans may be wrong."),)

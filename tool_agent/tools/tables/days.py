@@ -32,7 +32,7 @@ def may_be_day(text: str) -> bool:
 
 def looks_like_day(text: str) -> bool:
     """Whether the text starts with a date, with or without a year, that would sort wrongly as text."""
-    if re.match(r"\W?\d\d?([-/.])\d\d?\1(\d\d|\d{4})\b(?![-/.])|\d\d[/.]\d\d\.?$", text):
+    if re.match(r"\W?\d\d?([-/.])\d\d?\1(\d\d|\d{4})\b(?![-/.])|'?\d\d[/.]\d\d\.?$", text):
         return True
     # A day, a month in words that are not known and a year; or the year of an era, as in R8.1.31.
     if re.fullmatch(
