@@ -295,7 +295,7 @@ def test_figures_in_an_unknown_form_are_not_sorted_as_text(cells):
     file = File("x;n\n{};1\n{};2\n".format(*cells))
     with pytest.raises(ToolError, match=r"in line 2 cannot be read as a (date|number)"):
         file.query("SELECT n FROM t ORDER BY x")
-    assert file.rows(f"SELECT n FROM t WHERE x = '{cells[1]}'") == [(2,)]
+    assert file.rows(f"SELECT n FROM t WHERE x = $${cells[1]}$$") == [(2,)]
 
 
 def test_a_column_left_as_text_is_sorted_once_a_filter_has_dropped_its_odd_cells():
@@ -362,3 +362,13 @@ def test_the_prices_fees_and_signed_values_of_trades_are_free():
     file = File(f"d,side,shares,price,fee,paid\n{rows}")
     assert file.rows("SELECT sum(price), sum(fee), sum(paid) FROM t") == [("9.75", "2.50", "-26.50")]
     assert file.rows("SELECT sum(if(side = 'Buy', shares, -shares)) FROM t") == [(6,)]
+
+
+def test_rows_at_both_ends_without_the_reference_of_a_payment_are_in_doubt():
+    payments = "".join(f"2026-01-0{n},Shop {n},{n}.25,2026010{n}0042\n" for n in range(2, 6))
+    closing = "2026-01-31,Käive,70.00,\n2026-01-31,Lõpp,31.00,\n"
+    file = File(f"d,k,x,ref\n2026-01-01,Algus,90.00,\n{payments}{closing}")
+    with pytest.raises(ToolError, match="line 2 may be a balance or a turnover"):
+        file.query("SELECT sum(x) FROM t")
+    assert file.rows("SELECT sum(x) FROM t_without_doubts") == [("15.00",)]
+    assert File(f"d,k,x,ref\n{payments}2026-01-31,Fee,1.00,\n").rows("SELECT sum(x) FROM t") == [("16.00",)]

@@ -66,7 +66,7 @@ def with_directions(saved: SavedRows, columns: list[FileColumn]) -> list[FileCol
 def with_trades(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
     """Mark the unsigned quantities and values of trades that are both purchases and sales.
 
-    A value is a column near a quantity times a price. Prices and fees have no direction, so they are left free.
+    A value is a column near a quantity times a price. Prices and fees have no direction.
     """
     marks = _possible_markers(saved, columns)
     marker = next((column for column, found in marks.items() if _are_trades(found)), None)

@@ -52,7 +52,7 @@ class Body:
         """A warning if a note has rows below it, since they may be of another account or kind."""
         last = self.lines[-1] if self.lines else 0
         return [
-            f"{excerpt(row.filled[0])} in line {row.line} may head a section. All sections are counted together."
+            f"{excerpt(row.filled[0])} in line {row.line} may head a section. Every section is counted."
             for row, kind in self.left_out
             if kind == "a note" and row.line < last
         ][:1]
@@ -123,7 +123,7 @@ class Body:
         return is_short and self._is_dated and not is_next and not any(map(is_date, row.cells))
 
     def _require_no_note(self) -> None:
-        """Any note but a heading may come only below the table, so one with more rows after it is an error."""
+        """Only a heading may have rows below it. Any other note there is an error."""
         if self._note:
             raise self._ragged(self._note)
 

@@ -4,9 +4,11 @@ A row is left out only if the file proves what it is. If it may be data, it is k
 """
 
 import math
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from statistics import median
 
 from tool_agent.tools.tables import labels
@@ -22,6 +24,7 @@ LAST_ROWS = 12
 END_ROWS = 3  # In a big table, this many rows at each end are judged however ordinary they look.
 # Up to this many rows after the only total are more likely its tax or its mean than more data.
 MAX_ROWS_BELOW_TOTAL = 3
+MAX_CLOSING_ROWS = 6  # turnovers and balances below the payments
 NEAR = 0.25  # A last row with no words, within this share of the sum, may be a total that is out of date.
 MAX_SUSPECTS = 20_000
 USUAL = 0.75  # the share of rows that must fill a column for a gap in it to stand out
@@ -252,6 +255,10 @@ class _RowJudge:
         entries = [Entry(n, tuple(each.words), sums.own[n].totals) for n, each in rows.items()]
         for number, reason in find_summaries(entries, is_whole=self._saved.is_small, is_dated=shape.is_dated):
             self._doubt(number, reason)
+        for number in (
+            _outside_references({n: each.row for n, each in rows.items()}) if shape.is_dated else ()
+        ):
+            self._doubt(number, "may be a balance or a turnover, since it lacks the payments' reference")
         for number in first_deposits(entries) if shape.is_dated else ():
             self._warn(number, "its amount is the whole balance")
         full = [n for n, each in rows.items() if each.has_date and not shape.lacks_texts(each.row)]
@@ -316,6 +323,19 @@ class _RowJudge:
 
 def _has_digit(cell: str) -> bool:
     return cell[-1:].isdigit() or any(map(str.isdigit, cell))
+
+
+def _outside_references(rows: dict[int, FileRow]) -> list[int]:
+    """The first row and the last few, if they alone lack a long reference that differs in every other row."""
+    numbers = list(rows)
+    for first, *rest in zip(*(row.cells for row in rows.values()), strict=True):
+        inner = list(takewhile(bool, rest))
+        below = rest[len(inner) :]
+        if first or any(below) or not 0 < len(below) <= MAX_CLOSING_ROWS or len(inner) <= END_ROWS:
+            continue
+        if len(set(inner)) == len(inner) and all(re.fullmatch(r"\w*\d{8}\w*", cell) for cell in inner):
+            return [numbers[0], *numbers[-len(below) :]]
+    return []
 
 
 def _unusual_rows(
