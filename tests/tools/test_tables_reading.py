@@ -275,3 +275,12 @@ def test_summaries_below_the_last_figure_are_left_out():
     rows = "".join(f"day {n},Shop,Elm,x{n},{n}.{n}5\n" for n in range(1, 9))
     file = File(f"d,k,place,ref,x\n{rows}Opening balance,=,90.00,,\nIn,=,0.00,,\nOut,=,40.00,,\n")
     assert file.rows("SELECT count(*), sum(x) FROM t") == [(8, "40.00")]
+
+
+def test_dates_with_points_beside_decimal_commas_are_day_first():
+    data = "d;x\n01.03.2026;1,50\n"
+    assert File(data).column("d") == ["2026-03-01"] and "dates day first" in File(data).opened.note
+    assert File(data, date_order="mdy").column("d") == ["2026-01-03"]
+    for unsettled in (data.replace(",", "."), data.replace(".", "/")):
+        with pytest.raises(ToolError, match="ambiguous"):
+            File(unsettled).query("SELECT min(d) FROM t")

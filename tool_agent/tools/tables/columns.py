@@ -44,8 +44,12 @@ def find_columns(
             )
             stated = layout.units.cells[index : index + 1] if layout.units else []
             columns += [with_headed_unit(first, "".join(stated)), *rest]
+        elif isinstance(each, Dates):
+            # No country writes both 12,50 and the month first in 01.03.2026.
+            implied = "dmy" if each.has_points and marks == {"comma"} and not orders else order
+            columns.append(each.column(hints.date_order or implied))
         else:
-            columns.append(each.column(hints.date_order or order) if isinstance(each, Dates) else each)
+            columns.append(each)
     return columns
 
 

@@ -48,6 +48,11 @@ class Dates:
         """The order that this column proves, if it proves one."""
         return self.orders[0] if len(self.orders) == 1 else ""
 
+    @property
+    def has_points(self) -> bool:
+        """Whether every date is like 01.03.2026."""
+        return all(re.fullmatch(r"\d\d?\. ?\d\d?\. ?\d{4}\.?", written) for written in self._read)
+
     def column(self, hint: str) -> FileColumn:
         cells, name = self._cells, self._cells.name
         if self.odd:
