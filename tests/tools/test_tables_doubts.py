@@ -151,6 +151,7 @@ def test_a_running_balance_shows_which_column_gives_the_direction():
         "k,x,own,y,other\na,1.50,SEK,9.00,USD\nb,2.00,SEK,7.00,JPY\n",
         "day,way,x\n2026-01-05,Debit card,1.50\n2026-01-06,Credit card,2.00\n",
         "k,x,y\nATM withdrawal,1.50,\nDirect debit,2.00,\nBank credit,,9.00\n",
+        "day,kind,x\n2026-01-05,Point of sale,1.50\n2026-01-06,Online purchase,2.00\n",
         "country,x\nCHE,1.50\nUSA,1.00\nFRA,1.00\n",
     ],
 )
@@ -358,9 +359,9 @@ def test_purchases_and_sales_are_not_added_together(marks):
 
 
 def test_the_prices_fees_and_signed_values_of_trades_are_free():
-    rows = "2026-01-05,Buy,10,4.50,1.00,-46.00\n2026-01-06,Sell,4,5.25,1.50,19.50\n"
+    rows = "2026-01-05,Buy,10,4.50,0.00,-46.00\n2026-01-06,Sell,4,5.25,1.50,19.50\n"
     file = File(f"d,side,shares,price,fee,paid\n{rows}")
-    assert file.rows("SELECT sum(price), sum(fee), sum(paid) FROM t") == [("9.75", "2.50", "-26.50")]
+    assert file.rows("SELECT sum(price), sum(fee), sum(paid) FROM t") == [("9.75", "1.50", "-26.50")]
     assert file.rows("SELECT sum(if(side = 'Buy', shares, -shares)) FROM t") == [(6,)]
 
 
@@ -372,3 +373,10 @@ def test_rows_at_both_ends_without_the_reference_of_a_payment_are_in_doubt():
         file.query("SELECT sum(x) FROM t")
     assert file.rows("SELECT sum(x) FROM t_without_doubts") == [("15.00",)]
     assert File(f"d,k,x,ref\n{payments}2026-01-31,Fee,1.00,\n").rows("SELECT sum(x) FROM t") == [("16.00",)]
+
+
+def test_trades_are_unsigned_even_if_other_rows_have_signs():
+    others = "".join(f"2026-01-07,Charge {n},,,-{n}.10\n" for n in range(15))
+    trades = "2026-01-05,Buy,10,4.50,45.00\n2026-01-06,Sell,4,5.25,21.00\n"
+    with pytest.raises(ToolError, match="paid has no signs, and kind "):
+        File(f"d,kind,shares,price,paid\n{trades}{others}").query("SELECT sum(paid) FROM t")

@@ -13,6 +13,7 @@ from tool_agent.tools.tables.saved_rows import SavedRows
 from tool_agent.tools.tables.table import Caveat, FileColumn, Split, excerpt, literal
 
 MAX_MARKS = 12
+MAX_KINDS_OF_TRADE = 40
 MAX_AMOUNTS = 8
 ROWS_FOLLOWED = 200
 MIN_STEPS = 3
@@ -51,7 +52,7 @@ def with_directions(saved: SavedRows, columns: list[FileColumn]) -> list[FileCol
     amounts = [column for column in amounts_among(columns) if column.type != "DOUBLE"][:MAX_AMOUNTS]
     if not (unsigned := [amount for amount in amounts if not saved.has(f"{amount.sql} < 0")]):
         return columns
-    marks = _possible_markers(saved, columns)
+    marks = _possible_markers(saved, columns, MAX_MARKS)
     is_ledger = any(column.has_dates for column in columns)
     signed = [amount for amount in amounts if amount not in unsigned and not mentions_balance(amount.name)]
     marker = _find_marker(saved, marks, signed, is_ledger)
@@ -68,33 +69,50 @@ def with_trades(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]
 
     A value is a column near a quantity times a price. Prices and fees have no direction.
     """
-    marks = _possible_markers(saved, columns)
-    marker = next((column for column, found in marks.items() if _are_trades(found)), None)
-    if not marker or not any(column.has_dates for column in columns):
+    if not any(column.has_dates for column in columns):
         return columns
     amounts = amounts_among(columns)[:MAX_AMOUNTS]
     quantities = [c for c in columns if c.is_number and c not in amounts and QUANTITY_HEADING.search(c.name)]
-    values = [
-        value
-        for value, price in permutations(amounts, 2)
-        if any(_is_product(saved, value, price, quantity) for quantity in quantities)
-    ]
-    directed = [*quantities, *values] if quantities else amounts
-    unsigned = [c for c in directed if not saved.has(f"{c.sql} < 0") and not mentions_balance(c.name)]
-    return [_with_warning(c, marker, marks) if c in unsigned else c for c in columns]
+    for marker, marks in _possible_markers(saved, columns, MAX_KINDS_OF_TRADE).items():
+        # With no quantities, "Point of sale" and "Best Buy" are more likely payments than trades.
+        buys, sales = _trades(marks, may_be_phrases=bool(quantities))
+        if not (buys and sales):
+            continue
+        is_buy, is_sale = (f"{marker.cell} IN ({', '.join(map(literal, side))})" for side in (buys, sales))
+        values = [
+            value
+            for value, price in permutations(amounts, 2)
+            if any(_is_product(saved, value, price, each, f"{is_buy} OR {is_sale}") for each in quantities)
+        ]
+        unsigned = [
+            column
+            for column in ([*quantities, *values] if quantities else amounts)
+            if all(saved.share(f"{column.sql} > 0", among=side) > 0.5 for side in (is_buy, is_sale))
+            and not mentions_balance(column.name)
+        ]
+        named = {marker: [buys[0], sales[0]]}
+        return [_with_warning(c, marker, named) if c in unsigned else c for c in columns]
+    return columns
 
 
-def _are_trades(marks: list[str]) -> bool:
-    """Whether one mark says "buy" and another "sell". A single letter counts only if the marks are two."""
-    words = {word for mark in marks for word in re.findall(r"\w\w+", unaccented(mark))}
-    words |= set() if marks[2:] else set(map(unaccented, marks))
-    return bool(words & _BUY and words & _SELL)
+def _trades(marks: list[str], *, may_be_phrases: bool) -> tuple[list[str], list[str]]:
+    """The marks that say "buy", and those that say "sell". A single letter counts only among two marks."""
+    words = {mark: set(re.findall(r"\w\w+", unaccented(mark))) if may_be_phrases else set() for mark in marks}
+    words = {
+        mark: found | {unaccented(mark)}
+        for mark, found in words.items()
+        if mark[1:] or not marks[2:] or not mark.isascii()
+    }
+    buys, sales = ({mark for mark in words if words[mark] & side} for side in (_BUY, _SELL))
+    return sorted(buys - sales), sorted(sales - buys)
 
 
-def _is_product(saved: SavedRows, value: FileColumn, price: FileColumn, quantity: FileColumn) -> bool:
-    """Whether most values are the quantity times the price, give or take a fee."""
-    ratio = f"abs(({quantity.sql})::DOUBLE * ({price.sql}) / ({value.sql}))"
-    return saved.share(f"{ratio} BETWEEN 0.8 AND 1.25", among=f"{value.sql} <> 0") > 0.5
+def _is_product(
+    saved: SavedRows, value: FileColumn, price: FileColumn, quantity: FileColumn, rows: str
+) -> bool:
+    """Whether the value is the quantity times the price in most of these rows, give or take a fee."""
+    ratio = f"abs(({quantity.sql})::DOUBLE * ({price.sql}) / nullif({value.sql}, 0))"
+    return saved.share(f"{ratio} BETWEEN 0.8 AND 1.25", among=rows) > 0.5
 
 
 def _with_unread_marks(amount: FileColumn, marks: dict[FileColumn, list[str]]) -> FileColumn:
@@ -110,10 +128,10 @@ def _with_unread_marks(amount: FileColumn, marks: dict[FileColumn, list[str]]) -
     return replace(amount, caveats=(*amount.caveats, *caveats))
 
 
-def _possible_markers(saved: SavedRows, columns: list[FileColumn]) -> dict[FileColumn, list[str]]:
-    """The text columns that have only a few distinct values, each with those values."""
+def _possible_markers(saved: SavedRows, columns: list[FileColumn], most: int) -> dict[FileColumn, list[str]]:
+    """The text columns that have at most `most` distinct values, each with those values."""
     texts = (column for column in columns if column.is_text and column.cell and not column.is_currency)
-    return {column: found for column in texts if (found := saved.distinct(column.cell, MAX_MARKS))}
+    return {column: found for column in texts if (found := saved.distinct(column.cell, most))}
 
 
 def _find_marker(
