@@ -5,15 +5,11 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from tool_agent.prose import languages
 from tool_agent.reading.spelling import plain_marks
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
-
-if TYPE_CHECKING:
-    from tool_agent.prose.clauses import Label
-    from tool_agent.prose.mentions import Mention
 
 ROW_MARK = "row_"  # It turns the number of a table's row into a name, which is no figure.
 _CODE = re.compile(r"(```|~~~)(.*?)(?:\1|\Z)|`([^`\n]{1,400})`", re.DOTALL)
@@ -54,6 +50,16 @@ _UNUSUAL = re.compile(r"[^\x00-\x7f]")
 _FOLDED = dict(zip("﹣‒٫٬٪İ", "--.,%I", strict=True))
 
 
+class Stretch(Protocol):
+    """Anything that has a place in a text, such as a figure or a label."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
 class Prose:
     """`text` has plain marks, single spaces and English dates.
 
@@ -88,7 +94,7 @@ class Prose:
     def lower(self) -> str:
         return self.text.lower()
 
-    def spelling(self, part: "Mention | Label") -> str:
+    def spelling(self, part: Stretch) -> str:
         return self.text[part.start : part.end]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
