@@ -307,3 +307,11 @@ def test_no_function_crashes_on_an_empty_list():
         for arguments in "xs", "xs, xs", "xs, 1", "1, xs, 1":
             with suppress(ToolError):
                 assert sheet("n = 0", "xs = 1..n", f"{name}({arguments})").text
+
+
+def test_a_solution_is_labelled_by_its_unknown():
+    assert sheet("solve 4x + 2 = -10").quantities[0].label == "x"
+
+
+def test_a_named_duration_keeps_the_form_of_the_time_before_it():
+    assert "10:27" in sheet("roast = 3.3 hours", "14:30 - 45 min - roast").text

@@ -147,9 +147,11 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
     steps = tuple(step for step in work.steps if isinstance(step, Value))
     about = {"line": str(number)} if number else {}
     own = work.about if is_applied(tree, "payment") else {}  # A further step may change what it is.
+    equation = tree.operands[0][0] if is_applied(tree, "solve") else None
+    label = name or (equation.unknown if isinstance(equation, Equation) else reading)
     names = [()] * (len(values) - 1) + [(name, LAST) if name else (LAST,)]
     quantities = [
-        Quantity(name or reading, value, about | own | _place_of(value), inputs, uses, called, steps)
+        Quantity(label, value, about | own | _place_of(value), inputs, uses, called, steps)
         for value, called in zip(values, names, strict=True)
     ]
     work.also = [each._replace(of={**about, **each.of}, inputs=inputs, uses=uses) for each in work.also]

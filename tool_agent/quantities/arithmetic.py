@@ -91,7 +91,7 @@ class Arithmetic:
             a.unit,
             is_rough,
             style="clock" if a.style == "clock" else "",
-            steps=a.steps or b.steps,
+            steps=() if a.style == "clock" else a.steps or b.steps,
             parts=self._merge_duration_parts(parts),
             substance=a.substance if a.substance == b.substance else "",
             marks=a.marks or b.marks,
