@@ -16,7 +16,8 @@ from tool_agent.once import once
     LINE, WHAT_IF, OR, AND, NOT, COMPARISON, STEP, AFTER_STEP, RANGE, BITS, SUM, SHARE, SPAN, PRODUCT,
     DIVISOR, FACTOR, SIGN, POWER, SUFFIX, ATOM,
 ) = range(20)  # fmt: skip
-_SIGNS = {"", "+", "-", "*", "/", "^", ")", "]", "}", "=", ","}  # No slot that touches another starts so.
+# No slot that touches another starts with one of these, so the wordings with such slots are not tried there.
+_JOINTS = {"", *"+-*/^)]}=,", "to", "into", "of", "off", "at", "for", "with", "plus", "times", "..", "<", ">"}
 OPERATORS = "Operators"  # The topic whose rows are the only ones in the meanings of the others.
 
 
@@ -129,7 +130,7 @@ class Grammar:
 
     def moves(self, kind: str, word: str, level: int) -> list[Move]:
         """The wordings that bind at the level, and may go on with this word from a value of this kind."""
-        key = (kind, word if word in self._words or word in _SIGNS else "?", level)
+        key = (kind, word if word in self._words or word in _JOINTS else "?", level)
         if key not in self._moves:
             self._moves[key] = [
                 Move(wording, step, slot.fit, (PRECEDENCES.get(slot.binds) or wording.precedence).before)
@@ -137,7 +138,7 @@ class Grammar:
                 if (slot := OPEN.get(step.kind))
                 and wording.precedence.within >= level
                 and kind in slot.kinds
-                and (word in step.words or step.is_last or (step.slots and word not in _SIGNS))
+                and (word in step.words or step.is_last or (step.slots and word not in _JOINTS))
             ]
         return self._moves[key]
 
