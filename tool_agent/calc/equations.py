@@ -22,6 +22,7 @@ from tool_agent.quantities.values import Amount
 
 MAX_NODES = 1000
 MAX_UNITS = 4
+WORK_AN_EQUATION = 700
 MAX_SEARCH_WORK = 500_000
 SEARCH_WORK_A_NODE = 8000
 _STEPS = [Fraction(n, 10) * Fraction(10) ** p for p in range(-2, 3) for n in (10, 15, 20, 30, 40, 50, 60, 80)]
@@ -158,6 +159,7 @@ def solve(work: Work, equation: Operand, expanded: Equation | None = None) -> Op
     names. That only proposes roots. Each is then tried in the equation itself.
     """
     assert isinstance(equation, Equation)
+    work.reals.spend(WORK_AN_EQUATION)
     problem = _Problem(work, equation)
     like, units = _like_unknown(problem)
     roots = None

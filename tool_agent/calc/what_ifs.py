@@ -25,6 +25,7 @@ from tool_agent.calc.tree import (
 from tool_agent.calc.work import Surroundings, Work, describe
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.quantity import Quantity
+from tool_agent.quantities.reals import MAX_WORK
 from tool_agent.quantities.sheet import SheetLine, defining, sources
 from tool_agent.quantities.values import Columns, Formula, Items, Value
 
@@ -42,17 +43,18 @@ class Replay:
             if at not in self.affected and not self.affected.isdisjoint(uses.values()):
                 self.affected.add(at)
                 self._between[at] = uses
+        self.least_work = WORK_A_LINE * len(self._between)  # of one run
         self._read: dict[tuple[int, tuple[str, ...]], Line] = {}
 
     def run(self, work: Work, changes: Mapping[int, SheetLine]) -> list[SheetLine]:
         """The whole sheet, with those lines in place of its own."""
+        work.reals.spend(self.least_work)
         lines = list(self._lines)
         for at, line in changes.items():
             lines[at] = line
         for at in self._between:
             old, around = lines[at], self._around(work, lines, at)
             key = (at, tuple(kind_of(quantity.value) for quantity in around.names.values()))
-            work.reals.spend(WORK_A_LINE)
             try:
                 if key not in self._read:
                     self._read[key] = read_line(old.text, around)
@@ -138,10 +140,10 @@ class _WhatIf:
         for at in sources(work.around.lines, self._used.values()):
             if (name := work.around.lines[at].name) in self._inputs and name not in used:
                 self._inputs[name] = at
-        self._replay = Replay(work, self._inputs.values(), self._used.values())
-        self.unused = [x for x in inputs if x not in used and self._inputs.get(x) not in self._replay.reached]
+        self.replay = Replay(work, self._inputs.values(), self._used.values())
+        self.unused = [x for x in inputs if x not in used and self._inputs.get(x) not in self.replay.reached]
         self.is_direct = all(
-            name in inputs or at not in self._replay.affected for name, at in self._used.items()
+            name in inputs or at not in self.replay.affected for name, at in self._used.items()
         )
 
     def value(self, work: Work, values: Mapping[str, Value]) -> Operand:
@@ -151,7 +153,7 @@ class _WhatIf:
             for name, at in self._inputs.items()
             if (quantity := old[at].quantity)
         }
-        lines = self._replay.run(work, changes)
+        lines = self.replay.run(work, changes)
         names = {name: quantity for name, at in self._used.items() if (quantity := lines[at].quantity)}
         given = {name: Quantity(name, value) for name, value in values.items()}
         with work.having({**work.around.names, **names, **given}):
@@ -160,7 +162,7 @@ class _WhatIf:
 
     def expanded(self, work: Work, unknown: Name) -> Node:
         """The tree with each name replaced by its working, down to the one input, which is the unknown."""
-        trees = self._replay.workings(work, dict.fromkeys(self._inputs.values(), unknown))
+        trees = self.replay.workings(work, dict.fromkeys(self._inputs.values(), unknown))
         return _with_trees(work, self._tree, {name: trees[at] for name, at in self._used.items()})
 
 
@@ -191,6 +193,8 @@ def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
     if len(lists) > 1:
         raise ToolError("only one name at a time can be given a list")
     [(name, tried)] = lists.items()
+    if (least := len(tried) * problem.replay.least_work) > MAX_WORK:
+        work.reals.spend(least)  # This refuses the table before its first row is worked out.
     results = [work.finish(work, problem.value(work, values | {name: each})) for each in tried]
     if any(isinstance(each, Items | Columns) for each in results):
         raise ToolError("each row of the table must have a single result, and not a list")
