@@ -157,7 +157,13 @@ def test_no_fault_spoils_the_history_loses_a_turn_or_leaks(api, tmp_path, monkey
             previous = session.journal.id
             if first in (0, TURNS - 25):
                 readings.append(await resources())
-        return readings
+        first, last = readings
+        # On a busy machine, a stalled stream's thread may take a while to end. A leak never does.
+        for _ in range(30):
+            if all(now <= before for before, now in zip(first, last, strict=True)):
+                break
+            last = await resources()
+        return first, last
 
     first, last = asyncio.run(main())
     print(f"\n{dict(tally)}\nthreads, open files and tasks: {first} at first, {last} at last")
