@@ -244,14 +244,7 @@ class Line:
             yield [in_words[0]]
         if not re.search(r"=|::|\bequals\b", text):
             return
-        asked = [
-            found[0]
-            for word in re.finditer(r"\b(?:for|find) ", text)
-            if (found := NAME.match(text, word.end()))
-        ]
-        asked = [
-            name for words in asked for n in range(1, 5) if (name := " ".join(words.split()[:n])) in names
-        ]
+        asked = _names_asked_for(text, names)
         words = [word for word in dict.fromkeys(re.findall(rf"{WORD.pattern}|\?", text)) if word not in names]
         free = [word for word in words if len(word) == 1 or not _has_meaning(word)]
         if last := [name for name in asked if text.endswith(f" for {name}") and text.startswith("solve")]:
@@ -260,6 +253,13 @@ class Line:
         yield [word for word in free if word in CONSTANTS] + ["x"] * (
             "x" in names and text.startswith("solve")
         )
+
+
+def _names_asked_for(text: str, names: Names) -> list[str]:
+    """The names that follow "for" or "find"."""
+    following = (NAME.match(text, word.end()) for word in re.finditer(r"\b(?:for|find) ", text))
+    phrases = [found[0].split() for found in following if found]
+    return [name for words in phrases for n in range(1, 5) if (name := " ".join(words[:n])) in names]
 
 
 def _preferred(trees: list[Node]) -> list[Node]:

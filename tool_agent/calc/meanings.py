@@ -149,19 +149,22 @@ def _call(source: Source, place: int, function: Node, arguments: Node) -> list[N
         return built(source, name, operands, place) if len(operands) == 2 else []
     is_list = row.arguments == MANY and not isinstance(operands[0], Literal)
     if len(operands) in row.arguments or is_list or (name == "log" and not operands[1:]):
-        is_unsure = row.arguments != MANY and any(each.gives in (LIST, EITHER) for each in operands)
-        gives = EITHER if is_unsure and row.gives != LIST else row.gives
-        # In mean(40, 50, 60k) the scale may be for all.
-        ways = with_shared_ending(list(operands)) if row.arguments == MANY and operands[1:] else []
-        return [
-            tree
-            for each in ([[apply("[]", way, place)] for way in ways] if ways[1:] else [operands])
-            for tree in built(source, name, each, place, gives)
-        ]
+        return _called_with(source, place, name, operands)
     wanted = {ONE_ARGUMENT: "1 argument", MANY: "2 or more arguments"}.get(
         row.arguments, " or ".join(map(str, row.arguments[:3])) + " arguments"
     )
     return [Refused(f"{name} takes {wanted}, not {len(operands)}", place)]
+
+
+def _called_with(source: Source, place: int, name: str, operands: Sequence[Node]) -> list[Node]:
+    """The readings of a call to a built-in function. In mean(40, 50, 60k) the scale may be for all."""
+    row = functions()[name]
+    if row.arguments != MANY:
+        is_unsure = row.gives != LIST and any(each.gives in (LIST, EITHER) for each in operands)
+        return built(source, name, operands, place, EITHER if is_unsure else row.gives)
+    ways = with_shared_ending(list(operands)) if operands[1:] else []
+    readings = [[apply("[]", way, place)] for way in ways] if ways[1:] else [operands]
+    return [tree for each in readings for tree in built(source, name, each, place, row.gives)]
 
 
 def _sides(source: Source, place: int, a: Node, b: Node) -> list[Node]:

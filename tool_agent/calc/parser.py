@@ -245,12 +245,7 @@ class Parser:
     def _fillers(self, wording: Wording, step: Step, place: int) -> list[Part]:
         kind, precedence = step.kind, wording.precedence
         if slot := OPEN.get(kind):
-            # The noun of "+ 5% tip" does not close its slot as a bracket would.
-            level = (
-                precedence.after
-                if step.is_last or precedence.before == levels.SUM == precedence.within
-                else levels.WHAT_IF
-            )
+            level = precedence.after if step.is_last else precedence.inside
             parts = self.parts(place, PRECEDENCES[slot.binds].before if slot.binds else level)
             if (wording.is_operator and not (parts and step.is_last)) or precedence.then == levels.LINE:
                 self._note(place, parts)

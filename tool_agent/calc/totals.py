@@ -11,6 +11,7 @@ from tool_agent.quantities.sheet import SheetLine, addends, sources
 from tool_agent.quantities.values import Amount
 
 MAX_LISTED = 30
+_LEAVE_OUT = "Give it its name with =, or start a new block with a # comment"
 _TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon"}
 _SHARES_TAKEN_OFF = {*_TAKEN_OFF, "voucher", "sale", "saving", "deposit"}
 
@@ -20,37 +21,43 @@ def add_up(work: Work) -> Operand:
     positions = addends(lines, len(lines))
     uses = sources(lines, positions)
     for at in positions:
-        line, inside = lines[at], [name for name, source in uses[at].items() if source in positions]
-        if inside and (line.role == "subtotal" or (LAST in inside and not line.name)):
-            raise Ambiguous(
-                f"{_title(line)} is made of lines above it, which would be counted twice. "
-                "Give it its name with =, or start a new block with a # comment"
-            )
-        if rate := next((name for name in inside if _is_percentage(lines[uses[at][name]])), None):
-            raise Ambiguous(
-                f"{rate} would be added, but {_title(line)} has already used it. Give it its name with ="
-            )
-        if _may_be_taken_off(line):
-            raise Ambiguous(
-                f"{line.name} would be added, but may be meant to come off. "
-                "Write it with a minus sign, or give it another label"
-            )
+        _check_line(
+            lines[at], {name: lines[source] for name, source in uses[at].items() if source in positions}
+        )
     values: list[Operand] = [quantity.value for at in positions if (quantity := lines[at].quantity)]
-    amounts = [value for value in values if isinstance(value, Amount)]
     titles = [_title(lines[at]) for at in positions]
+    _check_alike(values, titles)
+    more = [f"{len(titles) - MAX_LISTED} more"] * (len(titles) > MAX_LISTED)
+    work.remarks.append(f"adds {', '.join([*titles[:MAX_LISTED], *more])}")
+    return reduce(partial(operators.add, work), values)
+
+
+def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
+    """Refuses a line that may not be meant to be added. `inside` has the other added lines that it uses."""
+    if inside and (line.role == "subtotal" or (LAST in inside and not line.name)):
+        raise Ambiguous(
+            f"{_title(line)} is made of lines above it, which would be counted twice. {_LEAVE_OUT}"
+        )
+    if rate := next((name for name, used in inside.items() if _is_percentage(used)), None):
+        raise Ambiguous(
+            f"{rate} would be added, but {_title(line)} has already used it. Give it its name with ="
+        )
+    if _may_be_taken_off(line):
+        raise Ambiguous(
+            f"{line.name} would be added, but may be meant to come off. "
+            "Write it with a minus sign, or give it another label"
+        )
+
+
+def _check_alike(values: list[Operand], titles: list[str]) -> None:
+    amounts = [value for value in values if isinstance(value, Amount)]
     if len(amounts) < len(values) or len({bool(x.unit) for x in amounts if not x.is_percentage}) > 1:
         raise ToolError(
             f"these lines do not all measure the same thing: {', '.join(titles[:MAX_LISTED])}. "
             "Give a line that is not to be added its name with ="
         )
     if amounts[0].is_percentage and not all(x.is_percentage for x in amounts):
-        raise ToolError(
-            f"{titles[0]} is a percentage with no amount above it. "
-            "Give it its name with =, or start a new block with a # comment"
-        )
-    more = [f"{len(titles) - MAX_LISTED} more"] * (len(titles) > MAX_LISTED)
-    work.remarks.append(f"adds {', '.join([*titles[:MAX_LISTED], *more])}")
-    return reduce(partial(operators.add, work), values)
+        raise ToolError(f"{titles[0]} is a percentage with no amount above it. {_LEAVE_OUT}")
 
 
 def only_adds(tree: Node) -> bool:

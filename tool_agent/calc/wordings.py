@@ -35,6 +35,7 @@ class Precedence(NamedTuple):
     then: int
     opens_line: bool = False  # It stands only at the start of a line, a bracket or a definition.
     may_follow_step: bool = False
+    inside: int = WHAT_IF  # The level of a slot that has more of the wording after it.
 
 
 def _from_the_left(level: int, after: int = 0, *, may_follow_step: bool = False) -> Precedence:
@@ -58,7 +59,8 @@ PRECEDENCES = {
     "step": Precedence(STEP, STEP, SUM, AFTER_STEP),
     "last step": Precedence(STEP, STEP, SUM, LINE),
     "bits": _from_the_left(BITS),
-    "sum": _from_the_left(SUM, may_follow_step=True),
+    # The noun of "+ 5% tip" does not close its slot as a bracket would.
+    "sum": _from_the_left(SUM, may_follow_step=True)._replace(inside=SUM + 1),
     "share": Precedence(SPAN, FACTOR, SHARE, SHARE),
     "span": Precedence(PRODUCT, SPAN, PRODUCT, SHARE),
     # People differ on how far a phrase reaches, on both sides.

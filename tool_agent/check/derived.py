@@ -14,7 +14,7 @@ from tool_agent.check.verdicts import WORKING, Verdict
 from tool_agent.prose.clauses import Label
 from tool_agent.prose.cues import Cues
 from tool_agent.prose.mentions import Mention
-from tool_agent.prose.unstated_sums import Term, one_step, worded_sum
+from tool_agent.prose.unstated_sums import StatedAmount, one_step, worded_sum
 from tool_agent.prose.working import Worked
 from tool_agent.reading.prose_times import Date
 
@@ -76,10 +76,10 @@ def _given(cues: Cues, labels: list[Label], evidence: Evidence) -> list[Fact]:
     return [fact for fact in found if fact.number and not (fact.origin.assumed or fact.is_aside)]
 
 
-def _term(fact: Fact, scale: Fraction) -> Term:
+def _term(fact: Fact, scale: Fraction) -> StatedAmount:
     """A cell of a table in millions is multiplied out if the figure is in millions too."""
     value = (fact.number or Fraction()) * (scale if scale in fact.scale.factors else 1)
-    return Term(value, fact.measures[0] if fact.measures else None, fact.label, fact.origin.is_data)
+    return StatedAmount(value, fact.measures[0] if fact.measures else None, fact.label, fact.origin.is_data)
 
 
 def _is_same_unit(one: Mention, other: Mention) -> bool:

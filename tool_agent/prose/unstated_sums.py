@@ -24,7 +24,7 @@ _COUNT = re.compile(r"(?<![\d.,$£€])\b(?:([2-9]|1\d)(?![\d.,:%/-])|(both|two|
 _Sums = Iterator[tuple[Fraction, str]]  # Each is a value and its working.
 
 
-class Term(NamedTuple):
+class StatedAmount(NamedTuple):
     """A figure that a sum may use."""
 
     value: Fraction
@@ -45,7 +45,7 @@ class Term(NamedTuple):
     def factor(self) -> Fraction:
         return self.value / 100 if self.is_percentage else self.value
 
-    def is_like(self, other: "Term") -> bool:
+    def is_like(self, other: "StatedAmount") -> bool:
         if self.measure and other.measure:
             return self.measure.is_same(other.measure)
         return self.measure is other.measure
@@ -65,7 +65,7 @@ def worded_sum(cues: Cues, verified: list[Cues], *, is_aside: bool) -> str:
     return next((working for value, working in sums if value == own.value), "")
 
 
-def one_step(cues: Cues, verified: list[Cues], given: list[Term]) -> str:
+def one_step(cues: Cues, verified: list[Cues], given: list[StatedAmount]) -> str:
     """A sum of two figures that gives this one, or "". `given` is from the question or from a table."""
     own, number = _term(cues), cues.mention.numbers[0]
     nearest = list(dict.fromkeys(map(_term, _nearest(cues, verified))))
@@ -79,17 +79,17 @@ def one_step(cues: Cues, verified: list[Cues], given: list[Term]) -> str:
     return ""
 
 
-def _term(cues: Cues) -> Term:
+def _term(cues: Cues) -> StatedAmount:
     numbers = cues.mention.numbers  # Percentage points are read both bare and as a percentage.
     value, _, measures = numbers[-1] if cues.next_word in ("percentage", "pp") else numbers[0]
-    return Term(value, measures[0] if measures else None, cues.written)
+    return StatedAmount(value, measures[0] if measures else None, cues.written)
 
 
 def _nearest(cues: Cues, others: list[Cues]) -> list[Cues]:
     return sorted(others, key=lambda other: abs(other.mention.start - cues.mention.start))
 
 
-def _totals(cues: Cues, terms: list[Term]) -> _Sums:
+def _totals(cues: Cues, terms: list[StatedAmount]) -> _Sums:
     """The total of any two terms, and of any run of them."""
     if cues.is_aggregate:
         runs = (terms[first:last] for first, last in combinations(range(len(terms) + 1), 2))
@@ -97,7 +97,7 @@ def _totals(cues: Cues, terms: list[Term]) -> _Sums:
             yield sum((term.value for term in group), Fraction()), " + ".join(term.text for term in group)
 
 
-def _differences(cues: Cues, terms: list[Term], totals: set[Term]) -> _Sums:
+def _differences(cues: Cues, terms: list[StatedAmount], totals: set[StatedAmount]) -> _Sums:
     """The other part of a total needs no word such as "left" or "more"."""
     is_said = cues.is_difference or _DIFFERENCE.search(cues.nearby)
     for low, high in combinations(sorted(terms, key=lambda term: term.value), 2):
@@ -105,14 +105,14 @@ def _differences(cues: Cues, terms: list[Term], totals: set[Term]) -> _Sums:
             yield high.value - low.value, f"{high.text} - {low.text}"
 
 
-def _complements(terms: list[Term]) -> _Sums:
+def _complements(terms: list[StatedAmount]) -> _Sums:
     """The 65% that 35% leaves, and the 1/3 that 2/3 leaves."""
     for term in terms:
         if 0 < term.factor < 1 and (term.is_percentage or "/" in term.text):
             yield term.value / term.factor - term.value, f"the rest after {term.text}"
 
 
-def _multiples(cues: Cues, terms: list[Term]) -> _Sums:
+def _multiples(cues: Cues, terms: list[StatedAmount]) -> _Sums:
     """Each term times each small count on the figure's line."""
     start = cues.mention.start
     before = cues.prose.lower[max(start - 100, 0) : start].rpartition("\n")[2]
@@ -123,7 +123,7 @@ def _multiples(cues: Cues, terms: list[Term]) -> _Sums:
             yield from ((count * term.value, f"{count} * {term.text}") for count in counts)
 
 
-def _steps(own: Term, terms: list[Term]) -> _Sums:
+def _steps(own: StatedAmount, terms: list[StatedAmount]) -> _Sums:
     """Every sum of two terms that can be in this figure's unit. A file's bare cells may be in any unit."""
     for a, b in permutations((term for term in terms if term.value and not term.is_incidental), 2):
         a_fits = a.is_like(own) or (a.is_cell and not (a.measure or own.is_percentage))
@@ -136,7 +136,7 @@ def _steps(own: Term, terms: list[Term]) -> _Sums:
         yield from _in_new_unit(own, a, b)
 
 
-def _in_new_unit(own: Term, a: Term, b: Term) -> _Sums:
+def _in_new_unit(own: StatedAmount, a: StatedAmount, b: StatedAmount) -> _Sums:
     """A share of one amount in another, or a product such as a speed times a time."""
     if own.is_percentage and a.is_like(b):
         yield 100 * a.value / b.value, f"{a.text} / {b.text}"

@@ -38,10 +38,14 @@ class Dates:
         found = {day: readings(_TWO_DAYS.sub(r"\1", day), months) for day in short}
         self._read = {written: days for written, days in found.items() if days}
         self.odd = [text for written, text in self._example.items() if written not in self._read]
-        self.orders = [order for order in ORDERS if all(order in days for days in self._read.values())]
+        self.orders = self._possible_orders()
+
+    def _possible_orders(self) -> list[str]:
+        orders = [order for order in ORDERS if all(order in days for days in self._read.values())]
         # 15.01.24 could be year first, but hardly if that scatters the dates over more years.
-        if "ymd" in self.orders[1:] and self._years("ymd") > self._years(self.orders[0]):
-            self.orders.remove("ymd")
+        if "ymd" in orders[1:] and self._years("ymd") > self._years(orders[0]):
+            orders.remove("ymd")
+        return orders
 
     @property
     def settled(self) -> str:

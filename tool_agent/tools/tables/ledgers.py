@@ -11,7 +11,7 @@ MIN_ROWS = 3  # Fewer whole numbers than this often add up to another by chance.
 LAST_ROWS = 4
 
 
-class Entry(NamedTuple):
+class LedgerRow(NamedTuple):
     """A row, with its number in the table. An empty cell's figure is 0."""
 
     number: int
@@ -19,7 +19,9 @@ class Entry(NamedTuple):
     figures: tuple[Any, ...]
 
 
-def find_summaries(entries: Sequence[Entry], *, is_whole: bool, is_dated: bool) -> Iterator[tuple[int, str]]:
+def find_summaries(
+    entries: Sequence[LedgerRow], *, is_whole: bool, is_dated: bool
+) -> Iterator[tuple[int, str]]:
     """The rows that may not be data, each with the reason. If not `is_whole`, only the ends are judged."""
     for end, has_moved in _restated_balances(entries) if is_dated else ():
         if not has_moved:
@@ -40,12 +42,12 @@ def find_summaries(entries: Sequence[Entry], *, is_whole: bool, is_dated: bool) 
             yield from ((entry.number, reason) for entry in test(entries, column))
 
 
-def first_deposits(entries: Sequence[Entry]) -> list[int]:
+def first_deposits(entries: Sequence[LedgerRow]) -> list[int]:
     """The end rows that bring the balance up from nothing. An opening balance may look just the same."""
     return [end.number for end, has_moved in _restated_balances(entries) if has_moved]
 
 
-def _restated_balances(entries: Sequence[Entry]) -> Iterator[tuple[Entry, bool]]:
+def _restated_balances(entries: Sequence[LedgerRow]) -> Iterator[tuple[LedgerRow, bool]]:
     """The end rows that have a running balance, and either no amount or that balance as their amount.
 
     Each comes with whether its amount may have moved the balance.
@@ -69,7 +71,7 @@ def _leads_on(one: Sequence[Any], other: Sequence[Any], balance: int) -> bool:
     return abs(one[balance] - other[balance]) in _amounts(one, balance) | _amounts(other, balance)
 
 
-def _repeated_summaries(entries: Sequence[Entry], column: int) -> Sequence[Entry]:
+def _repeated_summaries(entries: Sequence[LedgerRow], column: int) -> Sequence[LedgerRow]:
     """The rows with the same words that always hold the sum of the rows between them, or differ by it."""
     figures = [entry.figures[column] for entry in entries]
     above = [0, *accumulate(figures)]
@@ -87,7 +89,7 @@ def _repeated_summaries(entries: Sequence[Entry], column: int) -> Sequence[Entry
     return [entries[place] for place in found]
 
 
-def _heads_of_groups(entries: Sequence[Entry], column: int) -> Sequence[Entry]:
+def _heads_of_groups(entries: Sequence[LedgerRow], column: int) -> Sequence[LedgerRow]:
     """The first row of each group, if the whole table is groups whose first rows are the sums of the rest."""
     heads, left = [], 0
     sizes: list[int] = []
@@ -102,7 +104,7 @@ def _heads_of_groups(entries: Sequence[Entry], column: int) -> Sequence[Entry]:
     return heads if are_enough and not left else []
 
 
-def _turnovers(entries: Sequence[Entry], column: int) -> Sequence[Entry]:
+def _turnovers(entries: Sequence[LedgerRow], column: int) -> Sequence[LedgerRow]:
     """The last rows, from one that is the sum of the earlier rows with its sign, or with one of its words.
 
     The first row may be an opening balance, so the sum is also tried without it.

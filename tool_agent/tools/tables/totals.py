@@ -14,7 +14,7 @@ from statistics import median
 from tool_agent.tools.tables import labels
 from tool_agent.tools.tables.cells import find_unit, is_date, is_figure
 from tool_agent.tools.tables.header import FileRow, HeaderLayout, is_year
-from tool_agent.tools.tables.ledgers import Entry, find_summaries, first_deposits
+from tool_agent.tools.tables.ledgers import LedgerRow, find_summaries, first_deposits
 from tool_agent.tools.tables.saved_rows import SavedRows
 from tool_agent.tools.tables.source import UNSAVED
 from tool_agent.tools.tables.sums import SumMatch, Sums, are_beyond_chance
@@ -252,7 +252,7 @@ class _RowJudge:
     def find_unlabelled(self, sums: Sums, shape: _TableShape) -> None:
         """Find the subtotals and balances whose labels are not known, by their figures or their gaps."""
         rows = {n: s for n, s in self._suspects.items() if s.has_numbers and n not in self._found.left_out}
-        entries = [Entry(n, tuple(each.words), sums.own[n].totals) for n, each in rows.items()]
+        entries = [LedgerRow(n, tuple(each.words), sums.own[n].totals) for n, each in rows.items()]
         for number, reason in find_summaries(entries, is_whole=self._saved.is_small, is_dated=shape.is_dated):
             self._doubt(number, reason)
         for number in (
