@@ -8,7 +8,17 @@ from tool_agent.calc.echo import echo
 from tool_agent.calc.evaluate import answers
 from tool_agent.calc.lines import WHOLE_LINE, Line
 from tool_agent.calc.totals import only_adds
-from tool_agent.calc.tree import Equation, Literal, Mistake, Name, Node, Refused, is_applied, walk
+from tool_agent.calc.tree import (
+    Equation,
+    Literal,
+    Mistake,
+    Name,
+    Node,
+    Refused,
+    is_applied,
+    walk,
+    without_name,
+)
 from tool_agent.calc.work import Surroundings, Work
 from tool_agent.errors import Ambiguous
 from tool_agent.quantities.printing import equals
@@ -160,7 +170,7 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
 
 def _role_of(tree: Node, value: Value, uses: tuple[str, ...]) -> Role:
     """What the line is to a later `total`."""
-    if is_applied(tree.operands[1] if is_applied(tree, "define", "labelled") else tree, "add up"):
+    if is_applied(without_name(tree), "add up"):
         return "total"
     if is_applied(tree, "define", "set"):
         return "input"

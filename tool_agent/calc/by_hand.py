@@ -53,6 +53,12 @@ def settled(work: Work, amount: Amount, target: Unit | None = None) -> Amount:
     return amount
 
 
+def check_not_converted(amount: Amount, unit: Unit, ratio: Fraction) -> None:
+    """Refuses to convert a compound unit by a ratio that the line has applied, as in 36 km/h / 3.6 in m/s."""
+    if amount.factors and not unit.lone and ratio != 1 and is_near(amount.scaled_by, float(ratio)):
+        raise Ambiguous("the line's own numbers already make this conversion. Leave them out, or the unit")
+
+
 def in_ratio(work: Work, amounts: list[Amount]) -> list[Amount]:
     """Refuses readings in °C or °F among amounts that are about to be multiplied or divided together."""
     if reading := next(filter(is_relative, amounts), None):

@@ -5,7 +5,7 @@ from datetime import timedelta
 from fractions import Fraction
 
 from tool_agent.calc import timekeeping
-from tool_agent.calc.by_hand import IN_RADIANS, as_angle, is_near, powers_of_pi, settled
+from tool_agent.calc.by_hand import IN_RADIANS, as_angle, check_not_converted, powers_of_pi, settled
 from tool_agent.calc.expected_units import STEPPED, spoken
 from tool_agent.calc.pay_periods import check_hours, with_period_back
 from tool_agent.calc.tree import Operand, Several, Target
@@ -66,13 +66,7 @@ def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
     meanings[:] = [pair.target]
     if (pair.source.size.pi - pair.target.size.pi) * powers_of_pi(amount) > 0:
         raise Ambiguous("converting these units would apply pi a second time. Leave it out of the line")
-    if (
-        amount.factors
-        and not pair.source.lone
-        and pair.ratio != 1
-        and is_near(amount.scaled_by, float(pair.ratio))
-    ):
-        raise Ambiguous("the line's own numbers already make this conversion. Leave them out, or the unit")
+    check_not_converted(amount, pair.source, pair.ratio)
     amount = decide(amount, pair.source)
     check_hours(work, amount, pair.target.below)
     work.note_units(pair.source, pair.target)

@@ -12,6 +12,11 @@ _SMALL_WORDS = {
     "a", "an", "the", "of", "to", "in", "is", "at", "on", "for", "and", "i", "it", "if", "my",
 }  # fmt: skip
 _ALSO = {"Worksheets": "sheet"}  # Other words for a topic.
+# The words that ask for one form of a sheet, each with the meaning of that form's row.
+_SHEET_FORMS = {
+    **{word: word for word in ("define", "labelled", "add up", "set", "with", "from to", "each", "column")},
+    **dict.fromkeys(("what if", "what-if"), "with"),
+}
 
 
 class Example(NamedTuple):
@@ -51,11 +56,9 @@ def search(text: str) -> list[Example]:
 
     Those that show the words come first. A word of a sheet's own, such as "with", finds only that form.
     """
-    sheet_word = {"what if": "with", "what-if": "with"}.get(text.lower(), text.lower())
-    if forms := {
-        p.example for p in wordings() if p.topic == "Worksheets" and p.meaning == sheet_word != "function"
-    }:
-        return [e for e in examples() if f"{e.line} = {e.value}".replace("\n", " ;; ") in forms]
+    if form := _SHEET_FORMS.get(text.lower()):
+        rows = {wording.example for wording in wordings() if wording.meaning == form}
+        return [e for e in examples() if f"{e.line} = {e.value}".replace("\n", " ;; ") in rows]
     wanted = _words(text) or {text.lower()}
     found = [e for e in examples() if all(any(word.startswith(w) for word in e.words) for w in wanted)]
     return sorted(found, key=lambda example: not all(word in example.line.lower() for word in wanted))

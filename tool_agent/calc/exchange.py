@@ -55,8 +55,11 @@ def _check_direction(work: Work, rate: Amount) -> None:
     """Refuses 150 USD/JPY. That is dollars per yen as a unit, but dealers write it for yen per dollar."""
     above, below = (work.around.usual_worth(side.name()) for side in (rate.unit.above, rate.unit.below))
     if above and below and _times_off(rate.figure, below, above) < _times_off(rate.figure, above, below):
-        ways = rate, Amount(rate.number, rate.unit.inverse)
-        raise Ambiguous(f"the rate could be {' or '.join(map(show_written, ways))}. Write it as one of those")
+        raise _either_way([rate, Amount(rate.number, rate.unit.inverse)])
+
+
+def _either_way(rates: list[Amount]) -> Ambiguous:
+    return Ambiguous(f"the rate could be {' or '.join(map(show_written, rates))}. Write it as one of those")
 
 
 class _OwnRate:
@@ -98,9 +101,7 @@ class _OwnRate:
                 fitting = [as_written == 1, turned == 1]
         if number == 1 or fitting.count(True) == 1:
             return rates[not fitting[0]]
-        raise Ambiguous(
-            f"the rate could be {' or '.join(map(show_written, rates))}. Write it as one of those"
-        )
+        raise _either_way(rates)
 
 
 def _times_off(rate: Fraction, above: Fraction | None, below: Fraction | None) -> Fraction:

@@ -103,13 +103,10 @@ def _named_for_dimension(amount: Amount, written: list[Unit]) -> Unit | None:
 def _is_usual(unit: Unit) -> bool:
     """Whether people leave it as it is: a rate, a torque, a force on an area, or a power of one unit."""
     above, below = unit.above, unit.below
+    if unit.lone:
+        return unit.size.factor > 3600
     if len(unit.terms) == 1:
-        is_per_long_time = below.kind == "time" and below.size.factor > 1
-        return (
-            unit.size.factor > 3600
-            if unit.lone
-            else is_per_long_time or below.kind not in ("time", "frequency")
-        )
+        return below.size.factor > 1 if below.kind == "time" else below.kind != "frequency"
     if unit.has("force"):
         return all(term.unit.kind in ("force", "length", "area") for term in unit.terms)
     if above.kind in ("energy", "charge", "inductance") and below == named("second"):

@@ -1,5 +1,6 @@
 """What the operators do with amounts: above all with percentages, angles and temperatures."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -230,20 +231,19 @@ def _electrical(one: Amount, other: Amount) -> Amount:
     """Reads F as farads, C as coulombs and H as henries when the other amount is electrical."""
     if (one.unit.kind != "temperature" and one.unit.typed != "H") or other.unit.has("temperature"):
         return one
-    units = (
-        unit
-        for unit in meanings_of(one)
-        if "ampere" in dict(unit.dimension).keys() & dict(other.unit.dimension)
-    )
-    return decide(one, unit) if (unit := next(units, None)) else one
+    return _in_meaning(one, lambda unit: "ampere" in dict(unit.dimension).keys() & dict(other.unit.dimension))
 
 
 def _as_torque(one: Amount, other: Amount) -> Amount:
     """Reads the pounds of lb-ft as a force when the other amount is a turning speed."""
     if other.unit.above.kind != "angle" and other.unit.kind != "rotation speed":
         return one
-    units = (unit for unit in meanings_of(one) if unit.dimension == named("joule").dimension)
-    return decide(one, unit) if (unit := next(units, None)) else one
+    return _in_meaning(one, lambda unit: unit.dimension == named("joule").dimension)
+
+
+def _in_meaning(amount: Amount, fits: Callable[[Unit], bool]) -> Amount:
+    """The amount in the first meaning of its unit that fits, or as it was if none does."""
+    return decide(amount, unit) if (unit := next(filter(fits, meanings_of(amount)), None)) else amount
 
 
 def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:

@@ -45,7 +45,8 @@ def _check_unit(name: str, old: Value, new: Value) -> None:
     """Refuses a bare number in place of a measure or a percentage, as in `set term to 30`."""
     if not (isinstance(old, Amount) and isinstance(new, Amount)) or new.unit or not new.figure:
         return
-    if abs(new.figure) >= 1 if old.is_percentage else old.unit and old.unit.kind not in ("money", "thing"):
+    is_measure = old.unit and not old.is_percentage and old.unit.kind not in ("money", "thing")
+    if is_measure or (old.is_percentage and abs(new.figure) >= 1):  # 0.06 is a fair way to write 6%.
         raise ToolError(f"{name} is {show(old)}, so give the new value a unit too")
 
 

@@ -1,6 +1,5 @@
 """A worksheet: lines, the names that they give, and their values."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
@@ -30,8 +29,6 @@ MAX_CHARACTERS = 40_000
 MAX_SEARCHES = 40
 UNSETTLED = "The digits cannot be made certain. Simplify it, or use less extreme numbers."
 
-_Reading = Callable[[str, Surroundings, str], Line]  # Its last argument is what an error begins with.
-
 
 class Worksheet(NamedTuple):
     """The answers to its lines, and all that it adds to the sheet or revises there."""
@@ -52,21 +49,14 @@ def work_out(text: str, around: Surroundings, *, advises: bool = True, read: Lin
             f"The worksheet is too long. The limit is {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters."
         )
     skipped, reals = text[: text.find(text.strip())].count("\n"), Reals()
-
-    def reading(written: str, around: Surroundings, lead: str) -> Line:
-        try:
-            return read if read and not lines[1:] else read_line(written, around)
-        except Unknown as failure:
-            raise (explain(failure, written, lead) if advises else failure) from None
-
     for reals.bits in PRECISIONS:
         with suppress(Unsettled):
-            return _in_turn(lines, skipped + 1, around, reals, reading)
+            return _in_turn(lines, skipped + 1, around, reals, advises, None if lines[1:] else read)
     raise ToolError(UNSETTLED)
 
 
 def _in_turn(
-    lines: list[str], first: int, around: Surroundings, reals: Reals, reading: _Reading
+    lines: list[str], first: int, around: Surroundings, reals: Reals, advises: bool, read: Line | None
 ) -> Worksheet:
     """Works out the lines in order. A worksheet of several lines starts a block of its own, for `total`."""
     done, is_long, searches = Worksheet([], []), bool(lines[1:]), 0
@@ -79,7 +69,7 @@ def _in_turn(
         if text.startswith("#") or (is_long and not text):
             added = [SheetLine(key, text, "break")]
         else:
-            answer = _answer(written, around, reals, number if is_long else 0, reading)
+            answer = _answer(written, around, reals, number if is_long else 0, advises, read)
             is_kept = is_long and not answer.lines
             added = [*answer.lines] or [SheetLine(key, text, answer.role, answer.quantities[-1], is_kept)]
             done.answers.append(answer)
@@ -135,9 +125,14 @@ def explain(failure: Unknown, written: str, lead: str = "") -> Unknown:
     return Unknown(f"{lead}{failure}{nearest(written)}")
 
 
-def _answer(written: str, around: Surroundings, reals: Reals, number: int, reading: _Reading) -> Answer:
+def _answer(
+    written: str, around: Surroundings, reals: Reals, number: int, advises: bool, read: Line | None
+) -> Answer:
     lead = f"Line {number}: " if number else ""
-    line = reading(written, around, lead)
+    try:
+        line = read or read_line(written, around)
+    except Unknown as failure:
+        raise (explain(failure, written, lead) if advises else failure) from None
     try:
         answer = answer_to_line(line, around, reals, number)
         if is_applied(line.trees[0], "set"):

@@ -158,6 +158,11 @@ def is_applied(node: Node, *names: str) -> TypeGuard[Apply]:
     return isinstance(node, Apply) and node.name in names
 
 
+def without_name(tree: Node) -> Node:
+    """The working of a line that has a name or a label. Any other line is its own working."""
+    return tree.operands[1] if is_applied(tree, "define", "labelled") else tree
+
+
 def written_amount(node: Node) -> Amount | None:
     return node.value if isinstance(node, Literal) and isinstance(node.value, Amount) else None
 

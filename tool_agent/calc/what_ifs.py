@@ -5,10 +5,9 @@ from contextlib import suppress
 from functools import reduce
 
 from tool_agent.calc.echo import echo
+from tool_agent.calc.expanding import CannotExpand, only_tree, with_trees
 from tool_agent.calc.lines import Line, read_line
-from tool_agent.calc.own_functions import WORK_A_READING
 from tool_agent.calc.tree import (
-    EITHER,
     Apply,
     Equation,
     Literal,
@@ -17,17 +16,17 @@ from tool_agent.calc.tree import (
     Node,
     Operand,
     apply,
-    fold,
     is_applied,
     kind_of,
     walk,
+    without_name,
 )
 from tool_agent.calc.work import Surroundings, Work, describe
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.reals import MAX_WORK
 from tool_agent.quantities.sheet import SheetLine, defining, sources
-from tool_agent.quantities.values import Columns, Formula, Items, Value
+from tool_agent.quantities.values import Columns, Items, Value
 
 WORK_A_LINE = 100
 
@@ -79,9 +78,8 @@ class Replay:
                 addends = (trees[source] for source in uses.values())
                 trees[at] = reduce(lambda a, b: Apply("+", (a, b), -1), addends)
             else:
-                tree = _only_tree(read_line(line.text, self._around(work, self._lines, at)))
-                working = tree.operands[1] if is_applied(tree, "define", "labelled") else tree
-                trees[at] = _with_trees(work, working, {name: trees[source] for name, source in uses.items()})
+                working = without_name(only_tree(read_line(line.text, self._around(work, self._lines, at))))
+                trees[at] = with_trees(work, working, {name: trees[source] for name, source in uses.items()})
         return trees
 
     def _around(self, work: Work, lines: Sequence[SheetLine], at: int) -> Surroundings:
@@ -89,43 +87,6 @@ class Replay:
         uses = self._between[at]
         names = {name: quantity for name, source in uses.items() if (quantity := lines[source].quantity)}
         return work.around._replace(names=names, lines=lines[:at], depth=0)
-
-
-class _CannotExpand(Exception):
-    """A line has several readings, or a form that needs the names themselves."""
-
-
-def _with_trees(work: Work, tree: Node, named: Mapping[str, Node]) -> Node:
-    """The tree with other trees in place of its names, and each function's body in place of its call."""
-
-    def replaced(node: Node, operands: list[Node]) -> Node:
-        if is_applied(node, "with", "solve", "add up"):
-            raise _CannotExpand
-        if is_applied(node, "own function"):
-            return _body(work, *operands)
-        if isinstance(node, Apply):
-            return node._replace(operands=tuple(operands))
-        return named.get(node.name, node) if isinstance(node, Name) else node
-
-    return fold(tree, replaced)
-
-
-def _body(work: Work, function: Node, *arguments: Node) -> Node:
-    formula = function[0]
-    if not isinstance(formula, Formula) or len(arguments) != len(formula.parameters):
-        raise _CannotExpand
-    work.reals.spend(WORK_A_READING)
-    names, own = formula.captured or {}, dict.fromkeys(formula.parameters, EITHER)
-    named: dict[str, Node] = {name: Literal(each.value, -1, "") for name, each in names.items()}
-    # A function that calls itself cannot be read here, since its own name is missing.
-    tree = _only_tree(read_line(formula.body, work.around._replace(names=names), own=own))
-    return _with_trees(work, tree, named | dict(zip(formula.parameters, arguments, strict=True)))
-
-
-def _only_tree(line: Line) -> Node:
-    if line.trees[1:]:
-        raise _CannotExpand
-    return line.trees[0]
 
 
 class _WhatIf:
@@ -163,7 +124,7 @@ class _WhatIf:
     def expanded(self, work: Work, unknown: Name) -> Node:
         """The tree with each name replaced by its working, down to the one input, which is the unknown."""
         trees = self.replay.workings(work, dict.fromkeys(self._inputs.values(), unknown))
-        return _with_trees(work, self._tree, {name: trees[at] for name, at in self._used.items()})
+        return with_trees(work, self._tree, {name: trees[at] for name, at in self._used.items()})
 
 
 def names_in(tree: Node) -> list[str]:
@@ -212,18 +173,20 @@ def solve(work: Work, written: Node) -> Operand:
     equation = written[0]
     assert isinstance(equation, Equation)
     unknown, sides = equation.unknown, [equation.left, equation.right]
-    problems, own = [_WhatIf(work, side, [unknown]) for side in sides], Name(unknown, -1, is_own=True)
-    if _line_of(work, unknown) is not None and all(problem.unused for problem in problems):
-        raise ToolError(f"neither side uses {unknown!r}")
+    is_named = _line_of(work, unknown) is not None
     has_calls = any(is_applied(node, "own function") for side in sides for node in walk(side))
+    problems = [_WhatIf(work, side, [unknown]) for side in sides] if is_named or has_calls else []
+    if is_named and all(problem.unused for problem in problems):
+        raise ToolError(f"neither side uses {unknown!r}")
     if not has_calls and all(problem.is_direct for problem in problems):
         return equations.solve(work, equation)
+    own = Name(unknown, -1, is_own=True)
     for n, problem in enumerate(problems):
         if not problem.is_direct:
             held = Literal(problem, -1, unknown)  # type: ignore[arg-type]
             sides[n] = apply("through the sheet", [held, own], written.place)
     expanded = None
-    with suppress(_CannotExpand, ToolError):
+    with suppress(CannotExpand, ToolError):
         left, right = (problem.expanded(work, own) for problem in problems)
         expanded = Equation(left, right, unknown)
     return equations.solve(work, Equation(sides[0], sides[1], unknown), expanded)
