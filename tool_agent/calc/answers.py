@@ -26,7 +26,6 @@ from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.reals import ZERO_PLACES, Reals
 from tool_agent.quantities.sheet import Role, SheetLine, addends
 from tool_agent.quantities.values import Amount, Day, Formula, Items, Moment, Value
-from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.regions import Region
 from tool_agent.reading.units.measures import at_home
 
@@ -226,6 +225,6 @@ def _sources(tree: Node, work: Work) -> tuple[tuple[Value, ...], tuple[str, ...]
 
 
 def _plain(value: Value) -> Value:
-    if isinstance(value, Undecided):
+    if isinstance(value, Amount) and value.meanings:
         return Amount(value.number, value.meanings[0])
     return Day(value.date) if isinstance(value, Day) else value

@@ -1,7 +1,6 @@
 """Conversions that a line makes by multiplying, as in 1.2 rad * 180 / pi, and that must not be made twice."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
@@ -69,7 +68,7 @@ def in_ratio(work: Work, amounts: list[Amount]) -> list[Amount]:
 def as_angle(amount: Amount) -> Amount:
     """Gives an angle's unit to the plain number that a function such as asin returned."""
     unit = None if amount.unit else next((mark for mark in amount.marks if mark in (RADIAN, DEGREE)), None)
-    return replace(amount, unit=named(unit), marks=()) if unit else amount
+    return amount._replace(unit=named(unit), marks=()) if unit else amount
 
 
 def powers_of_pi(amount: Amount) -> int:

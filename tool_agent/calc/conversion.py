@@ -44,7 +44,7 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
     if is_bare_clock(value) and is_duration and target.meanings[0].size.factor < 60:
         raise Ambiguous("the time could count hours or minutes. Write it as 1:30 min or 1:30 hours")
     result = to_unit(work, value, target.meanings)
-    return replace(result, steps=target.steps, marks=(STEPPED,)) if target.steps else spoken(result)
+    return result._replace(steps=target.steps, marks=(STEPPED,)) if target.steps else spoken(result)
 
 
 def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
@@ -122,7 +122,7 @@ def _by_density(work: Work, amount: Amount, targets: list[Unit]) -> Amount | Non
     work.note_units(source, target)
     work.notes.append(f"Approximate: {amount.substance} is taken as {show_written(density)} ({SOURCE}).")
     result = work.arithmetic.rescale(operate(decide(amount, source), density), target)
-    return replace(result, substance=amount.substance)
+    return result._replace(substance=amount.substance)
 
 
 def _in_other_measures(work: Work, amount: Amount, target: Unit) -> None:
@@ -158,12 +158,12 @@ def _in_notation(work: Work, value: Operand, notation: str) -> Operand:
         return Amount(Fraction(int(timekeeping.moment_of(work, value).at.timestamp())))
     amount = work.amount(value)
     if notation == "clock":
-        return replace(to_unit(work, amount, [named("hour")]), style="clock")
+        return to_unit(work, amount, [named("hour")])._replace(style="clock")
     if notation in ("decimal", "fraction"):
         amount = amount if amount.unit.dimension else Amount(work.number(amount), is_rough=amount.is_rough)
         if notation == "fraction" and not amount.is_exact:
             raise ToolError("this has no exact fraction")
-        return replace(amount, style="fraction" if notation == "fraction" else "", steps=())
+        return amount._replace(style="fraction" if notation == "fraction" else "", steps=())
     number = work.whole(amount)
     if notation == "roman" and not 0 < number <= MAX_ROMAN:
         raise ToolError(f"Roman numerals run from 1 to {MAX_ROMAN}")

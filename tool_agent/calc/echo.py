@@ -18,7 +18,6 @@ from tool_agent.calc.tree import (
 from tool_agent.calc.work import Work, meanings_of
 from tool_agent.quantities.printing import show, show_written
 from tool_agent.quantities.values import Amount, Value
-from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.zones import find_zone
 
@@ -110,15 +109,11 @@ def _literal(node: Literal, work: Work) -> _Echo:
         return _Echo(
             show(value) if isinstance(value, Value) else value if isinstance(value, str) else node.text
         )
-    if isinstance(value, Undecided) and node.text and id(node) not in work.read:  # It was never worked out.
+    if value.meanings and node.text and id(node) not in work.read:  # It was never worked out.
         return _Echo(node.text, _SIGN)
     if not value.unit and node.text:
         return _number(node.text)
-    amount = (
-        Amount(value.number, value.meanings[0], substance=value.substance)
-        if isinstance(value, Undecided)
-        else value
-    )
+    amount = Amount(value.number, value.meanings[0], substance=value.substance) if value.meanings else value
     return _Echo(show_written(amount), _ATOM if amount.is_percentage else _SIGN)
 
 

@@ -2,7 +2,6 @@
 
 from collections import ChainMap, Counter
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
@@ -123,7 +122,7 @@ class _Problem:
         """The roots that satisfy the equation itself. This drops one that would divide by zero."""
         found = []
         for root in roots:
-            sides = self.at(replace(like, number=root), reals := Reals(), is_noted=True)
+            sides = self.at(like._replace(number=root), reals := Reals(), is_noted=True)
             gap = reals.subtract(*sides) if sides else ONE
             # A root that is not exact is an interval, and zero then lies within the gap.
             found += [Amount(root, like.unit)] * (gap == 0 if isinstance(gap, Fraction) else gap.sign is None)
@@ -174,7 +173,7 @@ def solve(work: Work, equation: Operand, expanded: Equation | None = None) -> Op
         work.notes.append(SEARCHED)
         solutions = problem.holding(like, _search(problem, like))
     if not solutions:
-        if problem.failure and not any(problem.at(replace(like, number=x), Reals()) for x in _GRID[::6]):
+        if problem.failure and not any(problem.at(like._replace(number=x), Reals()) for x in _GRID[::6]):
             raise problem.failure
         raise ToolError(
             "there is no solution among the real numbers" if is_proven else "no solution was found"
@@ -265,7 +264,7 @@ def _search(problem: _Problem, like: Amount) -> list[Real]:
 
     def gap(x: Fraction) -> Fraction | None:
         nonlocal left
-        sides = problem.at(replace(like, number=x), reals := Reals(longest_exact=2000))
+        sides = problem.at(like._replace(number=x), reals := Reals(longest_exact=2000))
         if (left := left - reals.work - 100) < 0:
             raise ToolError("this equation is too much work to search. Simplify it")
         figures = [Amount(side).figure for side in sides or ()]

@@ -1,7 +1,6 @@
 """Works out the value of a tree."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -31,7 +30,6 @@ from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.reals import Unsettled
 from tool_agent.quantities.values import Amount, Clock, Day, Items, Moment, Value
-from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.dates import notes_on_order
 from tool_agent.reading.times import WrittenTime
 
@@ -136,8 +134,8 @@ def _literal(work: Work, value: Operand | WrittenTime) -> Operand:
     """The value of a literal. Lists of a unit's meanings are copied, since working out narrows them."""
     if isinstance(value, Amount) and isinstance(value.number, Fraction):
         work.reals.spend_on(value.number, weight=1 / 6)
-    if isinstance(value, Undecided):
-        return Undecided(value.number, value.unit, substance=value.substance, meanings=list(value.meanings))
+    if isinstance(value, Amount) and value.meanings:
+        return Amount(value.number, value.unit, substance=value.substance, meanings=list(value.meanings))
     if isinstance(value, Target):
         return Target(list(value.meanings), *value[1:])
     if isinstance(value, Holiday):
@@ -219,4 +217,4 @@ def _final(work: Work, value: Operand, tree: Node | None) -> Value:
     number = work.reals.settled(amount.number)
     is_rough = amount.is_rough or (work.reals.assumed_zero and isinstance(number, Fraction))
     is_as_it_was = number is amount.number and is_rough == amount.is_rough
-    return amount if is_as_it_was else replace(amount, number=number, is_rough=is_rough)
+    return amount if is_as_it_was else amount._replace(number=number, is_rough=is_rough)

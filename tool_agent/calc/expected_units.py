@@ -1,6 +1,5 @@
 """Chooses the unit of a result when the line names none."""
 
-from dataclasses import replace
 
 from tool_agent.calc.by_hand import powers_of_pi, settled
 from tool_agent.calc.operators import DERIVED
@@ -31,7 +30,7 @@ def spoken(amount: Amount) -> Amount:
     if unit and unit.name in _SPOKEN and not amount.steps and amount.style != "clock":
         smaller, bound = _SPOKEN[unit.name]
         if 1 < amount.figure < bound and amount.figure.denominator > 1:
-            return replace(amount, steps=(unit, named(smaller).terms[0].unit), marks=(SPOKEN,))
+            return amount._replace(steps=(unit, named(smaller).terms[0].unit), marks=(SPOKEN,))
     return amount
 
 
@@ -39,12 +38,11 @@ def expected(work: Work, amount: Amount, written: list[Unit]) -> Amount:
     """The amount in the unit that a person would expect, given the units that the line was written in."""
     amount = settled(work, amount)
     if DERIVED in amount.marks:
-        amount = replace(amount, marks=())
+        amount = amount._replace(marks=())
     unit, rescale = amount.unit, work.arithmetic.rescale
     if amount.steps and unit.lone and amount.start is None:
         ladder = [Unit.of(step) for step in reversed(amount.steps) if step.name != "day" or unit.lone == step]
-        return replace(
-            rescale(amount, _fitting(amount, ladder)),
+        return rescale(amount, _fitting(amount, ladder))._replace(
             steps=amount.steps,
             parts=amount.parts,
             marks=amount.marks,
@@ -52,7 +50,7 @@ def expected(work: Work, amount: Amount, written: list[Unit]) -> Amount:
     if unit in written or unit.has("money") or amount.style == "clock" or amount.start:
         is_long = unit.name() == "minutes" and abs(amount.figure) >= 120 and amount.style != "clock"
         return (
-            replace(amount, steps=(named("hour").terms[0].unit, unit.terms[0].unit), marks=(SPOKEN,))
+            amount._replace(steps=(named("hour").terms[0].unit, unit.terms[0].unit), marks=(SPOKEN,))
             if is_long
             else spoken(amount)
         )

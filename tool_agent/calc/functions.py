@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from importlib import import_module
@@ -13,7 +12,6 @@ from tool_agent.calc.tree import Operand, kind_of, kind_of_unit
 from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Mismatch
 from tool_agent.quantities.values import Amount
-from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.vocabulary import named
 
@@ -51,7 +49,7 @@ def _in_unit(name: str) -> Callable[[Work, Operand], Amount]:
         amount = work.amount(value)
         if amount.unit:
             raise Mismatch("this already has a unit")
-        return replace(amount, unit=named(name))
+        return amount._replace(unit=named(name))
 
     return apply
 
@@ -64,7 +62,7 @@ def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
         return operators.multiply(work, value, one)
     assert isinstance(one, Amount)
     # It is a plain amount and no product, so that (20 + 5) °C is a temperature.
-    return replace(work.arithmetic.scale(one, factor.number, factor.is_rough), factors=())
+    return work.arithmetic.scale(one, factor.number, factor.is_rough)._replace(factors=())
 
 
 def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
@@ -77,7 +75,7 @@ def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
 
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
     """Checks that a value suits its slot, where its kind could not be told before it was worked out."""
-    amounts = value.meanings if isinstance(value, Undecided) else []
+    amounts = value.meanings or [] if isinstance(value, Amount) else []
     if kind_of(value) not in kinds.split(", ") and not any(kind_of_unit(unit) in kinds for unit in amounts):
         raise Mismatch(f"a {kinds.partition(',')[0]} belongs here, not {describe(value)}")
     return value

@@ -1,7 +1,6 @@
 """A rate of interest: its period, its convention, and what a sum grows by at that rate."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -49,7 +48,7 @@ def interest(work: Work, value: Operand, money: Unit = PLAIN, usual: Operand = "
     rate, country = _rate(work, value), work.around.region.country
     period, currency = period_of(rate), money.above.name()
     own = per_year(period)
-    yearly = work.reals.multiply(work.number(replace(rate, unit=rate.unit.above)), own)
+    yearly = work.reals.multiply(work.number(rate._replace(unit=rate.unit.above)), own)
     often, why = next((word for word in rate.marks if word in HOW_OFTEN), ""), ""
     if not often and own != 1:
         name = period.name(plural=False)
@@ -77,7 +76,7 @@ def with_convention(word: str, work: Work, value: Operand) -> Amount:
     rate = _rate(work, value)
     if word == APR and per_year(period_of(rate)) != 1:
         raise Mismatch("an APR is a rate for a year")
-    return replace(rate, marks=tuple(sorted({*rate.marks, word})))
+    return rate._replace(marks=tuple(sorted({*rate.marks, word})))
 
 
 def compounded(work: Work, value: Operand, often: Operand = "") -> Amount:

@@ -12,10 +12,10 @@ from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.reals import MAX_BITS, ONE, TOO_LARGE
-from tool_agent.quantities.temperatures import Blend, as_difference, is_relative
+from tool_agent.quantities.temperatures import as_difference, is_relative
 from tool_agent.quantities.units import PLAIN, Term, Unit
 from tool_agent.quantities.values import Amount
-from tool_agent.reading.amounts import Undecided, is_bare_clock, may_be_time
+from tool_agent.reading.amounts import is_bare_clock, may_be_time
 from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named
 
@@ -59,8 +59,8 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
         work.remarks += ["for the time from one to the other, write 'to' between them"] * (
             a.figure < b.figure
         )
-        a = replace(a, unit=replace(a.unit, typed=""))
-    if a.unit.kind == b.unit.kind == "temperature" or isinstance(a, Blend) or isinstance(b, Blend):
+        a = a._replace(unit=replace(a.unit, typed=""))
+    if a.unit.kind == b.unit.kind == "temperature" or a.blend or b.blend:
         return temperatures(work).add(a, b, minus)
     total = arithmetic.add(a, arithmetic.negate(b) if minus else b)
     # Angles add up to an angle, and so do an angle and a multiple of π.
@@ -69,7 +69,7 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
         for x in (a, b)
         if x.marks or (isinstance(x.number, Fraction) and DEGREE not in a.marks + b.marks)
     }
-    return replace(total, marks=marks.pop()) if not total.unit and len(marks) == 1 else total
+    return total._replace(marks=marks.pop()) if not total.unit and len(marks) == 1 else total
 
 
 def _with_scaled(work: Work, a: Amount, b: Amount, minus: bool) -> tuple[Amount, Amount]:
@@ -169,7 +169,7 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         work.note_units(*(Unit(tuple(t for t in x.unit.terms if t.unit.name not in shared)) for x in (a, b)))
     result = _sensible(work, result)
     return (
-        replace(result, marks=(DERIVED, *{TURNING} & {*result.marks, *a.marks, *b.marks}))
+        result._replace(marks=(DERIVED, *{TURNING} & {*result.marks, *a.marks, *b.marks}))
         if result.unit
         else result
     )
@@ -207,7 +207,7 @@ def _product(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
 def _as_paid_days(days: Amount, rate: Amount) -> Amount:
     """Working days count as days when they are multiplied by a daily rate."""
     is_paid = days.unit.above.kind == "working time" and rate.unit.below == named("day")
-    return replace(days, unit=named("day").times(days.unit.below.inverse)) if is_paid else days
+    return days._replace(unit=named("day").times(days.unit.below.inverse)) if is_paid else days
 
 
 def _turning_power(work: Work, result: Amount, speed: Amount, *, is_torque: bool) -> Amount:
@@ -215,7 +215,7 @@ def _turning_power(work: Work, result: Amount, speed: Amount, *, is_torque: bool
     unit = named("newton").times(named("metre")) if is_torque else result.unit
     is_converted = speed.unit.size.pi or speed.unit.below != named("second")
     marks = (TURNING,) if is_converted else ()
-    return replace(work.arithmetic.rescale(result, unit), marks=marks, factors=result.factors + speed.factors)
+    return work.arithmetic.rescale(result, unit)._replace(marks=marks, factors=result.factors + speed.factors)
 
 
 def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
@@ -260,7 +260,7 @@ def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     if a.is_percentage and divide == b.is_percentage:
         a = Amount(work.number(a), is_rough=a.is_rough, marks=() if divide else (SCALED,))
     if b.marks and not a.unit:
-        a = replace(a, marks=(), factors=())
+        a = a._replace(marks=(), factors=())
     scaled = work.arithmetic.scale(a, factor, b.is_rough)
     if a.unit.below.kind == "time" and not (b.unit or b.marks):
         return without_period(work, scaled, Amount(factor).figure)
@@ -275,7 +275,7 @@ def _sensible(work: Work, amount: Amount) -> Amount:
         amount = work.arithmetic.rescale(amount, Unit(kept))
     if len(amount.unit.above.terms) > 1 and amount.unit.has("thing"):
         kept = tuple(term for term in amount.unit.terms if term.unit.kind != "thing" or term.power < 0)
-        amount = replace(amount, unit=Unit(kept)) if Unit(kept).above else amount
+        amount = amount._replace(unit=Unit(kept)) if Unit(kept).above else amount
     if any(term.unit.kind == "money" and term.power > 1 for term in amount.unit.terms):
         raise Mismatch("money times money means nothing. Leave the currency off one of them")
     return amount
@@ -302,7 +302,7 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
         return multiply(work, a, b)
     if b.unit.kind == "money" and a.unit.name(plural=False) in _PRICED_BY:
         work.remarks.append(f"the price is taken as per {a.unit.name(plural=False)}")
-        return multiply(work, a, replace(b, unit=b.unit.times(a.unit.inverse)))
+        return multiply(work, a, b._replace(unit=b.unit.times(a.unit.inverse)))
     is_worked = a.unit.kind == "working time" and b.unit.below == named("day")
     if is_worked or _shares(a.unit.above, b.unit.below) or _shares(a.unit.below, b.unit.above):
         return multiply(work, a, b)
@@ -374,11 +374,13 @@ def power(work: Work, base: Operand, exponent: Operand) -> Amount:
             )
             a = work.arithmetic.rescale(a, Unit(tuple(terms)))
     result = work.arithmetic.power(a, times)
-    return replace(as_difference(result) if is_relative(result) and times != 1 else result, marks=(DERIVED,))
+    return (as_difference(result) if is_relative(result) and times != 1 else result)._replace(
+        marks=(DERIVED,)
+    )
 
 
 def negate(work: Work, value: Operand) -> Amount:
-    amount = value if isinstance(value, Undecided) else work.amount(value)
+    amount = value if isinstance(value, Amount) else work.amount(value)
     return work.arithmetic.negate(Amount(amount.number) if isinstance(amount, Growth) else amount)
 
 

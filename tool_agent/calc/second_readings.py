@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date, timedelta
 from fractions import Fraction
 from typing import NamedTuple
@@ -210,7 +209,7 @@ def _power(source: Source, node: Apply, base: Node, right: Node) -> list[Node]:
 
 def _with_ending_outside(node: Apply, left: Node, right: _Written) -> Node:
     digits = Literal(Amount(right.digits), right.literal.place, "")
-    ending = Literal(replace(right.amount, number=right.scale), -1, "")
+    ending = Literal(right.amount._replace(number=right.scale), -1, "")
     return apply(
         "unit" if right.amount.unit else "*", [node._replace(operands=(left, digits)), ending], node.place
     )

@@ -38,7 +38,7 @@ from tool_agent.calc.tree import (
     written_amount,
 )
 from tool_agent.quantities.values import Amount
-from tool_agent.reading.amounts import Undecided, undecided
+from tool_agent.reading.amounts import undecided
 from tool_agent.reading.numbers import scan_fraction
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.units.vocabulary import named
@@ -75,7 +75,7 @@ def _of_kind(*kinds: str, binds: str = "", test: Callable[[Node], object] = bool
     """
 
     def fit(source: Source, node: Node, start: int, end: int) -> list[Node]:
-        if isinstance(node, Literal) and isinstance(amount := node.value, Undecided) and amount.meanings[1:]:
+        if isinstance(node, Literal) and (amount := written_amount(node)) and amount.meanings:
             fitting = [unit for unit in amount.meanings if kind_of_unit(unit) in kinds]
             is_same = len(fitting) in (0, len(amount.meanings))
             node = node if is_same else node._replace(value=undecided(amount.figure, fitting))

@@ -1,6 +1,5 @@
 """What the language does with days, times of day, moments and zones."""
 
-from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -233,7 +232,7 @@ def gap(work: Work, ahead: Operand, of: Operand, day: Operand | None = None) -> 
         _noted(work, at.astimezone(zone.tz), zone).at.utcoffset() or timedelta() for zone in (ahead, of)
     ]
     hours = Amount(seconds_in(offsets[0] - offsets[1]) / 3600, named("hour"))
-    size = show(replace(hours, number=abs(hours.figure)))
+    size = show(hours._replace(number=abs(hours.figure)))
     relation = f"{size} {'ahead of' if hours.figure > 0 else 'behind'}" if hours.figure else "level with"
     work.notes.insert(0, f"On {show(Day(at.date()))}, {ahead.label} is {relation} {of.label}.")
     return hours

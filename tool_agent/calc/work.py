@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import date, datetime
 from fractions import Fraction
 from functools import cached_property
@@ -17,7 +16,6 @@ from tool_agent.quantities.reals import Real, Reals
 from tool_agent.quantities.sheet import SheetLine
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount, Formula, Value, Zone
-from tool_agent.reading.amounts import Undecided
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.pairing import choose_alone, choose_pair
@@ -142,11 +140,9 @@ class Work:
 
     def amount(self, value: Operand) -> Amount:
         """The value, which must be an amount, in the one meaning that its unit has when it stands alone."""
-        if isinstance(value, Undecided):
-            return decide(value, choose_alone(value.meanings))
         if not isinstance(value, Amount):
             raise Mismatch(f"a number belongs here, not {describe(value)}")
-        return value
+        return decide(value, choose_alone(value.meanings)) if value.meanings else value
 
     def number(self, value: Operand) -> Real:
         """The value as a plain number. A percentage and an angle in radians count as plain numbers."""
@@ -174,7 +170,7 @@ class Work:
             a, b = self.amount(a), self.amount(b)
             unit = a.unit or b.unit
             if not unit or unit.kind in ("money", "thing"):
-                return (replace(a, unit=unit), replace(b, unit=unit)) if unit else (a, b)
+                return (a._replace(unit=unit), b._replace(unit=unit)) if unit else (a, b)
         pair = choose_pair(meanings_of(a), meanings_of(b), to_convert=False)
         self.note_units(pair.source, pair.target)
         return decide(a, pair.source), decide(b, pair.target)
@@ -212,12 +208,12 @@ def _conventions(units: Sequence[Unit]) -> list[str]:
 
 
 def meanings_of(amount: Amount) -> Sequence[Unit]:
-    return amount.meanings if isinstance(amount, Undecided) else [amount.unit]
+    return amount.meanings or [amount.unit]
 
 
 def decide(amount: Amount, unit: Unit) -> Amount:
     """Settle what an amount's unit means. The literal that it came from is echoed in that meaning."""
-    if not isinstance(amount, Undecided):
+    if not amount.meanings:
         return amount
     amount.meanings[:] = [unit]
     return Amount(amount.number, unit, amount.is_rough, substance=amount.substance, factors=amount.factors)

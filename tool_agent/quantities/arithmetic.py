@@ -61,8 +61,8 @@ class Arithmetic:
         above_zero = reals.subtract(amount.number, zero)
         if reals.sign(above_zero) < 0:
             raise ToolError(f"{show(amount)} is below absolute zero, {show_written(Amount(zero, source))}.")
-        scaled = self.rescale(replace(amount, number=above_zero), unit)
-        return replace(scaled, number=reals.add(scaled.number, new_zero))
+        scaled = self.rescale(amount._replace(number=above_zero), unit)
+        return scaled._replace(number=reals.add(scaled.number, new_zero))
 
     def rescale(self, amount: Amount, unit: Unit) -> Amount:
         """Convert by the ratio of the units' sizes alone, ignoring where a temperature scale has its zero."""
@@ -123,8 +123,7 @@ class Arithmetic:
         number, is_rough = self.reals.multiply(amount.number, factor), amount.is_rough or is_rough
         if not (amount.unit.terms or amount.marks):
             return Amount(number, PLAIN, is_rough)
-        return replace(
-            amount,
+        return amount._replace(
             number=number,
             is_rough=is_rough,
             style="clock" if amount.style == "clock" else "",
@@ -141,7 +140,7 @@ class Arithmetic:
 
     def negate(self, amount: Amount) -> Amount:
         negative = self.scale(amount, -ONE)
-        return replace(negative, factors=amount.factors) if negative.factors else negative
+        return negative._replace(factors=amount.factors) if negative.factors else negative
 
     def multiply(self, a: Amount, b: Amount) -> Amount:
         """Multiply two amounts.
@@ -168,7 +167,7 @@ class Arithmetic:
             whole, _unit_within_limits(ours + theirs if is_schedule else _drop_cancelling_terms(ours, theirs))
         )
         return (
-            replace(whole, factors=self._limit_factors(a.factors + b.factors))
+            whole._replace(factors=self._limit_factors(a.factors + b.factors))
             if a.factors or b.factors
             else whole
         )

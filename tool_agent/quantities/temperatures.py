@@ -1,6 +1,6 @@
 """Sums and products of temperatures, in which 20 °C may be a reading on the scale or a difference."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,29 +9,16 @@ from tool_agent.quantities.arithmetic import ABSOLUTE_ZERO, Arithmetic, is_readi
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.reals import ONE, ZERO
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount
+from tool_agent.quantities.values import Amount, Blend
 
 # A temperature divided by one of these, or one of these divided by a temperature, is a rate of change.
 _CHANGES_WITH = ("time", "length", "power", "money", "voltage", "resistance")
 
 
-@dataclass(frozen=True, eq=False)
-class Blend(Amount):
-    """An intermediate result of arithmetic on temperature readings.
-
-    `weight` counts the readings in it, with subtracted ones as negative. A weight of 1, as in a weighted
-    mean, is a reading, and a weight of 0 is a difference, wherever the scale has its zero. `source` is the
-    reading that was multiplied, if the value is more than a sum.
-    """
-
-    weight: Fraction = ONE
-    source: Amount | None = None
-
-
 def is_relative(amount: Amount) -> bool:
     """Whether it holds a reading on a scale that does not start at absolute zero."""
-    if isinstance(amount, Blend) and not amount.unit.lone:
-        return bool(amount.weight)
+    if amount.blend and not amount.unit.lone:
+        return bool(amount.blend.weight)
     return is_reading(amount.unit) and amount.unit.name() in ABSOLUTE_ZERO
 
 
@@ -56,12 +43,12 @@ class Temperatures(NamedTuple):
         weight = _weight(a) + _weight(b) * (
             arithmetic.rescale(Amount(ONE, b.unit), a.unit).figure if not a.unit.lone else 1
         ) * (-1 if minus else 1)
-        if minus and a.unit.is_difference and not isinstance(a, Blend):
+        if minus and a.unit.is_difference and not a.blend:
             weight = ZERO
         sources = [_source(side) for side in (a, b) if _weight(side)]
         source = sources[0] if sources and all(sources) else None
         unit = replace(a.unit, is_difference=weight <= 0) if a.unit.lone else a.unit
-        return Blend(total.number, unit, total.is_rough, weight=weight, source=source)
+        return Amount(total.number, unit, total.is_rough, blend=Blend(weight, source))
 
     def _on_one_scale(self, a: Amount, b: Amount, minus: bool) -> tuple[Amount, Amount]:
         """Prepare two temperatures on different scales to be added or subtracted.
@@ -101,7 +88,7 @@ class Temperatures(NamedTuple):
         result = operate(a, b)
         if is_relative(a):
             weight = operate(Amount(_weight(a), a.unit), b).figure
-            return Blend(result.number, result.unit, result.is_rough, weight=weight, source=_source(a) or a)
+            return Amount(result.number, result.unit, result.is_rough, blend=Blend(weight, _source(a) or a))
         is_change = is_relative(result) or a.unit.is_difference or b.unit.is_difference
         return as_difference(result) if is_change else result
 
@@ -136,7 +123,7 @@ class Temperatures(NamedTuple):
 
         Refuse it if its value depends on which was meant.
         """
-        if not (isinstance(amount, Blend) or (amount.factors and is_relative(amount))):
+        if not (amount.blend or (amount.factors and is_relative(amount))):
             return amount
         weight, is_sum = _weight(amount), not _source(amount)
         if not is_sum and is_relative(amount) and weight and (weight != 1 or not amount.unit.lone):
@@ -166,10 +153,10 @@ def as_difference(amount: Amount) -> Amount:
 
 
 def _weight(amount: Amount) -> Fraction:
-    return (amount.weight if isinstance(amount, Blend) else is_reading(amount.unit)) * amount.scaled_by
+    return (amount.blend.weight if amount.blend else is_reading(amount.unit)) * amount.scaled_by
 
 
 def _source(amount: Amount) -> Amount | None:
-    if isinstance(amount, Blend) and amount.source:
-        return amount.source
+    if amount.blend and amount.blend.source:
+        return amount.blend.source
     return Amount(amount.figure / (amount.scaled_by or ONE), amount.unit) if amount.factors else None

@@ -14,8 +14,7 @@ from tool_agent.quantities.units import PLAIN, Named, Unit
 Style = Literal["", "clock", "fraction", "hex", "binary", "octal", "roman"]
 
 
-@dataclass(frozen=True)
-class Amount:
+class Amount(NamedTuple):
     """A number with its unit. A plain number, a percentage, money and a duration are all amounts.
 
     Only the number and the unit are compared. The other fields say how to show it, or hold what is needed for
@@ -24,17 +23,28 @@ class Amount:
 
     number: Real
     unit: Unit = PLAIN
-    # It depends on an inexact figure, such as an exchange rate or a density.
-    is_rough: bool = field(default=False, compare=False)
-    style: Style = field(default="", compare=False)
-    # The mixed units to show it in as well, such as feet and inches.
-    steps: tuple[Named, ...] = field(default=(), compare=False)
+    is_rough: bool = False  # It depends on an inexact figure, such as an exchange rate or a density.
+    style: Style = ""
+    steps: tuple[Named, ...] = ()  # The mixed units to show it in as well, such as feet and inches.
     # Its parts as they were written: 1 month and 3 days, and not just 33.4375 days.
-    parts: tuple["Amount", ...] = field(default=(), compare=False)
-    start: date | None = field(default=None, compare=False)  # The day from which these days were counted.
-    substance: str = field(default="", compare=False)
-    marks: tuple[str, ...] = field(default=(), compare=False)  # Words for what it is, such as an APR.
-    factors: tuple[Real, ...] = field(default=(), compare=False)  # The plain numbers that multiplied it.
+    parts: tuple["Amount", ...] = ()
+    start: date | None = None  # The day from which these days were counted.
+    substance: str = ""
+    marks: tuple[str, ...] = ()  # Words for what it is, such as an APR.
+    factors: tuple[Real, ...] = ()  # The plain numbers that multiplied it.
+    # While a unit such as pounds is undecided, these are its meanings, and `unit` is the likeliest. Another
+    # is chosen if the amount is added to, or converted to, a unit that needs it.
+    meanings: list[Unit] | None = None
+    blend: "Blend | None" = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Amount) and self.number == other.number and self.unit == other.unit
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.number, self.unit))
 
     @property
     def figure(self) -> Fraction:
@@ -62,6 +72,18 @@ class Amount:
         return self.unit.key == (("percent", 1, 1),)
 
 
+class Blend(NamedTuple):
+    """Says how an intermediate result was made from temperature readings.
+
+    `weight` counts the readings in it, with subtracted ones as negative. A weight of 1, as in a weighted
+    mean, is a reading, and a weight of 0 is a difference, wherever the scale has its zero. `source` is the
+    reading that was multiplied, if the value is more than a sum.
+    """
+
+    weight: Fraction
+    source: Amount | None
+
+
 @dataclass(frozen=True)
 class Day:
     """A date.
@@ -73,8 +95,7 @@ class Day:
     written: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True)
-class Clock:
+class Clock(NamedTuple):
     """A time of day with no date. Arithmetic can carry it into another day."""
 
     since_midnight: timedelta
@@ -96,30 +117,26 @@ class Moment:
     place: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(NamedTuple):
     """Whole days, from the first to the last."""
 
     first: date
     last: date
 
 
-@dataclass(frozen=True)
-class Truth:
+class Truth(NamedTuple):
     """What a comparison gives."""
 
     holds: bool
 
 
-@dataclass(frozen=True)
-class Items:
+class Items(NamedTuple):
     """A list."""
 
     values: tuple["Value", ...]
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     """A table. A cell of a query's result may also be a text, or None where it is empty.
 
     `is_cut` means that it holds more of a user's file than was shown, so its cells are never stored.

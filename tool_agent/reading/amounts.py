@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -40,19 +40,9 @@ _NEXT_PART = re.compile(r"(?i)(?:,? (?:and |& )?|(?<=')-|(?<=ft)-|(?<=foot)-)?(?
 _CONVERSION_WORD = re.compile(r"(?i) (?:to|in|into|as) ")
 
 
-@dataclass(frozen=True)
-class Undecided(Amount):
-    """An amount whose unit has several possible meanings, such as pounds.
-
-    It has the likeliest one for now. Another is chosen if the amount is added to, or converted to, a unit
-    that needs it.
-    """
-
-    meanings: list[Unit] = field(default_factory=list, compare=False)
-
-
-def undecided(number: Fraction, units: list[Unit]) -> Undecided:
-    return Undecided(number, units[0], meanings=units)
+def undecided(number: Fraction, units: list[Unit]) -> Amount:
+    """An amount whose unit may have any of these meanings, of which the first is the likeliest."""
+    return Amount(number, units[0], meanings=units)
 
 
 def scan_amount(
@@ -185,7 +175,7 @@ class _AmountScanner:
         takes_any = kind in ("volume", "area", "length", "mass") and units[0].name() != "ounces"
         is_food = takes_any or "volume" in kinds or "mass" in kinds
         if is_food and (ingredient := scan_ingredient(self._text, end, takes_any=takes_any)):
-            return _ScannedAmount(replace(amount, substance=ingredient.sure()), ingredient.end)
+            return _ScannedAmount(amount._replace(substance=ingredient.sure()), ingredient.end)
         return _ScannedAmount(amount, end)
 
     def _unit(self, start: int) -> Found[list[Unit]] | None:
