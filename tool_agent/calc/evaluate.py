@@ -38,7 +38,7 @@ MAX_STEPS, MAX_STEP_BITS = 30, 2000
 
 def answers(tree: Node, work: Work) -> list[Value]:
     """Works out a line's value or values, each with certain digits and in the unit to show."""
-    work.evaluate, work.finish = evaluate, partial(_final, tree=None)
+    work.evaluate, work.finish = evaluate, partial(final, tree=None)
     result = evaluate(tree, work)
     work.steps = [settled for step in work.steps if step is not result and (settled := _step(step))]
     outermost = tree
@@ -47,8 +47,8 @@ def answers(tree: Node, work: Work) -> list[Value]:
     is_converted = is_applied(outermost, "in", "at rate", "with", "round", "nearest", "floor", "ceil")
     try:
         values = result.values if isinstance(result, Several) else (result,)
-        work.also = [each._replace(value=_final(work, each.value, None)) for each in work.also]
-        return [_final(work, value, None if is_converted else tree) for value in values]
+        work.also = [each._replace(value=final(work, each.value, None)) for each in work.also]
+        return [final(work, value, None if is_converted else tree) for value in values]
     except ToolError as error:
         raise Mistake(error, tree.place) from None
 
@@ -183,8 +183,8 @@ def _step(value: Operand) -> Value | None:
 def _final_items(work: Work, items: Items, tree: Node | None) -> Items:
     """Makes a list ready to show. Items that share a unit all take the one that suits the first."""
     first = items.values[0] if items.values else None
-    shown = _final(work, first, tree) if first else None
-    finals = [_final(work, each, None) for each in items.values]
+    shown = final(work, first, tree) if first else None
+    finals = [final(work, each, None) for each in items.values]
     if isinstance(first, Amount) and isinstance(shown, Amount) and shown.unit != first.unit:
         rescale = work.arithmetic.rescale
         finals = [
@@ -193,7 +193,7 @@ def _final_items(work: Work, items: Items, tree: Node | None) -> Items:
     return Items(tuple(finals))
 
 
-def _final(work: Work, value: Operand, tree: Node | None) -> Value:
+def final(work: Work, value: Operand, tree: Node | None) -> Value:
     """Makes a value ready to show. It is given the unit that people expect, unless there is no tree."""
     if not isinstance(value, Value):
         raise ToolError(f"{describe(value)} cannot stand here")

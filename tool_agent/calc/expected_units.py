@@ -1,6 +1,5 @@
 """Chooses the unit of a result when the line names none."""
 
-
 from tool_agent.calc.by_hand import powers_of_pi, settled
 from tool_agent.calc.operators import DERIVED
 from tool_agent.calc.work import Work

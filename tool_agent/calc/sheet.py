@@ -1,7 +1,9 @@
 """A worksheet: lines, the names that they give, and their values."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from tool_agent.calc.answers import Answer, answer_to_line, answer_to_tree
@@ -91,14 +93,25 @@ def value_of(text: str, around: Surroundings) -> Value:
 
 def answer_to(tree: Node, around: Surroundings) -> Answer:
     """Works out a tree that a tool has built. Its errors point to no character, as there is no line."""
+    return with_certain_digits(partial(answer_to_tree, tree), around)
+
+
+def with_certain_digits(answer: Callable[[Work], Answer], around: Surroundings) -> Answer:
+    """Does a tool's calculation at rising precision, and raises any failure as a sentence."""
     for bits in PRECISIONS:
         try:
-            return answer_to_tree(tree, Work(around, Reals(bits=bits)))
-        except Mistake as mistake:
-            raise ToolError(f"{mistake.cause[0].upper()}{mistake.cause[1:].removesuffix('.')}.") from None
+            return answer(Work(around, Reals(bits)))
+        except (Mistake, ToolError) as failure:
+            raise ToolError(
+                _sentence(failure.cause if isinstance(failure, Mistake) else str(failure))
+            ) from None
         except Unsettled:
             continue
     raise ToolError(UNSETTLED)
+
+
+def _sentence(cause: str) -> str:
+    return f"{cause[0].upper()}{cause[1:].removesuffix('.')}."
 
 
 def read_day(text: str, around: Surroundings, *, past: bool = False) -> date:
@@ -142,8 +155,7 @@ def _answer(
             answer.work.notes.append(note_on_redefining(answer, written))
         return answer
     except ToolError as error:
-        cause = str(error).removesuffix(".")
-        raise ToolError(f"{lead}{cause[0].upper()}{cause[1:]}.") from None
+        raise ToolError(lead + _sentence(str(error))) from None
     except Mistake as mistake:
         raise ToolError(lead + line.located(mistake)) from None
     except Unsettled as doubt:

@@ -37,6 +37,7 @@ from tool_agent.calc.tree import (
     walk,
     written_amount,
 )
+from tool_agent.calc.work import meanings_of
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import undecided
 from tool_agent.reading.numbers import scan_fraction
@@ -170,6 +171,11 @@ def _is_unzoned(node: Node) -> bool:
     return not is_zoned
 
 
+def _may_hold_money(node: Node) -> bool:
+    amount = written_amount(node)
+    return not amount or not amount.unit.terms or any(unit.has("money") for unit in meanings_of(amount))
+
+
 def _is_undated(node: Node) -> bool:
     return isinstance(node, Literal) and isinstance(node.value, WrittenTime) and not node.value.date
 
@@ -187,6 +193,7 @@ OPEN: dict[str, Open] = {
     "number": _of_kind(NUMBER, binds="atom"),
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
     "money": _of_kind(MONEY),
+    "funds": Open(_AMOUNTS, _if(_may_hold_money)),  # Money, a price, or what may turn out to be one.
     "outlay": _not_ending_in("each", _of_kind(MONEY)),
     "price": _of_kind(PRICE),
     "duration": _of_kind(DURATION, CLOCK),

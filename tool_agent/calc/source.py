@@ -37,10 +37,11 @@ class Source:
         self.tokens, self.text, self.around, self.home = tokens, tokens.text, around, around.region
         self.command, self.own, self.unknown, self.is_lenient = command, own or {}, unknown, is_lenient
         self._scopes = list(_comprehensions(tokens)) if tokens.closes else []
+        self._items = dict(self._scopes)
         self._names: dict[int, tuple[Name, int] | None] = {}
 
     def __contains__(self, name: object) -> bool:
-        return name in self.own or name in self.around.names or any(name == x[0] for x in self._scopes)
+        return name in self.own or name in self.around.names or name in self._items
 
     @property
     def has_items(self) -> bool:
@@ -62,15 +63,25 @@ class Source:
         return Name(words, place, kind_of(self.around.names[words].value))
 
     def _own_kind(self, words: str, place: int) -> str:
-        is_item = any(words == name and place in places for name, places in self._scopes)
-        return EITHER if is_item else self.own.get(words, "")
+        for name, places in self._scopes:
+            if words == name and place in places:
+                return EITHER
+        return self.own.get(words, "")
 
     def name_at(self, place: int) -> tuple[Name, int] | None:
         """The longest name that starts here, and its end."""
         if place not in self._names:
-            found = NAME.match(self.text, place)
+            found, names, is_plain = (
+                NAME.match(self.text, place),
+                self.around.names,
+                not (self.own or self._scopes),
+            )
             words = found[0] if found else ""
-            while words and not (words.lower() in self.around.names or self._own_kind(words.lower(), place)):
+            while (
+                words
+                and words.lower() not in names
+                and (is_plain or not self._own_kind(words.lower(), place))
+            ):
                 words = words.rpartition(" ")[0] or words.rpartition("'")[0]
             self._names[place] = (self.name(words.lower(), place), place + len(words)) if words else None
         return self._names[place]

@@ -100,14 +100,18 @@ class PlainView:
             self._answer(safe(readable_answer(turn, self.out)))
         elif turn.answer:
             self._answer(safe(turn.answer))
+        if turn.kind != "direct":
+            self._remark_on(turn)
+        if turn.error:
+            self.warn(f"Error: {turn.error}")
+
+    def _remark_on(self, turn: Turn) -> None:
         for footnote in turn.footnotes:
             self._note(f"† {footnote}")
         for caveat in caveats(turn):
             self.warn(caveat)
         for line in assurances(turn):
             self._note(line)
-        if turn.error:
-            self.warn(f"Error: {turn.error}")
 
 
 def _value(turn: Turn) -> str:

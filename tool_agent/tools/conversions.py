@@ -2,9 +2,11 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
+from tool_agent.calc.answers import answer_to_conversion
 from tool_agent.calc.readers import read_target
-from tool_agent.calc.sheet import answer_to, read_day
+from tool_agent.calc.sheet import answer_to, read_day, with_certain_digits
 from tool_agent.calc.tree import Target, applied
 from tool_agent.core.tool import Result, Row
 from tool_agent.errors import ToolError
@@ -34,7 +36,8 @@ def convert_measure(language: Language, value: Decimal, from_unit: str, to_unit:
             f"The value must have at most {MAX_DIGITS} digits and an exponent within ±{MAX_EXPONENT}."
         )
     given = undecided(Fraction(value), at_home(read_unit(from_unit), language.region))
-    answer = answer_to(applied("in", given, read_target(to_unit, language.region)), language.around())
+    conversion = partial(answer_to_conversion, given, read_target(to_unit, language.region))
+    answer = with_certain_digits(conversion, language.around())
     result = answer.quantities[-1].value
     assert isinstance(result, Amount)
     return result_of([Row(answer.reading, result)], [answer], all_digits(result))
