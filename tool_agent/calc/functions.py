@@ -127,19 +127,23 @@ def table_of(topic: str) -> Sequence[Function]:
     return import_module(f"{__package__}.{topic}").FUNCTIONS  # type: ignore[no-any-return]
 
 
-_DIGITS = re.compile(r"\d+")
-_WORDS = re.compile(r"[√∛]|[a-z][a-z_]*(?:\d+(?![\d.])(?:cdf)?|₂|₁₀)?", re.IGNORECASE)
+_WORDS = re.compile(r"([√∛]|[a-z][a-z_]*|\d+)(?:(?<![√∛\d])(?:\d+(?![\d.])(?:cdf)?|₂|₁₀))?", re.IGNORECASE)
 
 
 @lru_cache(maxsize=16)  # Several readers ask about the same place.
 def scan_function(text: str, start: int) -> tuple[Function, int] | None:
     """The function with the longest spelling that starts here, and where that spelling ends."""
-    ends: list[int] = []
-    end = start - 1
-    while len(ends) < 6 and (word := _WORDS.match(text, end + 1) or _DIGITS.match(text, end + 1)):
-        letters = re.match(r"\D*", word[0])
-        ends += [word.start() + letters.end() if letters else word.end(), end := word.end()]
-        if not text.startswith(" ", end):
+    found, end = None, start - 1
+    while word := _WORDS.match(text, end + 1):
+        for end in word.end(1), word.end():
+            if row := functions().get(text[start:end].lower()):
+                found = row, end
+        if text[start : end + 1].lower() not in _unfinished_spellings():
             break
-    found = ((functions().get(text[start:end].lower()), end) for end in reversed(ends))
-    return next(((row, end) for row, end in found if row), None)
+    return found
+
+
+@cache
+def _unfinished_spellings() -> set[str]:
+    """The first words of the longer spellings, each with the space that follows."""
+    return {each[: space.end()] for each in functions() for space in re.finditer(" ", each)}

@@ -33,6 +33,7 @@ _AFTER_ORIGIN = {"to", "in", "into", "is", "plus", "minus", "+", "-", "->", "→
 _PER = {"per", "a", "an", "each", "every", "/"}
 _PHYSICAL_WORDS = {name.split()[0] for name in PHYSICAL}
 _RECIPROCAL = re.compile(r"(?<![\d.])1 ?/ ?\(|\)(?:\^\(?-1|⁻¹)")  # Of a bracket.
+_NO_UNIT = re.compile(r"(?i)c\d|n[cp]r ?\d|pi(?! rad)\b")  # After a number, as in 5C2 and 2 pi.
 _CUSTOMARY_PARTS = {2, 3, 4, 5, 6, 8, 10, 16, 32, 64}
 
 
@@ -40,7 +41,7 @@ def operands_at(source: Source, place: int) -> list[Candidate]:
     if (plain := _PLAIN_NUMBER.match(source.text, place)) and not source.is_lenient:
         whole, part = plain.groups("")
         return [(Literal(Amount(Fraction(int(whole + part), 10 ** len(part))), place, plain[0]), plain.end())]
-    if not place and re.fullmatch(r"[1-9]\d*(?: [1-9]\d\d)+", source.text):
+    if not place and source.text[-3:].isdecimal() and re.fullmatch(r"[1-9]\d*(?: [1-9]\d\d)+", source.text):
         return [(Refused("an operator is missing, or the digits need no spaces", place), len(source.text))]
     name = source.name_at(place)
     if (
@@ -149,13 +150,12 @@ def _amounts(source: Source, place: int) -> list[Candidate]:
         number = fraction  # As in 1/2 b h.
     if not number or isinstance(number.value, ToolError) or number.end >= found.end:
         return [whole, *_shorter(source, place, found)]
-    bare, after = candidate(source, place, Found(Amount(number.value), number.end)), tokens.after(number.end)
-    name = source.name_at(after)
-    if (name and name[0].is_own) or re.match(r"(?i)c\d|n[cp]r ?\d|pi(?! rad)\b", text[after:][:7]):
-        return [bare]
+    name = source.name_at(after := tokens.after(number.end))
+    is_no_unit = (name and name[0].is_own) or _NO_UNIT.match(text, after)
     is_name_too = name and len(name[0].name) < 3 and (source.is_formula or after == number.end)
-    if is_name_too or _may_divide(source, place, found):
-        return [whole, bare]
+    if is_no_unit or is_name_too or (fraction and _may_divide(source, place, found)):
+        bare = candidate(source, place, Found(Amount(number.value), number.end))
+        return [bare] if is_no_unit else [whole, bare]
     return [whole, *_shorter(source, place, found), *_before_power(source, place, found)]
 
 
@@ -190,8 +190,10 @@ def _slash_before_name(source: Source, place: int, end: int) -> int:
 def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
     """Shorter amounts at the same place, which stop before a word that may not belong to the unit."""
     tokens, written = source.tokens, source.text[place : found.end]
+    if not (source.is_lenient or "," in written or " and " in written):
+        return
     is_ratio = isinstance(found.value, Amount) and not found.value.unit.dimension
-    for cut in tokens.ends(place, 16) if source.is_lenient or "," in written or " and " in written else ():
+    for cut in tokens.ends(place, 16):
         word = tokens[tokens.after(cut)].word
         is_less_likely = (word[:1].isalpha() or word in (":", "%")) and (is_ratio or word not in _PER)
         if cut < found.end and (

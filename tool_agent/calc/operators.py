@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from typing import TypeGuard
 
 from tool_agent.calc import timekeeping
 from tool_agent.calc.by_hand import DEGREE, TURNING, as_angle, settled, temperatures
@@ -35,6 +36,11 @@ _SI = {
 
 class Growth(Amount):
     """1 + 5%, which could be an amount or a factor in a formula."""
+
+
+def _is_plain(value: Operand) -> TypeGuard[Amount]:
+    """Whether it is a number with no unit or mark, to which none of the rules below applies."""
+    return isinstance(value, Amount) and not (value.unit.terms or value.marks)
 
 
 def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Operand:
@@ -139,6 +145,9 @@ def _as_angles(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
 
 
 def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) -> Amount:
+    if _is_plain(one) and _is_plain(other):
+        operate = work.reals.divide if divide else work.reals.multiply
+        return Amount(operate(one.number, other.number), PLAIN, one.is_rough or other.is_rough)
     # Times a plain number, an amount may still turn out to be in another meaning of its unit.
     a, b = (x if isinstance(x, Amount) else work.amount(x) for x in (one, other))
     if not (b.unit and not b.is_percentage) or not (divide or (a.unit and not a.is_percentage)):
@@ -354,6 +363,10 @@ def divide_whole(work: Work, one: Operand, other: Operand, *, remainder: bool = 
 
 
 def power(work: Work, base: Operand, exponent: Operand) -> Amount:
+    if _is_plain(base) and _is_plain(exponent) and work.reals.sign(base.number) > 0:
+        return Amount(
+            work.reals.power(base.number, exponent.number), PLAIN, base.is_rough or exponent.is_rough
+        )
     reals, a, times = work.reals, settled(work, work.amount(base)), work.number(exponent)
     if is_relative(a) and times != 1:
         if times not in (4, -4):  # Only the law of radiation has a fourth power.

@@ -249,6 +249,8 @@ class Parser:
             parts = self.parts(place, PRECEDENCES[slot.binds].before if slot.binds else level)
             if (wording.is_operator and not (parts and step.is_last)) or precedence.then == levels.LINE:
                 self._note(place, parts)
+            if step.is_last and precedence.within == levels.LINE:  # Nothing can follow a statement.
+                parts = [part for part in parts if part.end == len(self.source.text)]
             parts = [part for part in parts if part.node.gives in slot.kinds]
             if not slot.fit:
                 return parts

@@ -236,7 +236,7 @@ def _suffix(source: Source, place: int) -> Iterator[tuple[Node, int]]:
 
 
 def _code(source: Source, word: str) -> Operand | None:
-    return Target(units) if len(word) == 3 and (units := as_units(word)) else None
+    return Target(list(units)) if len(word) == 3 and (units := as_units(word)) else None
 
 
 def _one_of_currency(source: Source, word: str) -> Operand | None:

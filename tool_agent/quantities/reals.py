@@ -22,6 +22,9 @@ MAX_DENOMINATOR_BITS = 40_000  # A fraction with a longer denominator becomes an
 MAX_ROOT_BITS = 10_000  # No exact root is sought for a number longer than this.
 # In estimated microseconds. Work is counted and not timed, so that every machine refuses the same input.
 MAX_WORK = 300_000
+LEAST_WORK = 2  # Of one operation.
+# Fractions with smaller parts than this cannot near a limit, so they are worked on directly and not measured.
+_SMALL = 2**128
 
 # An interval around zero counts as zero only if it is this narrow at the last precision, and no number
 # on the way was large or small enough to hide a true difference there, as in (1 + exp(-9000)) - 1.
@@ -51,6 +54,10 @@ class Reals:
 
     def add(self, a: Real, b: Real) -> Real:
         if isinstance(a, Fraction) and isinstance(b, Fraction):
+            (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+            if abs(p) | q | abs(r) | s < _SMALL:
+                self.spend(LEAST_WORK)
+                return Fraction(p * s + r * q, q * s)
             self.spend_on(a, b)
             return self.checked(a + b)
         return self.checked(self._interval(a) + self._interval(b))
@@ -59,11 +66,15 @@ class Reals:
         return self.add(a, -b)
 
     def multiply(self, a: Real, b: Real) -> Real:
-        if not a or not b:  # An interval is never false.
-            return ZERO
         if isinstance(a, Fraction) and isinstance(b, Fraction):
+            (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+            if abs(p) | q | abs(r) | s < _SMALL:
+                self.spend(LEAST_WORK)
+                return Fraction(p * r, q * s)
             self.spend_on(a, b)
             return self.checked(a * b)
+        if not a or not b:  # An interval is never false.
+            return ZERO
         return self.checked(self._interval(a) * self._interval(b))
 
     def divide(self, a: Real, b: Real) -> Real:
@@ -84,6 +95,11 @@ class Reals:
 
     def power(self, base: Real, exponent: Real) -> Real:
         """Raise a number to a power. A negative base gives the real root, where there is one."""
+        if isinstance(base, Fraction) and isinstance(exponent, Fraction):
+            (p, q), (r, s) = base.as_integer_ratio(), exponent.as_integer_ratio()
+            if s == 1 and 0 < r < 10 and abs(p) | q < _SMALL:
+                self.spend(2 * LEAST_WORK)
+                return Fraction(p**r, q**r)
         sign = self.sign(base)
         if sign == 0:
             if self.sign(exponent) <= 0:
@@ -199,7 +215,7 @@ class Reals:
 
     def spend_on(self, *numbers: Fraction, weight: float = 1) -> None:
         """Count the work of an exact operation, which grows as the square of the numbers' length."""
-        self.spend(2 + weight * _longest_bit_length(*numbers) ** 2 / 500_000)
+        self.spend(LEAST_WORK + weight * _longest_bit_length(*numbers) ** 2 / 500_000)
 
     def spend(self, work: float) -> None:
         check_in(work)

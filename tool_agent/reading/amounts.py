@@ -197,7 +197,7 @@ class _AmountScanner:
 
     def _money(self, sign: re.Match[str]) -> _ScannedAmount | None:
         """Read an amount with a currency before the number, and perhaps also after it, as in $20 CAD."""
-        text, units = self._text, as_units(sign[1])
+        text, units = self._text, list(as_units(sign[1]))
         found = scan_number(text, sign.end())
         if not units or not found or units[0].rank >= NEEDS_OTHER_MONEY:
             return None

@@ -32,6 +32,7 @@ ORDINALS = {
     )
 }
 _DENOMINATORS = {"half": 2, "halve": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2}
+_FIRST_WORDS = {*NUMBER_WORDS, "a", "an", "half", "quarter", "quarters"}
 
 _BASED_OR_MIXED = re.compile(
     r"(?P<based>0(?:x[0-9a-f]+|b[01]+|o[0-7]+))(?![\w.])"
@@ -151,6 +152,8 @@ def _parse_decimal(match: re.Match[str]) -> Fraction | ToolError:
 
 def _scan_number_words(text: str, start: int) -> Found[Fraction] | None:
     """Scan words such as twenty-five, two hundred and ten, three quarters, two and a half or a dozen."""
+    if not (first := _WORD.match(text, start)) or first[1].lower() not in _FIRST_WORDS:
+        return None
     words: list[tuple[str, int]] = []
     end = start
     while len(words) < 24 and (match := _WORD.match(text, end)) and not _AND_A_SHARE.match(text, end):

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from functools import cache
 
 from tool_agent.errors import ToolError
 from tool_agent.quantities.calendar import OUT_OF_RANGE, add_months, month_end
@@ -17,8 +18,12 @@ _YEAR = r"(?:(?: of| in)? (?P<year>\d{4}))?"
 
 def position(word: str, names: tuple[str, ...]) -> int | None:
     """Return the index of the name that a word spells, in full or shortened to three letters or more."""
-    matches = (index for index, name in enumerate(names) if name.lower().startswith(word))
-    return next(matches, None) if len(word) >= 3 else None
+    return _spellings(names).get(word)
+
+
+@cache
+def _spellings(names: tuple[str, ...]) -> dict[str, int]:
+    return {name[:end].lower(): at for at, name in enumerate(names) for end in range(3, len(name) + 1)}
 
 
 def with_years(words: str, today: date) -> str:

@@ -51,15 +51,17 @@ def read_unit(phrase: str) -> tuple[Unit, ...]:
 
     A currency may be the whole numerator or the whole denominator, as in $/kg or miles per dollar.
     """
-    if len(phrase) > MAX_LENGTH:
-        raise ToolError(f"A unit may be at most {MAX_LENGTH} characters long.")
-    if not (meanings := _meanings(phrase.strip())):
-        raise _unknown(phrase)
+    if not (meanings := meanings_of_phrase(phrase.strip())):
+        advice = "Give a unit alone, such as km, fl oz, °F or miles per hour."
+        raise Unknown(why_unknown(phrase) or f"Unknown unit {phrase!r}. {advice}")
     return meanings
 
 
 @lru_cache(maxsize=4096)
-def _meanings(phrase: str) -> tuple[Unit, ...]:
+def meanings_of_phrase(phrase: str) -> tuple[Unit, ...]:
+    """Like `read_unit`, but there are no meanings if the phrase is no unit."""
+    if len(phrase) > MAX_LENGTH:
+        raise ToolError(f"A unit may be at most {MAX_LENGTH} characters long.")
     meanings = _physical_units(phrase)
     head, *rest = re.split(r"(?= ?/|(?:^| )(?i:per|an?|every|each) )", phrase, maxsplit=1)
     is_sure = meanings and meanings[0].rank == LISTED and name_key(head) not in ALSO_UNITS
@@ -112,7 +114,7 @@ def _read_with_brackets(phrase: str, text: str) -> list[Unit]:
     meanings = {reading.name() for reading in _UnitParser(phrase, gloss).whole()}
     agreed = [reading for reading in _UnitParser(phrase, unit).whole() if reading.name() in meanings]
     if not agreed:
-        raise _unknown(phrase)
+        raise Unknown(phrase)
     return agreed
 
 
@@ -130,7 +132,7 @@ class _UnitParser:
     def whole(self) -> list[Unit]:
         readings = self._quotient()
         if self._tokens:
-            raise _unknown(self._phrase)
+            raise Unknown(self._phrase)
         if any(not 0 < abs(term.power) <= MAX_POWER for reading in readings for term in reading.terms):
             raise ToolError(f"A unit's power must be from 1 to {MAX_POWER}, or the negative of that.")
         return [reading for reading in readings if reading.lone or not reading.must_stand_alone]
@@ -155,7 +157,7 @@ class _UnitParser:
             factor = self._factor(below)
             # "km kilometres" says one unit twice, and is not an area.
             if not is_explicit and {r.name() for r in readings} & {r.name() for r in factor}:
-                raise _unknown(self._phrase)
+                raise Unknown(self._phrase)
             readings = self._multiply(readings, factor)
         return readings
 
@@ -168,7 +170,7 @@ class _UnitParser:
         else:
             readings, power = self._unit(), self._power_after(below)
         if (power != 1 or count > 1) and any(term.per > 1 for r in readings for term in r.terms):
-            raise _unknown(self._phrase)
+            raise Unknown(self._phrase)
         readings = [reading.raised(power) for reading in readings]
         counted = [r for r in readings if r.terms[0].power > 0 or count == 1]
         return [
@@ -182,7 +184,7 @@ class _UnitParser:
         else:
             readings, length = self._name()
         if not length:
-            raise _unknown(self._phrase)
+            raise Unknown(self._phrase)
         del self._tokens[:length]
         return readings
 
@@ -226,8 +228,3 @@ def why_unknown(phrase: str) -> str:
     """Explain why a measure with no fixed size cannot be converted. Return "" for any other phrase."""
     reasons = (why for pattern, why in NO_FIXED_SIZE.items() if re.fullmatch(pattern, phrase.strip().lower()))
     return next((f"Cannot convert {phrase.strip()!r}. {reason}" for reason in reasons), "")
-
-
-def _unknown(phrase: str) -> Unknown:
-    advice = "Give a unit alone, such as km, fl oz, °F or miles per hour."
-    return Unknown(why_unknown(phrase) or f"Unknown unit {phrase!r}. {advice}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 
 from tool_agent.errors import Ambiguous, Unknown
 from tool_agent.once import once
@@ -100,7 +101,8 @@ def find_currency(text: str) -> Named:
     return found[0]
 
 
-def as_units(text: str) -> list[Unit]:
+@lru_cache(maxsize=256)
+def as_units(text: str) -> tuple[Unit, ...]:
     """The currencies that the text may be taken for, ranked as meanings of a unit."""
     codes, key, note = meanings(text), name_key(text), ""
     if codes[1:] and key in _HAS_DEFAULT_CURRENCY:
@@ -108,7 +110,7 @@ def as_units(text: str) -> list[Unit]:
         codes = codes[:1]
     is_word = key in _ALSO_ORDINARY_WORDS and not text.isupper()
     rank = NEEDS_OTHER_MONEY if is_word else SECOND_MEANING if key in ALSO_UNITS else LISTED
-    return [Unit((Term(currency(code)._replace(note=note), typed=text),), rank=rank) for code in codes]
+    return tuple(Unit((Term(currency(code)._replace(note=note), typed=text),), rank=rank) for code in codes)
 
 
 def currency(code: str) -> Named:

@@ -8,7 +8,7 @@ from tool_agent.errors import Ambiguous, ToolError, Unknown
 from tool_agent.quantities.units import Named, Unit
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.spelling import Found, longest
-from tool_agent.reading.units.compounds import read_unit
+from tool_agent.reading.units.compounds import meanings_of_phrase, read_unit
 from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import LISTED
 
@@ -122,7 +122,9 @@ def _is_past_unit(piece: re.Match[str], *, is_first: bool, is_target: bool) -> b
 @lru_cache(maxsize=1024)
 def _safe_meanings(words: str, is_target: bool) -> tuple[Unit, ...]:
     """Return the meanings that are safe in a line, where a stray word must not be mistaken for a unit."""
-    meanings = tuple(unit for unit in read_unit(words) if _is_safe(unit, words.strip(), is_target))
+    meanings = tuple(
+        unit for unit in meanings_of_phrase(words.strip()) if _is_safe(unit, words.strip(), is_target)
+    )
     if not meanings:
         raise Unknown(words)
     return meanings
