@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tool_agent.calc.conversion import convert
 from tool_agent.calc.echo import echo
 from tool_agent.calc.evaluate import answers, final
-from tool_agent.calc.lines import WHOLE_LINE, Line
+from tool_agent.calc.lines import WHOLE_LINE, Line, Parsed
 from tool_agent.calc.totals import only_adds
 from tool_agent.calc.tree import (
     Equation,
@@ -46,6 +46,7 @@ class Answer(NamedTuple):
     work: Work
     role: Role = "item"
     lines: tuple[SheetLine, ...] = ()
+    parsed: Parsed | None = None
 
 
 def answer_to_line(line: Line, around: Surroundings, reals: Reals, number: int = 0) -> Answer:

@@ -29,7 +29,7 @@ from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.printing import show
-from tool_agent.quantities.reals import HALF, ONE, TWO, ZERO, Real
+from tool_agent.quantities.reals import HALF, ONE, TWO, ZERO, Real, Reals
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount, Columns
 from tool_agent.reading.units.vocabulary import named
@@ -199,7 +199,7 @@ def _schedule(work: Work, sum_: Operand, rate: Operand, term: Operand) -> Column
         raise ToolError(f"a schedule runs for a whole number of months, up to {MAX_MONTHS}")
 
     def in_cents(number: Real) -> int:
-        return int(reals.floor(reals.add(reals.divide(number, cent), HALF)))
+        return _nearest(reals, reals.divide(number, cent))
 
     payment = in_cents(_loan("each payment", work, loan, rate, term).number)
     monthly, balance = rate_per_payment(work, rate, loan.unit), in_cents(loan.number)
@@ -208,17 +208,26 @@ def _schedule(work: Work, sum_: Operand, rate: Operand, term: Operand) -> Column
         raise ToolError("a loan must be above zero")
     rows = []
     for number in range(1, months + 1):
-        charged = int(reals.floor(reals.add(reals.multiply(monthly, Fraction(balance)), HALF)))
+        charged = _nearest(reals, reals.multiply(monthly, Fraction(balance)))
         repaid = balance if number == months else min(payment - charged, balance)
         balance -= repaid
-        sums = (
-            Amount(Fraction(x, cent.denominator), loan.unit)
-            for x in (repaid + charged, charged, repaid, balance)
-        )
-        rows.append((Amount(Fraction(number)), *sums))
+        rows.append((number, repaid + charged, charged, repaid, balance))
         if not balance:
             break
-    return Columns(("number", "payment", "interest", "principal", "balance"), tuple(zip(*rows, strict=True)))
+    numbers, *sums = zip(*rows, strict=True)
+    amounts = {x: Amount(Fraction(x, cent.denominator), loan.unit) for x in set().union(*sums)}
+    columns = (
+        tuple(Amount(Fraction(x)) for x in numbers),
+        *(tuple(map(amounts.__getitem__, x)) for x in sums),
+    )
+    return Columns(("number", "payment", "interest", "principal", "balance"), columns)
+
+
+def _nearest(reals: Reals, number: Real) -> int:
+    """The nearest whole number. A half goes up."""
+    if isinstance(number, Fraction):
+        return (2 * number.numerator + number.denominator) // (2 * number.denominator)
+    return int(reals.floor(reals.add(number, HALF)))
 
 
 def _cagr(work: Work, start: Operand, end: Operand, term: Operand) -> Amount:

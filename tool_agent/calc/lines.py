@@ -1,10 +1,11 @@
 """A written line, and its readings from the likeliest down. parser.py lists the preferences."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
+from typing import NamedTuple
 
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
 from tool_agent.calc.functions import CONSTANTS, functions, table_of
@@ -69,6 +70,22 @@ def read_line(
     return line
 
 
+class Parsed(NamedTuple):
+    """A line's likeliest trees. They hold for as long as the names that it uses keep these kinds."""
+
+    trees: list[Node]
+    kinds: dict[str, str]
+
+
+def read_again(written: str, around: Surroundings, parsed: object) -> "Line":
+    """Reads a line of the sheet that sees only the names it uses, with no parsing if `parsed` still holds."""
+    if not isinstance(parsed, Parsed) or parsed.kinds != _kinds(around.names, around.names):
+        return read_line(written, around)
+    line = Line(written, around, "", {})
+    line.trees = parsed.trees
+    return line
+
+
 class Line:
     def __init__(self, written: str, around: Surroundings, command: str, own: Mapping[str, str]) -> None:
         self._own = own
@@ -102,6 +119,11 @@ class Line:
             for trees in self._rest:
                 self._found.append(trees)
                 yield trees
+
+    def parsed(self, uses: Iterable[str]) -> Parsed | None:
+        """What to keep so that a line that uses these names need not be parsed again, if that is safe."""
+        is_safe = uses and not self._found and all(parser.source.is_timeless for parser in self._parsers)
+        return Parsed(self.trees, _kinds(self._around.names, uses)) if is_safe else None
 
     def in_region(self, region: Region) -> "Line":
         return Line(self._written, self._around._replace(region=region), self._command, self._own)
@@ -253,6 +275,10 @@ class Line:
         yield [word for word in free if word in CONSTANTS] + ["x"] * (
             "x" in names and text.startswith("solve")
         )
+
+
+def _kinds(names: Names, used: Iterable[str]) -> dict[str, str]:
+    return {name: kind_of(names[name].value) for name in used if name in names}
 
 
 def _names_asked_for(text: str, names: Names) -> list[str]:

@@ -45,7 +45,7 @@ from tool_agent.calc.functions import functions
 from tool_agent.calc.meanings import Filled
 from tool_agent.calc.operands import candidate, operands_at, time_with_origin
 from tool_agent.calc.patterns import Step
-from tool_agent.calc.readers import READERS, SEVERAL
+from tool_agent.calc.readers import READERS, SEVERAL, may_start
 from tool_agent.calc.second_readings import with_shared_ending
 from tool_agent.calc.slots import OPEN, TIMES
 from tool_agent.calc.source import Source
@@ -256,7 +256,7 @@ class Parser:
                 return parts
             fitted = [(part, slot.fit(self.source, part.node, place, part.end)) for part in parts]
             return [p if node is p.node else p._replace(node=node) for p, nodes in fitted for node in nodes]
-        if place not in self._at:
+        if place not in self._at or not may_start(kind, self._at[place].word):
             return []
         if (found := self._read.get((kind, place))) is None:
             self._spend(5)

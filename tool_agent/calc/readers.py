@@ -85,7 +85,7 @@ _DIGITS = str.maketrans("⁻⁺" + SUPERSCRIPTS, "-+0123456789")
 
 def may_start(kind: str, word: str) -> bool:
     """A quick test of whether a closed slot may start with this token."""
-    return not word[0].isdigit() or kind in _OF_DIGITS or kind not in READERS
+    return not word[0].isdecimal() or kind in _OF_DIGITS or kind not in READERS
 
 
 def read_target(text: str, home: Region) -> Target:

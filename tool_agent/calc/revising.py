@@ -75,7 +75,8 @@ def _rewritten(answer: Answer, at: int, written: str) -> SheetLine:
     text = f"{head[0].strip() if head else f'{answer.name} ='} {working}{comment[0] if comment else ''}"
     around = answer.work.around._replace(lines=lines[:at])
     new = answer_to_line(read_line(text, around), around, answer.work.reals)
-    return old._replace(text=text, role=new.role, quantity=new.quantities[-1]._replace(value=given.value))
+    quantity = new.quantities[-1]._replace(value=given.value)
+    return old._replace(text=text, role=new.role, quantity=quantity, parsed=None)
 
 
 def check_letter_case(answer: Answer, written: str) -> None:

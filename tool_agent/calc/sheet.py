@@ -73,7 +73,8 @@ def _in_turn(
         else:
             answer = _answer(written, around, reals, number if is_long else 0, advises, read)
             is_kept = is_long and not answer.lines
-            added = [*answer.lines] or [SheetLine(key, text, answer.role, answer.quantities[-1], is_kept)]
+            own = SheetLine(key, text, answer.role, answer.quantities[-1], is_kept, parsed=answer.parsed)
+            added = [*answer.lines] or [own]
             done.answers.append(answer)
             if (searches := searches + (SEARCHED in answer.work.notes)) > MAX_SEARCHES:
                 raise ToolError(f"A worksheet can have at most {MAX_SEARCHES} equations that need a search.")
@@ -153,7 +154,7 @@ def _answer(
         if answer.name:
             check_letter_case(answer, written)
             answer.work.notes.append(note_on_redefining(answer, written))
-        return answer
+        return answer._replace(parsed=line.parsed(answer.quantities[-1].uses))
     except ToolError as error:
         raise ToolError(lead + _sentence(str(error))) from None
     except Mistake as mistake:

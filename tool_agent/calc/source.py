@@ -37,6 +37,7 @@ class Source:
         self.tokens, self.text, self.around, self.home = tokens, tokens.text, around, around.region
         self.command, self.own, self.unknown, self.is_lenient = command, own or {}, unknown, is_lenient
         self._scopes = list(_comprehensions(tokens)) if tokens.closes else []
+        self._saw_value = False
         self._items = dict(self._scopes)
         self._names: dict[int, tuple[Name, int] | None] = {}
 
@@ -47,6 +48,11 @@ class Source:
     def has_items(self) -> bool:
         """Whether a comprehension gives a name to each item."""
         return bool(self._scopes)
+
+    @property
+    def is_timeless(self) -> bool:
+        """Whether the trees found so far would be the same on any day, and with any values for the names."""
+        return not self._saw_value and "today" not in vars(self)
 
     @cached_property
     def today(self) -> date:
@@ -90,7 +96,7 @@ class Source:
         """The amount that is written there, or that a name there stands for."""
         if not isinstance(node, Name) or node.is_own:
             return written_amount(node)
-        value = self.around.names[node.name].value
+        self._saw_value, value = True, self.around.names[node.name].value
         return value if isinstance(value, Amount) else None
 
 

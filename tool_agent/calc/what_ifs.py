@@ -6,7 +6,7 @@ from functools import reduce
 
 from tool_agent.calc.echo import echo
 from tool_agent.calc.expanding import CannotExpand, only_tree, with_trees
-from tool_agent.calc.lines import Line, read_line
+from tool_agent.calc.lines import Line, read_again, read_line
 from tool_agent.calc.tree import (
     Apply,
     Equation,
@@ -56,7 +56,7 @@ class Replay:
             key = (at, tuple(kind_of(quantity.value) for quantity in around.names.values()))
             try:
                 if key not in self._read:
-                    self._read[key] = read_line(old.text, around)
+                    self._read[key] = read_again(old.text, around, old.parsed)
                 lines[at] = old._replace(quantity=work.answer(self._read[key], around, work))
             except (Mistake, ToolError) as failure:
                 cause = failure.cause if isinstance(failure, Mistake) else str(failure)

@@ -91,7 +91,7 @@ class Evidence:
         names: dict[str, Fact] = {}
         self._rounds += 1
         for outcome in outcomes:
-            self._follow_measures(outcome.result.quantities)
+            self._follow_measures(outcome.result.all_quantities)
             sent = Sent(outcome.call.input, self.region)
             if not outcome.result.is_error:
                 self.used.update(map(rough, sent.sizes))
@@ -159,7 +159,7 @@ class Evidence:
         lines: dict[str, Fact] = {}
         assumed: list[str] = []
         queried = self._scale_of_files(outcome.call.name, sent)
-        quantities = _with_months_named(outcome.result.quantities)
+        quantities = _with_months_named(outcome.result.all_quantities)
         text_lines = outcome.result.text.split("\n", 200)
         for quantity in quantities:
             sources = (

@@ -51,6 +51,8 @@ class Result:
 
     `is_cut` means that the value holds more than the text. Such a value is not saved, and is None after
     resuming.
+
+    If it `implies_cells`, each item of its lists and cell of its tables is a figure too, in `all_quantities`.
     """
 
     text: str
@@ -63,6 +65,15 @@ class Result:
     is_cut: bool = False
     clears: tuple[str, ...] = ()
     lines: tuple[SheetLine, ...] = field(default=(), compare=False)
+    implies_cells: bool = False
+
+    @cached_property
+    def all_quantities(self) -> tuple[Quantity, ...]:
+        if not self.implies_cells:
+            return self.quantities
+        from tool_agent.quantities.cells import cells_of
+
+        return (*self.quantities, *(cell for whole in self.quantities for cell in cells_of(whole)))
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,9 @@ def decimal_string(value: Fraction) -> tuple[str, bool]:
 @lru_cache(maxsize=256)  # The same figure is converted for display, for scripts and for storage.
 def _decimal_string(above: int, below: int) -> tuple[str, bool]:
     places = _places_to_end(below)
-    if places is not None:
-        return _rounded(above, below, places), True
-    return _rounded(above, below, max(SIGNIFICANT_DIGITS - 1 - _magnitude(above, below), 2)), False
+    if places is None:
+        return _rounded(above, below, max(SIGNIFICANT_DIGITS - 1 - _magnitude(above, below), 2)), False
+    return _with_point(above * 10**places // below, places), True
 
 
 def round_to_string(value: Fraction, places: int) -> str:
@@ -35,10 +35,14 @@ def round_to_string(value: Fraction, places: int) -> str:
 
 def _rounded(above: int, below: int, places: int) -> str:
     scaled = (2 * abs(above) * 10**places + below) // (2 * below)
-    digits = str(Decimal(scaled)).zfill(places + 1)
-    point = len(digits) - places
-    sign = "-" if above < 0 and scaled else ""
-    return sign + f"{digits[:point]}.{digits[point:]}".rstrip("0").removesuffix(".")
+    digits = _with_point(-scaled if above < 0 else scaled, places)
+    return digits.rstrip("0").removesuffix(".") if places else digits
+
+
+def _with_point(scaled: int, places: int) -> str:
+    """The number's digits, with a point before the last few."""
+    digits = str(scaled if scaled.bit_length() < 10_000 else Decimal(scaled)).zfill(places + 1 + (scaled < 0))
+    return f"{digits[:-places]}.{digits[-places:]}" if places else digits
 
 
 def significant(value: Fraction, digits: int) -> str:
@@ -69,6 +73,7 @@ def _magnitude(above: int, below: int) -> int:
     return nearest if above * 10 ** max(-nearest, 0) >= below * 10 ** max(nearest, 0) else nearest - 1
 
 
+@lru_cache(maxsize=256)
 def _places_to_end(denominator: int) -> int | None:
     """How many places a decimal with this denominator has, or None if it never ends."""
     twos = (denominator & -denominator).bit_length() - 1

@@ -115,7 +115,7 @@ def script_value(value: Value) -> str:
     """Format a value for scripts: a number has every digit, 25% is 0.25, and dates and times are ISO 8601."""
     match value:
         case Amount():
-            return all_digits(value, value.figure / 100 if value.is_percentage else value.figure)
+            return all_digits(value, value.figure / 100 if value.is_percentage else None)
         case Day(day):
             return day.isoformat()
         case Clock():
@@ -133,6 +133,8 @@ def script_value(value: Value) -> str:
 def json_value(value: Value | str | None) -> object:
     """Like `script_value`, but with JSON's own booleans and lists. A table is a list of rows."""
     match value:
+        case Amount():
+            return script_value(value)
         case Truth(holds):
             return holds
         case Items(values):
@@ -174,10 +176,9 @@ def as_typed(value: Value) -> str | None:
 
 def all_digits(amount: Amount, figure: Fraction | None = None) -> str:
     """Every digit of a decimal that ends, and otherwise 20 significant ones or more."""
-    figure = amount.figure if figure is None else figure
     if isinstance(amount.number, Fraction):
-        return decimal_string(figure)[0]
-    return significant(figure, SIGNIFICANT_DIGITS)
+        return decimal_string(amount.number if figure is None else figure)[0]
+    return significant(amount.figure if figure is None else figure, SIGNIFICANT_DIGITS)
 
 
 def show_date(day: date) -> str:
@@ -278,11 +279,11 @@ def _rounds_to_minor_unit(money: Amount, places: int) -> bool:
 
     A tiny sum or a small price per unit is not rounded that way if it would lose digits.
     """
-    size = abs(money.figure)
-    if size >= 10**SIGNIFICANT_DIGITS:
+    above, below = money.figure.as_integer_ratio()
+    if abs(above) >= below * 10**SIGNIFICANT_DIGITS:
         return False
-    is_fine = size * 10**places < 1 if money.unit.lone else size < 10
-    return not is_fine or (size * 10**places).denominator == 1
+    is_fine = abs(above) * 10**places < below if money.unit.lone else abs(above) < 10 * below
+    return not is_fine or 10**places % below == 0
 
 
 def _scientific(digits: str) -> str:

@@ -16,7 +16,8 @@ class SheetLine(NamedTuple):
     """One line of the sheet. `text` is the line as it was written, or "" for another tool's result.
 
     If `is_revision`, it replaces the earlier line with the same `key`. If `is_kept`, it was written as part
-    of a longer worksheet, so it is saved in the sheet's file even if it has no name.
+    of a longer worksheet, so it is saved in the sheet's file even if it has no name. `parsed` is the
+    calculator's own, and spares it from parsing the text again. It is not stored.
     """
 
     key: str
@@ -25,6 +26,7 @@ class SheetLine(NamedTuple):
     quantity: Quantity | None = None
     is_kept: bool = False
     is_revision: bool = False
+    parsed: object = None
 
     @property
     def name(self) -> str:

@@ -75,6 +75,8 @@ def unaccented(text: str) -> str:
 
 def width_of(text: str) -> int:
     """Return the text's width in terminal columns."""
+    if text.isascii():
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 

@@ -11,20 +11,25 @@ from tool_agent.quantities.sheet import SheetLine, key_for
 _ATTACHMENT_FIELDS = ("name", "text", "path", "digest", "tool", "note")
 
 
-def to_record(turn: Turn) -> Json:
+def to_record(turn: Turn, *, to_save: bool = False) -> Json:
+    """A record `to_save` leaves out two things.
+
+    One is any value whose text was cut, so that only what was shown is kept. The other is the quantities for
+    a table's cells, which can be made again from the table.
+    """
     return {
         "question": turn.question,
         "answer": turn.answer,
         "error": turn.error,
         "steps": turn.steps,
         "tool_calls": [
-            _call_record(outcome, index)
+            _call_record(outcome, index, to_save)
             for index, round in enumerate(turn.rounds)
             for outcome in round.outcomes
         ],
         "unverified": turn.unverified,
         "unused": turn.unused,
-        "second_working": _second_record(turn.second_working),
+        "second_working": _second_record(turn.second_working, to_save),
         "usage": vars(turn.usage),
         "kind": turn.kind,
         "figures": [vars(figure) for figure in turn.figures],
@@ -34,14 +39,6 @@ def to_record(turn: Turn) -> Json:
         "attachments": list(map(_attachment_record, turn.attachments)),
         "rounds": [_round_record(round) for round in turn.rounds],
     }
-
-
-def to_saved_record(turn: Turn) -> Json:
-    """The record to store. It leaves out any value whose text was cut, so only what was shown is kept."""
-    record = to_record(turn)
-    for call in (*record["tool_calls"], *(record["second_working"] or {}).get("tool_calls", ())):
-        call["value"] = None if call["is_cut"] else call["value"]
-    return record
 
 
 def from_record(record: Json) -> Turn:
@@ -54,6 +51,7 @@ def from_record(record: Json) -> Turn:
             lines=_lines(c["lines"], quantities) if "lines" in c else _lines_of_older_call(call, quantities),
             is_cut=bool(c.get("is_cut")),
             clears=tuple(map(str, c.get("clears", ()))),
+            implies_cells=bool(c.get("implies_cells")),
         )
         rounds[c["round"]].outcomes.append(Outcome(call, result, c["seconds"], c["assumed"]))
     figures = [Figure(**{"status": "checked" if f["source"] else "unchecked"} | f) for f in record["figures"]]
@@ -74,11 +72,11 @@ def from_record(record: Json) -> Turn:
     )
 
 
-def _second_record(second: SecondWorking | None) -> Json | None:
+def _second_record(second: SecondWorking | None, to_save: bool) -> Json | None:
     """The second working as a turn's record. Its files are left out, since the first's record has them."""
     if not second:
         return None
-    return to_record(second.turn) | {
+    return to_record(second.turn, to_save=to_save) | {
         "attachments": [],
         "agrees": second.agrees,
         "compared": list(second.figures),
@@ -103,22 +101,26 @@ def _attachment_record(attachment: Attachment) -> Json:
     return record | {"hints": attachment.hints._asdict()} | _lines_record(attachment.lines)
 
 
-def _call_record(outcome: Outcome, round: int) -> Json:
-    return {
-        "name": outcome.call.name,
-        "input": outcome.call.input,
-        "content": outcome.result.text,
-        "value": outcome.result.value,
-        "is_error": outcome.result.is_error,
-        "quantities": _quantity_records(outcome.result.quantities),
-        "footnote": outcome.result.footnote,
-        "is_cut": outcome.result.is_cut,
-        "clears": list(outcome.result.clears),
-        "id": outcome.call.id,
+def _call_record(outcome: Outcome, round: int, to_save: bool) -> Json:
+    call, result = outcome.call, outcome.result
+    record = {
+        "name": call.name,
+        "input": call.input,
+        "content": result.text,
+        "value": None if to_save and result.is_cut else result.value,
+        "is_error": result.is_error,
+        "quantities": _quantity_records(result.quantities if to_save else result.all_quantities),
+        "footnote": result.footnote,
+        "is_cut": result.is_cut,
+        "clears": list(result.clears),
+        "id": call.id,
         "round": round,
         "seconds": outcome.seconds,
         "assumed": outcome.assumed,
-    } | _lines_record(outcome.result.lines, outcome.result.quantities)
+    }
+    if to_save and result.implies_cells:
+        record["implies_cells"] = True
+    return record | _lines_record(result.lines, result.quantities) if result.lines else record
 
 
 def _quantity_records(quantities: Sequence[Quantity]) -> list[Json]:

@@ -18,7 +18,7 @@ from tool_agent.core.providers import ANTHROPIC, PROVIDERS
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.errors import ToolError
 from tool_agent.storage import schema
-from tool_agent.storage.record import from_record, to_saved_record
+from tool_agent.storage.record import from_record, to_record
 from tool_agent.storage.search import FoundLine, first_match, first_turns, spaced, words_in
 from tool_agent.storage.secrets import Secrets
 
@@ -207,7 +207,7 @@ class Store:
         """Insert the turns. Doing each step for all of them is faster than doing all steps for each."""
         hide, dump = self._secrets.hide, self._secrets.dump
         turns = [entry.turn for entry in entries if entry.turn]
-        records = list(map(dump, list(map(to_saved_record, turns))))
+        records = list(map(dump, [to_record(turn, to_save=True) for turn in turns]))
         rows = [
             (
                 *(entry.conversation, time.time(), hide(turn.question), record),

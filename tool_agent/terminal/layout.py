@@ -75,10 +75,12 @@ def rows_of(result: Result) -> list[Row]:
     rows = (
         [row for row in result.layout.rows if row.value is not None or row.drawing] if result.layout else []
     )
+    if rows:
+        return rows
     last = [q for q in result.quantities if LAST in q.names]
-    cells = [q for q in result.quantities if "row" in q.of and isinstance(q.value, Amount)]
+    cells = [q for q in result.all_quantities if "row" in q.of and isinstance(q.value, Amount)]
     shown = cells if len(cells) <= MAX_CELLS else []
-    return rows or [Row(q.label, q.value) for q in shown or last]
+    return [Row(q.label, q.value) for q in shown or last]
 
 
 def gist(result: Result) -> str:

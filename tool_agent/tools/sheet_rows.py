@@ -1,6 +1,5 @@
-"""How the answer to a line is laid out: its rows, tables and plots, and a quantity for each cell."""
+"""How the answer to a line is laid out: its rows, tables and plots."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tool_agent.calc.answers import Answer
@@ -8,8 +7,7 @@ from tool_agent.core.tool import Row
 from tool_agent.effort import check_in
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import equals, script_value, show
-from tool_agent.quantities.quantity import Quantity
-from tool_agent.quantities.values import Amount, Columns, Formula, Items, Truth, Value
+from tool_agent.quantities.values import Amount, Columns, Formula, Items
 from tool_agent.tools.answers import line_of
 
 if TYPE_CHECKING:
@@ -18,9 +16,6 @@ if TYPE_CHECKING:
 
 MAX_FRACTION_SHOWN = 1000
 MANY_DIGITS = 60
-# A longer list or table gives quantities only for the first and last rows, which are all that is shown.
-MAX_CELL_QUANTITIES = 2500
-CELLS_AT_EACH_END = 5
 
 
 def rows_of_answer(answer: Answer) -> list[Row]:
@@ -56,33 +51,6 @@ def text_of(row: Row, answer: Answer) -> str:
 def is_as_written(answer: Answer) -> bool:
     result = equals(answer.quantities[-1].value).removeprefix("= ")
     return result.replace(".00 ", " ") == answer.reading.replace(".00 ", " ")
-
-
-def cells_of(whole: Quantity) -> Iterator[Quantity]:
-    """A quantity for each item of a list or cell of a table. A row is labelled by its first cell."""
-    match whole.value:
-        case Items(values):
-            for at in _quoted(len(values), 1):
-                of = {**whole.of, "row": f"item {at + 1}"}
-                yield from _cell(whole, f"item {at + 1} of {whole.label}", values[at], of)
-        case Columns(headings, cells, is_cut):
-            for at in _quoted(len(cells[0]), MAX_CELL_QUANTITIES if is_cut else len(cells)):
-                key = cells[0][at]
-                row = f"{headings[0]} {key if key is None or isinstance(key, str) else show(key)}"
-                for heading, column in zip(headings, cells, strict=True):
-                    of = {**whole.of, "row": row, "column": heading}
-                    yield from _cell(whole, f"{heading} of {row}", column[at], of)
-
-
-def _cell(whole: Quantity, label: str, value: Value | str | None, of: dict[str, str]) -> Iterator[Quantity]:
-    if not (value is None or isinstance(value, str | Truth)):
-        yield Quantity(label, value, of, whole.inputs, whole.uses)
-
-
-def _quoted(rows: int, columns: int) -> list[int]:
-    if rows * columns <= MAX_CELL_QUANTITIES:
-        return list(range(rows))
-    return sorted({*range(min(CELLS_AT_EACH_END, rows)), *range(max(rows - CELLS_AT_EACH_END, 0), rows)})
 
 
 def _drawing(answer: Answer) -> "Table | Plot | None":

@@ -1,6 +1,5 @@
 """Runs a worksheet for the calculator's result or preview, and lists the words that Tab completes."""
 
-from dataclasses import replace
 from typing import NoReturn
 
 from tool_agent.calc.functions import PHYSICAL, functions
@@ -11,11 +10,11 @@ from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.printing import show
 from tool_agent.quantities.quantity import Names
 from tool_agent.quantities.sheet import SheetLine
-from tool_agent.quantities.values import Amount, Columns, Formula
+from tool_agent.quantities.values import Amount, Formula
 from tool_agent.reading.units.vocabulary import vocabulary
 from tool_agent.tools.answers import result_of
 from tool_agent.tools.language import Language
-from tool_agent.tools.sheet_rows import cells_of, is_as_written, rows_of_answer, text_of
+from tool_agent.tools.sheet_rows import is_as_written, rows_of_answer, text_of
 
 MAX_PREVIEW_LENGTH = 300
 MAX_PREVIEW_BITS = 2000
@@ -32,12 +31,9 @@ def calculate(language: Language, expression: str, names: Names, *, is_file: boo
     answers, lines = work_out(expression, language.around(names), read=language.take_reading(expression))
     rows = [(row, text_of(row, answer)) for answer in answers for row in rows_of_answer(answer)]
     rows = rows or [(Row(line.text), line.text) for line in lines]  # There are only comments.
-    result = result_of([row for row, _ in rows], answers, lines=[text for _, text in rows])
-    cells = [cell for answer in answers for cell in cells_of(answer.quantities[-1])]
     if is_file:
         lines = [SheetLine("", "", "break"), *(line._replace(is_kept=bool(line.text)) for line in lines)]
-    is_cut = any(isinstance(each.value, Columns) and each.value.is_cut for each in result.quantities)
-    return replace(result, quantities=(*result.quantities, *cells), lines=tuple(lines), is_cut=is_cut)
+    return result_of([row for row, _ in rows], answers, texts=[text for _, text in rows], lines=lines)
 
 
 def preview(language: Language, words: str, names: Names) -> list[Row]:
