@@ -221,7 +221,7 @@ class Line:
 
         It does so only if its right side uses a parameter.
         """
-        found = SIGNATURE.match(self._tokens.text) if "=" in self._text else None
+        found = re.match(SIGNATURE, self._tokens.text) if "=" in self._text and self._tokens.closes else None
         if not found:
             return {}
         name, parameters = found["name"].lower(), re.split(", ?", found["parameters"].lower())

@@ -32,7 +32,7 @@ _AFTER_ORIGIN = {"to", "in", "into", "is", "plus", "minus", "+", "-", "->", "→
 # A rate is never cut short before these: $1500 a month is not $1500.
 _PER = {"per", "a", "an", "each", "every", "/"}
 _PHYSICAL_WORDS = {name.split()[0] for name in PHYSICAL}
-_RECIPROCAL = re.compile(r"(?<![\d.])1 ?/ ?\(|\)(?:\^\(?-1|⁻¹)")  # Of a bracket.
+_RECIPROCAL = r"(?<![\d.])1 ?/ ?\(|\)(?:\^\(?-1|⁻¹)"  # Of a bracket.
 _NO_UNIT = re.compile(r"(?i)c\d|n[cp]r ?\d|pi(?! rad)\b")  # After a number, as in 5C2 and 2 pi.
 _CUSTOMARY_PARTS = {2, 3, 4, 5, 6, 8, 10, 16, 32, 64}
 
@@ -232,7 +232,7 @@ def _may_divide(source: Source, place: int, found: Found[Amount]) -> bool:
         return False
     *whole, top, bottom = map(int, re.split("[-/]", text[place : fraction.end]))
     is_customary = top < bottom and bottom in _CUSTOMARY_PARTS
-    is_divided = text[place - 1 : place] in ("/", "^") or _RECIPROCAL.search(text)
+    is_divided = text[place - 1 : place] in ("/", "^") or re.search(_RECIPROCAL, text)
     return not whole and (source.is_lenient or bool(is_divided) or not is_customary)
 
 

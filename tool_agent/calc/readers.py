@@ -54,7 +54,7 @@ _NOTATIONS = {
     for spelling in spellings.split(", ")
 }
 _NOTATION_WORDS = {re.split("[ :-]", spelling)[0] for spelling in _NOTATIONS} | {"a", "an"}
-_UNIX = re.compile(r"(?i)(?:an? )?(?:(?:unix|epoch|posix)(?: ?time(?: ?stamp)?| seconds)?|timestamp)\b")
+_UNIX = r"(?i)(?:an? )?(?:(?:unix|epoch|posix)(?: ?time(?: ?stamp)?| seconds)?|timestamp)\b"
 _HOW_OFTEN = {
     **{often: often for often in HOW_OFTEN},
     **{f"{each} {unit}": often for unit, often in ONCE_A.items() for each in ("a", "per", "each", "every")},
@@ -65,13 +65,13 @@ _HOW_OFTEN = {
     **dict.fromkeys(("biweekly", "bi-weekly"), "fortnightly"),
     "continuous": "continuously",
 }
-SIGNATURE = re.compile(
+SIGNATURE = (
     rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
     rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
 )
-_LABEL = re.compile(r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? [\w'&/-]+){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)")
+_LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? [\w'&/-]+){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
 NO_INDEX = "write item(xs, 3) for an item of a list, or * to multiply"
-_LONE_EQUALS = re.compile(r"(?<![<>=!])=(?!=)")
+_LONE_EQUALS = r"(?<![<>=!])=(?!=)"
 _RESERVED = {
     *("in", "to", "into", "as", "of", "off", "at", "on", "per", "and", "is", "by", "plus", "minus", "times"),
     *("mod", "over", "solve", "what", "for", "if", "let", LAST),
@@ -159,7 +159,7 @@ def _unit_or_notation(source: Source, place: int) -> Iterable[tuple[Node, int]]:
 
 
 def _zone(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    if unix := _UNIX.match(source.text, place):
+    if unix := re.compile(_UNIX).match(source.text, place):
         yield candidate(source, place, Found(Target([], notation="unix"), unix.end()))
     elif source.command != "meaning" and (found := zone_at(source, place)):
         yield candidate(source, place, Found(Target([], zone=source.text[place : found.end]), found.end))
@@ -365,8 +365,8 @@ def _may_be_name(words: list[str]) -> bool:
 
 def _label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
     """The words before a colon. A count may open them only before a price, as "3 kg: 5 kg" is a ratio."""
-    found, text = _LABEL.match(source.text, place), source.text
-    if not found or _LONE_EQUALS.search(text):
+    found, text = re.compile(_LABEL).match(source.text, place), source.text
+    if not found or re.search(_LONE_EQUALS, text):
         return
     if found[0][0].isdigit() and not re.search(f"[{CURRENCY_SIGNS}]", text[found.end() :]):
         return
@@ -378,7 +378,7 @@ def _label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
 
 def _signature(source: Source, place: int) -> Iterator[tuple[Node, int]]:
     """The start of a function's definition, whose name and parameters are already the line's own."""
-    found = SIGNATURE.match(source.text)
+    found = re.match(SIGNATURE, source.text)
     if found and found.start("name") == place and (name := found["name"].lower()) in source.own:
         parameters = tuple(re.split(", ?", found["parameters"].lower()))
         yield (

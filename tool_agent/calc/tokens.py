@@ -20,8 +20,8 @@ _TOKEN = re.compile(
     r"|\*\*|//|<<|>>|[<>=!:]=|[-=]>|\.\.\.?|::|\S) ?"
 )
 _BRACKET = re.compile(r"[][(){}]")
-_REMAINDER = re.compile(r"(?<= )% (?=-?[\d.(\[]|([^\W\d]\w*))|%(?=\.?\d|\[)|(?<!\d)%(?= ?[\d(])")
-_DIGITS_WITH_COMMAS = re.compile(r"(?<![\w.])[\d.]+(?:,-?[\d.]+)+")
+_REMAINDER = r"(?<= )% (?=-?[\d.(\[]|([^\W\d]\w*))|%(?=\.?\d|\[)|(?<!\d)%(?= ?[\d(])"
+_DIGITS_WITH_COMMAS = r"(?<![\w.])[\d.]+(?:,-?[\d.]+)+"
 
 
 class Token(NamedTuple):
@@ -53,7 +53,7 @@ class Tokens:
         self.for_amounts = text
         for found in re.finditer("[×✕]", written) if not written.isascii() else ():
             self.at[found.start()] = Token("×", self.after(found.end()))
-        for found in _REMAINDER.finditer(text) if "%" in text else ():
+        for found in re.finditer(_REMAINDER, text) if "%" in text else ():
             if not found[1] or is_name(found[1].lower()):
                 self._settle([found.start()], "mod")
         if "," in text:
@@ -108,7 +108,7 @@ class Tokens:
         A comma does so only if it cannot be grouping digits where it stands.
         """
         runs: dict[int, list[re.Match[str]]] = {}
-        for run in _DIGITS_WITH_COMMAS.finditer(self.text):
+        for run in re.finditer(_DIGITS_WITH_COMMAS, self.text):
             runs.setdefault(self.bracket_around(run.start()), []).append(run)
         parting = []
         for opening, found in runs.items():

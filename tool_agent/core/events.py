@@ -9,21 +9,21 @@ from tool_agent.core.tool import Call
 from tool_agent.core.turn import Figure, Outcome, Round, Turn
 
 
-@dataclass(frozen=True)
+@dataclass
 class TurnStarted:
     """The first event of every turn."""
 
     turn: Turn
 
 
-@dataclass(frozen=True)
+@dataclass
 class Text:
     """The next piece of the reply that is streaming in."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Retrying:
     """The request failed and will be sent again in `seconds`. The text of its reply so far is void."""
 
@@ -31,40 +31,40 @@ class Retrying:
     seconds: float
 
 
-@dataclass(frozen=True)
+@dataclass
 class Discarded:
     """The text of the last reply is void, and the request will not be sent again."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Replied:
     """A model request is complete. Its calls, if any, come next."""
 
     round: Round
 
 
-@dataclass(frozen=True)
+@dataclass
 class CallStarted:
     """A call is about to run, or has been declined. A CallFinished follows in either case."""
 
     call: Call
 
 
-@dataclass(frozen=True)
+@dataclass
 class CallFinished:
     """A call has its result. Calls finish in any order."""
 
     outcome: Outcome
 
 
-@dataclass(frozen=True)
+@dataclass
 class Correcting:
     """These figures in the last reply are wrong or need a tool, so the model is asked to answer again."""
 
     figures: list[Figure]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Notice:
     """Something else that the user should know."""
 
@@ -75,12 +75,12 @@ class Waiting(Notice):
     """Says what is taking time. That lasts until a `WaitOver`, a reply or the end of the turn."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class WaitOver:
     """The wait that `Waiting` announced has ended."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class TurnEnded:
     """The last event of every turn, answered or not."""
 

@@ -194,16 +194,20 @@ async def _invoke(tool: Tool, arguments: Json) -> Result:
 
 def _as_result(returned: Any) -> Result:
     result = returned if isinstance(returned, Result) else Result("", returned)
-    if isinstance(result.value, str):  # A string may hold lone surrogates, which pydantic refuses.
-        value: Any = well_formed(result.value)
-    else:
-        from pydantic_core import to_jsonable_python
-
-        value = well_formed_json(to_jsonable_python(result.value, fallback=str))
+    value = well_formed(result.value) if isinstance(result.value, str) else _as_json(result.value)
     text = result.text or (value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     footnote = well_formed(result.footnote)
     is_as_given = text is result.text and value is result.value and footnote is result.footnote
     return result if is_as_given else replace(result, text=text, value=value, footnote=footnote)
+
+
+def _as_json(value: Any) -> Any:
+    try:
+        return well_formed_json(value)
+    except TypeError:  # Pydantic is slow to import, so it gets only what `json` cannot write.
+        from pydantic_core import to_jsonable_python
+
+        return well_formed_json(to_jsonable_python(value, fallback=str))
 
 
 def _failure(error: BaseException) -> Result:

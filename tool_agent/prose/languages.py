@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tool_agent.quantities.printing import MONTHS, WEEKDAYS
 
-Rewrite = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
+Rewrite = tuple[str, Callable[[re.Match[str]], str]]
 
 
 def words(text: str) -> frozenset[str]:
@@ -116,44 +116,38 @@ def _cjk_time(match: re.Match[str]) -> str:
 
 # They are safe in any text.
 ALWAYS: list[Rewrite] = [
-    (re.compile(rf" (?<=\d )((?:{_LETTERS}){{2,12}})"), _after_number),
+    (rf" (?<=\d )((?:{_LETTERS}){{2,12}})", _after_number),
     (
-        re.compile(r"([0-9](?<!\d\d)\d?)(?:[.:](\d\d))? Uhr\b( am)?"),
+        r"([0-9](?<!\d\d)\d?)(?:[.:](\d\d))? Uhr\b( am)?",
         lambda match: f"{match[1]}:{match[2] or '00'}{' on' * bool(match[3])}",
     ),
 ]
 FOREIGN: list[Rewrite] = [
-    (re.compile(r"(?<=\d) (?:pour|por|per) (?:cent|cento|ciento)\b"), lambda _: "%"),
-    (re.compile(r"(?<=\d) mil( millones)?\b"), lambda match: " billion" if match[1] else " thousand"),
-    (re.compile(r"(?<=\d) (?:Grad|grados|degrés|gradi|graus)\b"), lambda _: "°"),
-    (re.compile(r"(?<=\d) h (?=\d\d\b)"), lambda _: "h"),
+    (r"(?<=\d) (?:pour|por|per) (?:cent|cento|ciento)\b", lambda _: "%"),
+    (r"(?<=\d) mil( millones)?\b", lambda match: " billion" if match[1] else " thousand"),
+    (r"(?<=\d) (?:Grad|grados|degrés|gradi|graus)\b", lambda _: "°"),
+    (r"(?<=\d) h (?=\d\d\b)", lambda _: "h"),
     (
-        re.compile(r"(?:(?<=dem )|(?<=am )|(?<=zum ))(\d\d?)\.(0[1-9]|1[0-2])\.(?!\d)"),
+        r"(?:(?<=dem )|(?<=am )|(?<=zum ))(\d\d?)\.(0[1-9]|1[0-2])\.(?!\d)",
         lambda match: f"{match[1]} {MONTHS[int(match[2]) - 1]}",
     ),
-    (re.compile(rf"\b(?:{_MINUS}) (?=\d)|(?:负|零下|マイナス|氷点下|영하 )(?=\d)"), lambda _: " -"),
-    (re.compile(rf"\b(\d\d?)(?:\.|er|°)?(?: de)? ((?:{_LETTERS}){{3,10}})(?: de(?= \d{{4}}))?"), _date),
+    (rf"\b(?:{_MINUS}) (?=\d)|(?:负|零下|マイナス|氷点下|영하 )(?=\d)", lambda _: " -"),
+    (rf"\b(\d\d?)(?:\.|er|°)?(?: de)? ((?:{_LETTERS}){{3,10}})(?: de(?= \d{{4}}))?", _date),
     (
-        re.compile(
-            rf"(?<!\w)((?:{_LETTERS}){{2,12}}+(?:-feira)?)(\.?(?=,? \d))?"
-            r"(?:,? (?:de[nrm]|le|el|dia)(?= \d))?"
-        ),
+        rf"(?<!\w)((?:{_LETTERS}){{2,12}}+(?:-feira)?)(\.?(?=,? \d))?"
+        r"(?:,? (?:de[nrm]|le|el|dia)(?= \d))?",
         _weekday,
     ),
     (
-        re.compile(
-            r"(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]"
-            r"(?:[ ,(是は、]{0,2}(?:(?:星期|周|週)([一二三四五六日天])"
-            r"|([月火水木金土日월화수목금토일])(?:曜日?|요일|(?=\))))\)?)?"
-        ),
+        r"(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]"
+        r"(?:[ ,(是は、]{0,2}(?:(?:星期|周|週)([一二三四五六日天])"
+        r"|([月火水木金土日월화수목금토일])(?:曜日?|요일|(?=\))))\)?)?",
         _cjk_date,
     ),
     (
-        re.compile(
-            r"(午前|午後|上午|下午|早上|晚上|凌晨|오전|오후)? ?"
-            r"(?<!\d)(\d\d?)(?:[時点시](?![間간])(?: ?(\d\d?)[分분])?|:(\d\d)(?=[^\x00-\x7f]))"
-        ),
+        r"(午前|午後|上午|下午|早上|晚上|凌晨|오전|오후)? ?"
+        r"(?<!\d)(\d\d?)(?:[時点시](?![間간])(?: ?(\d\d?)[分분])?|:(\d\d)(?=[^\x00-\x7f]))",
         _cjk_time,
     ),
-    (re.compile(r"(?<=\d) ?([千万萬만亿億억兆])"), lambda match: f"e{_POWERS[match[1]]} "),
+    (r"(?<=\d) ?([千万萬만亿億억兆])", lambda match: f"e{_POWERS[match[1]]} "),
 ]

@@ -26,25 +26,25 @@ _MARKER = re.compile(
 )
 _EMPHASIS = re.compile(r"[*_]+")
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,40}\}){0,60}\}){1,80})\}"  # braces nested three deep
-_LATEX = re.compile(
+_LATEX = (
     rf"\\[dt]?frac ?(?:{_GROUP}|(\d)) ?(?:{_GROUP}|(\d))|\\(?:text|math|boxed)[a-z]{{0,3}}{_GROUP}"
     r"|(?:\^\{?(?=\\circ))?\\([a-zA-Z]{1,20}|[,;:! $%()\[\]])(?:(?<=circ)\})?|\{([,.])\}|(?<=\d\^)\{(\d+)\}"
 )
 _LATEX_NAMES = ("times", "cdot", "div", "approx", "sim", "circ", "sqrt", "pi", "%", "$")
 _LATEX_SIGNS = dict(zip(_LATEX_NAMES, "**÷≈~°√π%$", strict=True))
 # Dollar signs that hug a formula are not money, as those of "$5 or $6" are.
-_FORMULA = re.compile(r"\$(?:\$|(?<![\\\w]\$)(?=\S)((?:\\.|[^\\$\n]){1,400}+)(?<=\S)\$(?!\d))")
+_FORMULA = r"\$(?:\$|(?<![\\\w]\$)(?=\S)((?:\\.|[^\\$\n]){1,400}+)(?<=\S)\$(?!\d))"
 _SIGN_OF_LATEX = re.compile(
     r"\\[a-z]{2}|\$(?:\d[^$ ]*|[a-zA-Z]{1,3}|[^$=<>^\n]{1,40}[=<>^][^$\n]{0,40}\S)\$(?!\d)"
 )
 # Spaces take the place of the markup, so that the figure is reported without it.
-_BOLD_NUMBER = re.compile(r"(?<=[ =])(\\(?:math|text)bf\{)(-?[\d.,]+)\}")
-_INDEX = re.compile(r"(?<=[a-zA-Z])(?:\^\{?-\d\}?|_\{\d{1,9}\})")  # mol^{-1} and x_{12}
-_POWER_OF_TEN = re.compile(
+_BOLD_NUMBER = r"(?<=[ =])(\\(?:math|text)bf\{)(-?[\d.,]+)\}"
+_INDEX = r"(?<=[a-zA-Z])(?:\^\{?-\d\}?|_\{\d{1,9}\})"  # mol^{-1} and x_{12}
+_POWER_OF_TEN = (
     r"(?:(?<=\d) ?[*x] ?|(?<![\d.,])(?P<alone>))10"
     r"(?:(?:\^|\*\*)[{(]?([-+]?\d{1,4})[})]?|(⁻?[⁰¹²³⁴-⁹]{1,4}))(?!\d)"
 )
-_SPACES = re.compile(r" (?<=\S ) +")
+_SPACES = r" (?<=\S ) +"
 _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
 _UNUSUAL = re.compile(r"[^\x00-\x7f]")
 _FOLDED = dict(zip("﹣‒٫٬٪İ", "--.,%I", strict=True))
@@ -108,7 +108,7 @@ class Prose:
                 end = old_end + max(end - new_end, 0)
         return start, end
 
-    def _rewrite(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> None:
+    def _rewrite(self, pattern: str | re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> None:
         starts: list[int] = []
         edits: list[tuple[int, int, int]] = []
         shift = 0
@@ -122,7 +122,7 @@ class Prose:
                 shift += len(new) - (end - start)
             return new
 
-        self.text = pattern.sub(record, self.text)
+        self.text = re.sub(pattern, record, self.text)
         if edits:
             self._edits.append((starts, edits))
 
@@ -161,10 +161,10 @@ def _latex(match: re.Match[str]) -> str:
     above, below = match[1] or match[2], match[3] or match[4]
     if above:
         gap = " " * match.string[match.start() - 1 : match.start()].isdigit()  # 2\frac12 is 2 1/2.
-        parts = (_LATEX.sub(_latex, part).strip() for part in (above, below))
+        parts = (re.sub(_LATEX, _latex, part).strip() for part in (above, below))
         return gap + "/".join(part if re.fullmatch(r"-?[\w.,]+", part) else f"({part})" for part in parts)
     if match[5]:
-        return _LATEX.sub(_latex, match[5])
+        return re.sub(_LATEX, _latex, match[5])
     return match[7] or match[8] or _LATEX_SIGNS.get(match[6], " " * (match[6] != "!"))
 
 

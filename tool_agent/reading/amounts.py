@@ -19,16 +19,16 @@ from tool_agent.reading.units.ladders import GOES_WITHOUT_SAYING, Steps, find_st
 from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import SECOND_MEANING, named
 
-_PART_UNIT = re.compile(rf" ?({LETTER}+\.?|''|['\"°])")
+_PART_UNIT = rf" ?({LETTER}+\.?|''|['\"°])"
 _K_OR_M = re.compile(r"(?:[kK]| k|M)\b")
-_CURRENCY_BEFORE_NUMBER = re.compile(
+_CURRENCY_BEFORE_NUMBER = (
     rf"((?i:[a-z]{{0,2}})[{CURRENCY_SIGNS}]|(?i:[a-z]{{3}}|rs|kr|zł)(?!{LETTER}))"
     rf"(?:(?<={LETTER})\.)? ?(-?)(?=\.?\d)"
 )
 _CLOCK_DIGITS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:]|\.\d)")
 _MONEY_SCALE = re.compile(rf"(?i)(?: ?(m)|(b))(?!{LETTER})")
 _COIN = re.compile(rf"(?: ?(?i:pence|penny|pennies|cents?|paise|paisa)|p|c| ?¢)(?!{LETTER}|\d)")
-_AND_CENTS = re.compile(r"(?i)(?: and)? (\d\d?) ?(?:cents?|pence|p|paise)\b")
+_AND_CENTS = r"(?i)(?: and)? (\d\d?) ?(?:cents?|pence|p|paise)\b"
 _CURRENCIES_WITH_CENTS = ["USD", "EUR", "CAD", "AUD", "NZD", "SGD", "ZAR"]
 _ARTICLE = re.compile(r"(?i)(?:an?|one) ")
 _BEFORE_UNIT = re.compile(r"(?i)(?: of)? an?(?= )|-(?=[a-z]{3})")
@@ -37,7 +37,7 @@ _MAY_BE_UNIT = re.compile(
 )
 # A hyphen joins only feet to inches, as in 5'-11". Anywhere else it may be a minus.
 _NEXT_PART = re.compile(r"(?i)(?:,? (?:and |& )?|(?<=')-|(?<=ft)-|(?<=foot)-)?(?=[\d¼-¾⅐-⅞])")
-_CONVERSION_WORD = re.compile(r"(?i) (?:to|in|into|as) ")
+_CONVERSION_WORD = r"(?i) (?:to|in|into|as) "
 
 
 def undecided(number: Fraction, units: list[Unit]) -> Amount:
@@ -75,7 +75,11 @@ class _AmountScanner:
         text = self._text
         if clock := _CLOCK_DIGITS.match(text, start):
             return self._clock_duration(clock)
-        sign = None if text[start : start + 1].isdecimal() else _CURRENCY_BEFORE_NUMBER.match(text, start)
+        sign = (
+            None
+            if text[start : start + 1].isdecimal()
+            else re.compile(_CURRENCY_BEFORE_NUMBER).match(text, start)
+        )
         if sign and (money := self._money(sign)):
             return money
         fraction = scan_fraction(text, start) if takes_fraction else None
@@ -166,7 +170,7 @@ class _AmountScanner:
         if share := scan_added_share(self._text, end):
             number, end = number + share.sure(), share.end
         kinds = [each.kind for each in units]
-        if "money" in kinds and (cents := _AND_CENTS.match(self._text, end)):
+        if "money" in kinds and (cents := re.compile(_AND_CENTS).match(self._text, end)):
             number, end = number + Fraction(int(cents[1]), 100), cents.end()
             units, kinds = [each for each in units if each.kind == "money"], ["money"]
         amount = undecided(number, units)
@@ -191,7 +195,7 @@ class _AmountScanner:
 
     def _target_kind(self, start: int) -> str:
         """Return the kind of unit, such as length, that a "to …" at this position converts to, or ""."""
-        joint = _CONVERSION_WORD.match(self._text, start)
+        joint = re.compile(_CONVERSION_WORD).match(self._text, start)
         found = scan_unit(self._text, joint.end(), is_target=True) if joint else None
         return found.value[0].kind if found and isinstance(found.value, list) else ""
 
@@ -260,7 +264,7 @@ class _AmountScanner:
             found = scan_fraction(text, joint.end()) or scan_number(text, joint.end())
             if not found or isinstance(found.value, ToolError) or text.startswith(":", found.end):
                 break
-            word = _PART_UNIT.match(text, found.end)
+            word = re.compile(_PART_UNIT).match(text, found.end)
             if word and (more := find_steps([*spellings, word[1].rstrip(".")])):
                 is_conversion = word[1] == "in" and not self._unit(found.end)
                 if not is_conversion:

@@ -45,16 +45,16 @@ _FIRST_WORDS_OF_DATES = {
     *("start", "beginning", "final", *ORDINALS, *FIRST_WORDS),
 }
 _D, _M, _Y = r"(?:[0-2]?\d|3[01])", r"(?:0?\d|1[0-2])", r"(?:19|20|21)\d\d"
-_NOTE_IN_BRACKETS = re.compile(r"(?i) \([a-z]+(?: first)?\)")
+_NOTE_IN_BRACKETS = r"(?i) \([a-z]+(?: first)?\)"
 _THREE_PARTS = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]")
 # Digits that count as a date even in the middle of arithmetic. 1200/12/4 is a division.
-_NUMERIC_DATE = re.compile(
+_NUMERIC_DATE = (
     rf"(?:\d{{4}}-(?:(?=\d\d-\d\d){_M}-{_D}|(?=0\d|\d\d-0)\d\d-\d\d)|{_Y}-{_M}-{_D}|{_Y}\.{_M}\.{_D}"
     rf"|{_Y}/(?=\d\d/\d\d|\d+/\d+ ?(?:[-+] ?\d+ ?[a-z]|to\b)){_M}/{_D}|{_D}(?P<mark>[-/]){_D}(?P=mark){_Y}"
     rf"|{_D}\.{_D}\.\d{{4}}|(?P<short>(?=0\d|\d\d?/0\d)\d\d?/\d\d?/\d\d))(?!\.?\d)"
 )
 _OPENING = re.compile(r"(?i)\d{1,3}(?:st|nd|rd|th)\b|(?P<day>\d{1,4}(?: of |\. |[-/ ])?)?(?P<word>[a-z]+)")
-_PIECE = re.compile(r"(?i)(?:\.?,? |[-/.'])?(?:[a-z]+|\d+(?!\d|:\d|\.\d\d(?!\.)| ?[ap]\.?m\b)|\([a-z]+\))")
+_PIECE = r"(?i)(?:\.?,? |[-/.'])?(?:[a-z]+|\d+(?!\d|:\d|\.\d\d(?!\.)| ?[ap]\.?m\b)|\([a-z]+\))"
 _MAX_PIECES = 14  # pieces
 
 
@@ -65,11 +65,11 @@ def scan_date(text: str, start: int, today: date, *, past: bool = False) -> Foun
                 f"{digits[0]!r} looks like a date. Give its year in full, or put spaces around the operators."
             )
             return Found(Ambiguous(cause), digits.end())
-        gloss = _NOTE_IN_BRACKETS.match(text, digits.end())
+        gloss = re.compile(_NOTE_IN_BRACKETS).match(text, digits.end())
         ends = [digits.end(), *([gloss.end()] if gloss else [])]
     elif may_be_date(text, start):
         ends, end = [], start
-        while len(ends) < _MAX_PIECES and (piece := _PIECE.match(text, end)):
+        while len(ends) < _MAX_PIECES and (piece := re.compile(_PIECE).match(text, end)):
             end = piece.end()
             ends += [] if piece[0].lower().strip(" ,") == "the" else [end]
     else:
@@ -91,7 +91,7 @@ def may_be_date(text: str, start: int) -> bool:
 
 def _match_numeric_date(text: str, start: int) -> re.Match[str] | None:
     # The cheap pattern goes first, to rule out most text.
-    return _THREE_PARTS.match(text, start) and _NUMERIC_DATE.match(text, start)
+    return _THREE_PARTS.match(text, start) and re.compile(_NUMERIC_DATE).match(text, start)
 
 
 def read_date(text: str, today: date, *, past: bool = False) -> date:

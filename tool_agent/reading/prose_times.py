@@ -77,25 +77,23 @@ _WEEKDAY = rf"(?:tues|thurs?|{_spellings(WEEKDAYS)})\b"
 _NTH = r"\d\d?(?:st|nd|rd|th)?"
 _NO_MORE = r"(?![\w%°]|[.,:]\d| ?[ap]\.?m\b)"
 _YEAR = rf"(?:\.?,?[ -](?P<year>[12]\d{{3}}){_NO_MORE})?"
-_IN_DIGITS = re.compile(
-    r"\d{4}([-/.])\d\d?\1\d\d?(?!\d|\.\d)|\d\d?([-/.])\d\d?\2(?:\d{4}|(?<=/)\d\d)(?!\d|\.\d)"
-)
-_DAY_FIRST = re.compile(
+_IN_DIGITS = r"\d{4}([-/.])\d\d?\1\d\d?(?!\d|\.\d)|\d\d?([-/.])\d\d?\2(?:\d{4}|(?<=/)\d\d)(?!\d|\.\d)"
+_DAY_FIRST = (
     rf"(?:(?P<other>{_NTH})(?: ?- ?| to | and ))?(?P<day>{_NTH})(?: of |\. |[- ])(?P<month>{_MONTH}){_YEAR}"
 )
-_MONTH_FIRST = re.compile(
+_MONTH_FIRST = (
     rf"\b(?P<month>{_MONTH})\.? (?:(?:the )?(?P<day>{_NTH})(?:(?:-| to )(?P<other>{_NTH}))?{_NO_MORE}{_YEAR}"
     rf"|(?:of )?(?P<only>[12]\d{{3}}){_NO_MORE})"
 )
-_MONTH_BEFORE = re.compile(rf"\b{_MONTH}\.? (?:the |of )?\Z")
+_MONTH_BEFORE = rf"\b{_MONTH}\.? (?:the |of )?\Z"
 _DAY_ALONE = re.compile(
     rf"(\d\d?)(st|nd|rd|th)?{_NO_MORE}(?= ?(?:[^\w\s/]|$|(?:at|is|and|to|in|with|or)\b))", re.M
 )
-_WEEKDAY_BEFORE = re.compile(
+_WEEKDAY_BEFORE = (
     rf"\b({_WEEKDAY})(?:(?<!day)\.)?(?: (?:morning|afternoon|evening|night|today)| in [a-z]+)?"
     r"(?:[ ,(|:—-]|\b(?:the|on|at [\d:]+(?: ?[ap]m)?,?) )*+\Z"
 )
-_WEEKDAY_AFTER = re.compile(
+_WEEKDAY_AFTER = (
     r"(?P<verb>(?:\)?[,.]? (?:which|that|it|this))?\)?"
     r"(?:'s|,? (?:is going to be|is|was|will be|would be|falls"
     r"|fell|lands|will fall|ist|war|fällt|est|était|tombe|sera|es|fue|será|cae|è|é))(?: on| auf| en)?"
@@ -107,7 +105,7 @@ _WEEKDAY_AFTER = re.compile(
 _AT_A_TIME = re.compile(r"day at [\d:]+(?: ?[ap]m)?(?:,| on) \Z")
 _STARTING_POINT = re.compile(r"\b(?:after|before|from|nach|vor|après|avant) (?:\w{1,9} |today,? \(?)?\Z")
 _HALF = r" ?(?:[ap]\. ?m\.|[ap]m\b|in the (?:morning|afternoon|evening))"
-_CLOCK = re.compile(
+_CLOCK = (
     rf"(?P<digits>\d\d?(?::\d\d(?::\d\d(?:\.\d+)?)?(?![\d]|:\d)|h\d\d\b"
     rf"|(?:\.\d\d)?(?={_HALF}| o'clock| noon| midnight)"
     rf"|(?=(?: ?- ?| to | and | or )\d\d?(?::\d\d)?{_HALF})))"
@@ -126,7 +124,7 @@ _BARE_HOUR = re.compile(r"\bat (1?\d)(?:\.([0-5]\d))?\b(?![:.,]\d| ?[%°]| ?[ap]
 def dates_at(text: str, lower: str, at: int, floor: int) -> list[DateInText]:
     """The date that the digits at `at` belong to, or both ends of "3-5 May". None starts before `floor`."""
     found: list[DateInText] = []
-    if digits := _IN_DIGITS.match(lower, at):
+    if digits := re.compile(_IN_DIGITS).match(lower, at):
         found = [DateInText(at, digits.end(), days)] if (days := dates_in_digits(digits[0])) else []
     elif match := _named_month(text, lower, at, floor):
         month, year = _number_of(match["month"], MONTHS), int(match["year"] or 0)
@@ -145,7 +143,7 @@ def dates_at(text: str, lower: str, at: int, floor: int) -> list[DateInText]:
 
 
 def clock_at(lower: str, at: int) -> ClockInText | None:
-    if not (match := _CLOCK.match(lower, at)):
+    if not (match := re.compile(_CLOCK).match(lower, at)):
         return None
     digits, half = match["digits"], match["half"] or ""
     readings = _clocks(digits, half, match["later"] or "")
@@ -196,8 +194,10 @@ def month_in(cell: str) -> Date | None:
 
 def _named_month(text: str, lower: str, at: int, floor: int) -> re.Match[str] | None:
     """ "May" and "march" are months only with a capital."""
-    month = _MONTH_BEFORE.search(lower, max(at - 15, floor), at)
-    match = (month and _MONTH_FIRST.match(lower, month.start())) or _DAY_FIRST.match(lower, at)
+    month = re.compile(_MONTH_BEFORE).search(lower, max(at - 15, floor), at)
+    match = (month and re.compile(_MONTH_FIRST).match(lower, month.start())) or re.compile(_DAY_FIRST).match(
+        lower, at
+    )
     is_verb = match and match["month"] in ("may", "mar", "march") and text[match.start("month")].islower()
     return None if is_verb else match
 
@@ -211,9 +211,11 @@ def _with_weekday(text: str, lower: str, found: DateInText, floor: int) -> DateI
     start, end, readings = found
     if start - floor < 5 and _AT_A_TIME.search(lower, max(start - 24, 0), start):
         floor = max(floor - 24, 0)  # Friday at 3 PM on 1 May
-    if (before := _WEEKDAY_BEFORE.search(lower, max(floor, start - 32), start)) and is_weekday(before, 1):
+    if (before := re.compile(_WEEKDAY_BEFORE).search(lower, max(floor, start - 32), start)) and is_weekday(
+        before, 1
+    ):
         name, start = before[1], start if re.search(r"\d", before[0]) else before.start()
-    elif (after := _WEEKDAY_AFTER.match(lower, end)) and is_weekday(after, "name"):
+    elif (after := re.compile(_WEEKDAY_AFTER).match(lower, end)) and is_weekday(after, "name"):
         if after["verb"] and _STARTING_POINT.search(lower, max(start - 24, 0), start):
             return found  # "90 days after 1 May is a Friday" says nothing of 1 May.
         name, end = after["name"], after.end() + ("(" in after[0] and lower.startswith(")", after.end()))

@@ -28,11 +28,9 @@ _LOOSE = (
     rf"{_HOUR}\.(?P<minute>\d\d)(?![\w.])",
     r"(?P<hour>\d\d)(?P<minute>\d\d)(?![\w.:/-])",
 )
-_OFFSET = re.compile(
-    r"(?i)z\b|[-+]\d\d(?::?\d\d)?(?![\w:.])| [-+]\d\d:?\d\d(?![\w:.])| ?[-+]\d:\d\d(?![\w:.])"
-)
-_OFFSET_IN_BRACKETS = re.compile(r" \((UTC[-+]\d\d:\d\d)\)")
-_JOINT = re.compile(r"(?i),? (?:(?:at|on) )?|(?<=\d)t(?=\d)")
+_OFFSET = r"(?i)z\b|[-+]\d\d(?::?\d\d)?(?![\w:.])| [-+]\d\d:?\d\d(?![\w:.])| ?[-+]\d:\d\d(?![\w:.])"
+_OFFSET_IN_BRACKETS = r" \((UTC[-+]\d\d:\d\d)\)"
+_JOINT = r"(?i),? (?:(?:at|on) )?|(?<=\d)t(?=\d)"
 _MAY_START_TIME = re.compile(r"(?i)\d|noon|mid")
 _MAY_HAVE_TIME = re.compile(r"(?i)\d ?(?:[ap]\.? ?m\b|o'clock|in the)|\d[:h]\d\d|noon|mid")
 
@@ -79,7 +77,7 @@ def scan_time(text: str, start: int, today: date, *, is_loose: bool = False) -> 
         return None
     day, clock = opening
     written, end = WrittenTime(timedelta(), day), clock.end()
-    if (offset := _OFFSET.match(text, end)) and (is_loose or written.date):
+    if (offset := re.compile(_OFFSET).match(text, end)) and (is_loose or written.date):
         if not (is_loose or _is_timestamp(clock, offset)):
             cause = f"{offset[0].strip()!r} could be an offset or a sum. Write UTC before it, or + 2 hours"
             return Found(Ambiguous(cause), offset.end())
@@ -142,7 +140,7 @@ def _scan_date_and_clock(
 ) -> tuple[str, re.Match[str]] | None:
     """Find a time of day and the date written before it. The date is "" if there is none."""
     day = scan_date(text, start, today)
-    if day and (joint := _JOINT.match(text, day.end)):
+    if day and (joint := re.compile(_JOINT).match(text, day.end)):
         clock = _scan_clock(text, joint.end(), is_loose or text[start : joint.end()].lower().endswith(" at "))
         return (text[start : day.end], clock) if clock else None
     clock = _scan_clock(text, start, is_loose)
@@ -166,9 +164,9 @@ def _scan_clock(text: str, start: int, is_loose: bool) -> re.Match[str] | None:
 
 def _add_date_and_zone(written: WrittenTime, text: str, end: int, today: date) -> tuple[WrittenTime, int]:
     """Read any date and zones after a time. The longer reading wins, so Sun Valley is not read as Sunday."""
-    while joint := _JOINT.match(text, end):
+    while joint := re.compile(_JOINT).match(text, end):
         if (
-            gloss := _OFFSET_IN_BRACKETS.match(text, end)
+            gloss := re.compile(_OFFSET_IN_BRACKETS).match(text, end)
         ) and not written.stated:  # As results print it: JST (UTC+09:00).
             written, end = written._replace(place=gloss[1]), gloss.end()
             continue

@@ -39,11 +39,11 @@ _NOT_PLACES = {
     "minus", "so", "to", "in", "into", "when", "if", "until", "till", "til", "less", "with", "times", "over",
     "per", "x", "be",
 }  # fmt: skip
-_PIECE = re.compile(
+_PIECE = (
     r"(?i)(?:utc|gmt) ?[-+] ?\d\d?(?:[:.]?\d\d|\.5)?(?![\w:.]| ?(?:h|hrs?|hours?|min\w*|days?)\b)"
     r"|[^\W\d][\w']*(?:/[^\W\d][\w-]*(?:\+\d+)?)*"
 )
-_BETWEEN = re.compile(r"(?:\.?,? |[-.]| & )(?!(?:in|to|into|when|if|until|till)\b)")
+_BETWEEN = r"(?:\.?,? |[-.]| & )(?!(?:in|to|into|when|if|until|till)\b)"
 _MAX_WORDS = 9  # words
 
 RULES = f"Zone rules: tzdata {tzdata.IANA_VERSION}."
@@ -72,12 +72,12 @@ def caveats(zone: Zone, moment: datetime) -> list[str]:
 def scan_zone(text: str, start: int, *, is_whole: bool = False) -> Found[Zone] | None:
     ends: list[int] = []
     end = start
-    while len(ends) < _MAX_WORDS and (piece := _PIECE.match(text, end)):
+    while len(ends) < _MAX_WORDS and (piece := re.compile(_PIECE).match(text, end)):
         if piece[0] not in _NOT_PLACES or (piece[0] == "time" and ends):
             ends.append(piece.end())
         elif end == start and piece[0] != "the":
             return None
-        if not (between := _BETWEEN.match(text, piece.end())):
+        if not (between := re.compile(_BETWEEN).match(text, piece.end())):
             break
         end = between.end()
     return longest(text, start, [end for end in ends if end == len(text) or not is_whole], find_zone)

@@ -38,6 +38,7 @@ _REWRITES = (
     (r"(?i)(?<=[a-z])(?<!per)(?!(?<=h)2o)(?!(?<=\bg)0)(-?\d+)", r"^\1"),  # m2 and s-1, but not H2O or g0
     (r"(?<!\^)-|_|,(?!\d)|\.(?!\d)", " "),
 )
+_REWRITTEN = ("sq", "cu", "oc", "of")  # The rewrites change a word of plain letters only if it starts so.
 
 
 def plain_unit(text: str) -> str:
@@ -85,7 +86,8 @@ def _denominators(words: str) -> list[Unit]:
 
 def _physical_units(phrase: str) -> list[Unit]:
     text, is_difference = re.subn(_DIFFERENCE, "", plain_unit(phrase))
-    if not (text.isascii() and text.isalpha() and len(text) != 2 and text[:2].lower() not in ("sq", "cu")):
+    is_plain = text.isascii() and text.replace(" ", "").isalpha()
+    if not is_plain or any(word.startswith(_REWRITTEN) for word in text.lower().split()):
         for pattern, replacement in _REWRITES:
             text = re.sub(pattern, replacement, text)
     region, text = take_region(text)

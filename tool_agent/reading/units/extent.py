@@ -44,12 +44,12 @@ _WORDS_AFTER_UNIT = {
     "mod",
 }
 # After "in", these show that it is inches.
-_AFTER_INCHES = re.compile(
+_AFTER_INCHES = (
     r"(?i)\.?(?:$| ?[-+*/^),;=²³÷→]|[23]\b|_| (?:(?:to|into|as|x|by|per|plus|minus|times|at|is|and|split)\b"
     r"|in (?!$)|squared|cubed|(?:of )?(?:hg|mercury|wc|water|h2o)\b|(?:lbf?s?|ozf?) (?:to|in)\b))"
 )
 # In the middle of a compound unit, "in" is inches only after one of these, as in "lb in" or "sq in".
-_BEFORE_INCHES = re.compile(r"(?i)(?:lbf?s?|ozf?|sq|square|cu|cubic|per)\.? $")
+_BEFORE_INCHES = r"(?i)(?:lbf?s?|ozf?|sq|square|cu|cubic|per)\.? $"
 _USUAL_DIVISOR_LETTERS = "hHsmgLld"  # After a slash, these are units and not variables.
 
 
@@ -113,8 +113,10 @@ def _is_past_unit(piece: re.Match[str], *, is_first: bool, is_target: bool) -> b
     if word in _WORDS_AFTER_UNIT or (is_first and joint in ("*", "_")):
         return True
     if word == "in" and joint in ("", " ") and not (is_target and is_first):
-        is_inches = _AFTER_INCHES.match(text, piece.end("word"))
-        return not (is_inches and (is_first or _BEFORE_INCHES.search(text, 0, piece.start("word"))))
+        is_inches = re.compile(_AFTER_INCHES).match(text, piece.end("word"))
+        return not (
+            is_inches and (is_first or re.compile(_BEFORE_INCHES).search(text, 0, piece.start("word")))
+        )
     is_call = text[piece.end("word") :].startswith("(") and not text[piece.end("word") :].startswith("(s)")
     return (is_call and word != "per") or (is_first and word.startswith("(") and joint.strip() != "/")
 

@@ -21,6 +21,8 @@ _REGIONS = {
 def take_region(text: str) -> tuple[str, str]:
     """Split a phrase into the region that it names, or "", and the rest. Only one region is removed."""
     for region, words in _REGIONS.items() if " " in text or "(" in text else ():
+        if not re.search(words, text.lower()):  # This is much quicker to compile than the pattern below.
+            continue
         # A word must stand beside it: "us" alone is microseconds.
         pattern = rf"(?i)\( *(?:{words}) *\)|\b(?:{words}) +(?=\w)(?!per\b)|(?<=\w)(?<!\bper) +(?:{words})\b"
         rest, found = re.subn(pattern, " ", text)
