@@ -207,6 +207,8 @@ def _before_power(source: Source, place: int, found: Found[Amount]) -> Iterator[
 
     Alone, "5 cm squared" is an area.
     """
+    if isinstance(found.value, Amount) and found.value.unit.lone:
+        return
     is_in_words = source.text[: found.end].lower().endswith((" squared", " cubed"))
     is_factor = is_in_words and not {"*", "/", "times", "divided"}.isdisjoint(
         token.word for at, token in source.tokens.at.items() if not place <= at < found.end

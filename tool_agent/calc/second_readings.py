@@ -256,11 +256,14 @@ def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:
 def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others: Node) -> list[Node]:
     """Reads kilograms as a weight when they are converted to or from a force. The result says so."""
     amount, target = written_amount(value), wanted.value if isinstance(wanted, Literal) else None
-    if amount and isinstance(target, Target) and target.meanings:
-        if target.meanings[0].kind == "force" and amount.unit.name() == "kilograms":
-            value = Literal(Amount(amount.number, read_unit("kgf")[0]), value.place, "")
-        elif amount.unit.kind == "force" and target.meanings[0].name() == "kilograms":
-            wanted = Literal(Target([read_unit("kgf")[0]]), wanted.place, "kgf")
+    if not (amount and isinstance(target, Target) and target.meanings):
+        return [node]
+    if target.meanings[0].kind == "force" and amount.unit.name() == "kilograms":
+        value = Literal(Amount(amount.number, read_unit("kgf")[0]), value.place, "")
+    elif amount.unit.kind == "force" and target.meanings[0].name() == "kilograms":
+        wanted = Literal(Target([read_unit("kgf")[0]]), wanted.place, "kgf")
+    else:
+        return [node]
     return [node._replace(operands=(value, wanted, *others))]
 
 

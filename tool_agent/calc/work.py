@@ -191,7 +191,7 @@ class Work:
 
     def note_units(self, *units: Unit) -> None:
         """Notes the conventions behind units that are being turned into one another."""
-        if units[0] == units[-1] and units[1:]:
+        if all(unit.lone and not unit.lone.note for unit in units) or (units[0] == units[-1] and units[1:]):
             return
         if any(term.unit.note for unit in units for term in unit.terms):
             self.notes += _conventions(units)

@@ -100,7 +100,8 @@ class Toolbox:
             if tool.sensitive and not self._runs_sensitive:
                 raise ToolError(f"{tool.name} is not run in a second working. Answer without it.")
             arguments = call.input if call.is_ready else tool.validate(call.input)
-            if any(fnmatchcase(tool.name, pattern) for pattern in self.allowed):
+            may_need_consent = tool.sensitive or tool.sends_out
+            if not may_need_consent or any(fnmatchcase(tool.name, pattern) for pattern in self.allowed):
                 return arguments
             if tool.sends_out and find_private:
                 call = replace(call, private_words=tuple(await in_thread(lambda: find_private(call))))

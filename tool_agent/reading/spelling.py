@@ -17,12 +17,12 @@ _MARKS = str.maketrans(
     | dict.fromkeys("−–‐‑", "-") | dict.fromkeys("·⋅•×✕∙∗", "*") | dict.fromkeys("⁄∕", "/")
     | {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 )  # fmt: skip
-_LEAD_IN = re.compile(
+_LEAD_IN = (
     r"(?i)(?:please,? )?(?:(?:can|could) you )?(?:tell me )?"
     r"(?:(?:what'?s|what (?:is|are|was)|how much (?:is|are|was)"
     r"|how's|how is|convert|calculate|compute|work out|find) )?(?:the )?"
 )
-_ENDING = re.compile(r"(?i)(?![^, =?.])(?:,? please)?(?: ?=)?(?: ?\?|(?<![ap]\.m)\.)?$")
+_ENDING = r"(?i)(?![^, =?.])(?:,? please)?(?: ?=)?(?: ?\?|(?<![ap]\.m)\.)?$"
 # Letters that Unicode does not take apart into a base and an accent.
 _UNDECOMPOSED_LETTERS = str.maketrans({"æ": "ae", "œ": "oe"} | dict(zip("øłđðıħə", "olddiha", strict=True)))
 
@@ -60,8 +60,9 @@ def tidy(text: str) -> str:
 
 def without_courtesies(text: str) -> tuple[int, int]:
     """Where the request starts and ends in "Please, what is 2 + 2?"."""
-    start = _LEAD_IN.match(text).end()  # type: ignore[union-attr]
-    ending = _ENDING.search(text, max(start, len(text) - 20))
+    start = re.match(_LEAD_IN, text).end() if text[:1].isalpha() else 0  # type: ignore[union-attr]
+    may_end = text.rstrip("\n").endswith(("?", ".", "=", "se", "SE"))
+    ending = re.compile(_ENDING).search(text, max(start, len(text) - 20)) if may_end else None
     return start, ending.start() if ending else len(text)
 
 

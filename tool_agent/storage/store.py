@@ -217,7 +217,9 @@ class Store:
             for entry, turn, record in zip(entries, turns, records, strict=True)
         ]
         insert = "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
-        ids = [database.execute(insert, row).lastrowid for row in rows]
+        database.executemany(insert, rows)
+        (last,) = database.execute("SELECT last_insert_rowid()").fetchone()
+        ids = range(last - len(rows) + 1, last + 1)  # They run on, since no other writer can come between.
         words = [spaced(hide(_searchable(turn))) for turn in turns]
         database.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", zip(ids, words, strict=True))
 

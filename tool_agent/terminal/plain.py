@@ -58,11 +58,15 @@ class PlainView:
         return view
 
     def show(self, event: Event) -> None:
+        if isinstance(event, TurnStarted):
+            self._turn = event.turn
+        elif isinstance(event, TurnEnded):
+            self._end(event.turn)
+        elif not self.quiet or self._turn.kind != "direct":
+            self._show_progress(event)
+
+    def _show_progress(self, event: Event) -> None:
         match event:
-            case TurnStarted():
-                self._turn = event.turn
-            case TurnEnded():
-                self._end(event.turn)
             case CallStarted(call) if self._turn.kind != "command" and not self.quiet:
                 self.warn(f"→ {one_line(call.name, 128)}({one_line(arguments(call), 200)})")
             case CallFinished(outcome) if self._turn.kind == "model":

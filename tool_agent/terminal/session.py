@@ -17,6 +17,7 @@ from tool_agent.core.tool import Call, Typing
 from tool_agent.core.turn import Round, Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
+from tool_agent.quantities.quantity import Names
 from tool_agent.storage.journal import Journal
 from tool_agent.storage.store import StoreError
 from tool_agent.terminal.attaching import MAX_INPUT_CHARACTERS, TOO_LONG, Attacher
@@ -109,11 +110,12 @@ class Session:
             await self.settle_tools()
             return await self.agent.ask(line, self.emit)
         with self.agent.conversation.take(Turn(line, "direct"), self.emit) as turn:
+            names = self.agent.conversation.names
             try:
-                calls = read_request(line, self.agent.toolbox.tools.values(), self.agent.conversation.names)
+                calls = read_request(line, self.agent.toolbox.tools.values(), names)
             except ToolError as error:
                 raise TurnFailed(str(error)) from None
-            await self._call_tools(turn, calls)
+            await self._call_tools(turn, calls, names)
         return turn
 
     def is_calculation(self, line: str) -> bool:
@@ -182,7 +184,11 @@ class Session:
         self.view.show(event)
         for problem in problems:
             self.view.warn(problem)
-        match event if self.is_tracing else None:
+        if self.is_tracing:
+            self._trace(event)
+
+    def _trace(self, event: Event) -> None:
+        match event:
             case Replied(round):
                 self.view.show(Notice(trace_round(round, len(self.agent.conversation.turns[-1].rounds))))
             case CallFinished(outcome):
@@ -209,7 +215,7 @@ class Session:
             except (ToolError, StoreError) as error:
                 raise TurnFailed(str(error)) from None
             if isinstance(done, Call):
-                await self._call_tools(turn, [done])
+                await self._call_tools(turn, [done], self.agent.conversation.names)
             else:
                 turn.answer = done
         return turn
@@ -224,15 +230,14 @@ class Session:
         done = command.act(self, words)
         return done if isinstance(done, str | Call) else await done
 
-    async def _call_tools(self, turn: Turn, calls: list[Call]) -> None:
+    async def _call_tools(self, turn: Turn, calls: list[Call], names: Names) -> None:
         """Answer by calling tools with no model. The results are context for later questions."""
         turn.rounds.append(Round("direct"))
-        names, files = self.agent.conversation.names, self.agent.conversation.attachments
-        await self.agent.toolbox.run(calls, turn.rounds[-1].outcomes, self.emit, names, attachments=files)
-        self.agent.conversation.add_words(prompts.direct_results(turn.question, turn.outcomes))
-        results = [outcome.result for outcome in turn.outcomes]
-        turn.answer = "\n".join(result.text for result in results if not result.is_error)
-        turn.error = "\n".join(result.text for result in results if result.is_error) or None
+        conversation, outcomes = self.agent.conversation, turn.rounds[-1].outcomes
+        await self.agent.toolbox.run(calls, outcomes, self.emit, names, attachments=conversation.attachments)
+        conversation.add_words(prompts.direct_results(turn.question, outcomes))
+        turn.answer = "\n".join([each.result.text for each in outcomes if not each.result.is_error])
+        turn.error = "\n".join([each.result.text for each in outcomes if each.result.is_error]) or None
 
     def _unsaved_turn(self, turn: Turn) -> AbstractContextManager[Turn]:
         """A line that is shown like a turn, but is neither saved nor part of the conversation."""

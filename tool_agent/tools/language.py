@@ -4,6 +4,7 @@ import math
 import re
 from datetime import date
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tool_agent.effort import check_in
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from tool_agent.calc.work import Rate, Surroundings
 
 FRANKFURTER = "https://api.frankfurter.dev"
-_MARKED = re.compile(r"\d[-/.,]\d")
+_MAY_BE_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d")
+_HAS_MARK = re.compile(r"\d[.,]\d")
 
 
 class Language:
@@ -39,11 +41,14 @@ class Language:
         return kept[1] if kept and kept[0] is expression else None
 
     def around(self, names: Names = NO_NAMES) -> "Surroundings":
+        blank = self._blank
+        return blank if names is NO_NAMES else blank._replace(names=names, lines=getattr(names, "lines", ()))
+
+    @cached_property
+    def _blank(self) -> "Surroundings":
         from tool_agent.calc.work import Surroundings
 
-        return Surroundings(
-            names, self.region, self.quote, lines=getattr(names, "lines", ()), usual_worth=_usual_worth
-        )
+        return Surroundings(NO_NAMES, self.region, self.quote, usual_worth=_usual_worth)
 
     def quote(self, source: str, target: str, day: date | None) -> "Rate":
         check_in(math.inf)  # A request cannot be stopped.
@@ -71,13 +76,15 @@ class Language:
 
         Where 12,50 is a decimal, it becomes 12.50. Where 03/04/2027 has one meaning, it says which.
         """
-        if not _MARKED.search(words):
-            return words
-        from tool_agent.reading.dates import with_date_order
-        from tool_agent.reading.numbers import with_points
+        if _MAY_BE_DATE.search(words):
+            from tool_agent.reading.dates import with_date_order
 
-        words = with_date_order(words, self.region.country)
-        return with_points(words) if self.region.has_decimal_comma else words
+            words = with_date_order(words, self.region.country)
+        if _HAS_MARK.search(words) and self.region.has_decimal_comma:
+            from tool_agent.reading.numbers import with_points
+
+            words = with_points(words)
+        return words
 
 
 def _usual_worth(currency: str) -> Fraction | None:
