@@ -95,7 +95,7 @@ def test_everyday_line(case, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "cause", "offer"),
     [
-        ("monthly instalment thing on $5000 at 4%", "'monthly' has no value", "monthly payment on"),
+        ("monthly instalment thing on $5000 at 4%", "'thing' was not understood", "monthly payment on"),
         ("18 is roughly what percent of 72", "'is' was not understood", "18 is what percent of 72"),
     ],
 )

@@ -199,6 +199,21 @@ def test_a_region_with_one_order_settles_a_persons_date_but_not_a_models(region,
         tools.by_name["calculator"]("03/04/2027")
 
 
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("days from 3 to 17 March 2027", "'3' was not understood"),
+        ("how many Fridays in October 2027", "'Fridays' was not understood"),
+        ("days from 5 June 2025 to 20 August", "could be in 2025 or in 2027"),
+        ("300 miles / 5 days per week", "two readings"),
+        ("£12 and £18 plus 20%", "'and' was not understood"),
+    ],
+)
+def test_a_refusal_names_what_is_wrong_and_not_the_first_word(line, told):
+    with pytest.raises(ToolError, match=told):
+        ask(line)
+
+
 def test_a_plain_sum_is_told_its_one_mistake():
     with pytest.raises(ToolError, match=r"^At character 1 .*'total' has no value\. [^.]*\.$"):
         ask("total + €0")

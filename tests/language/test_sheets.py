@@ -6,7 +6,7 @@ import re
 import shlex
 import sqlite3
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import openpyxl
 import pytest
@@ -53,6 +53,11 @@ def sheet(*lines):
         (["f(x) = if x > 1 then x else 0", "f([1, 2])"], ["0", "2"]),
         (["f(h) = 6/h + 2h", "f(3)"], "8"),
         (["m = 100", "sum(m for m in [1 m, 2 m]) in cm"], "300"),
+        ([*TRIP, "total if people = 4"], "4640"),
+        ([*TRIP, "flights when people = 3"], "2535"),
+        ([*TRIP, "extra people = 4", "extra people + people"], "6"),
+        (["Bill: £80", "Tip: Bill / 10", "15% of Bill", "Total:"], "100"),
+        (["b rent = £900", "plan a = 2", "b rent * plan a"], "1800"),
         (["if 1 > 2 then 1/0 else 5"], "5"),
         (["round(sum(1/k^2 for k in 1..10000), 6)"], "1.644834"),
         (["sum(k for k in 1..10000 if k mod 3 == 0 or k mod 5 == 0)"], "23341668"),
@@ -87,6 +92,12 @@ def test_a_sheet_gives(lines, gives):
         (["d = 5 °C", "20 °C decreased by d"], "a temperature, and no change"),
         (["rate = 5%", "set rate to 6"], "give the new value a unit"),
         (["Rate: 5%", "Taxi: £20", "total"], "rate is a percentage with no amount above it"),
+        (["Taxi: £18", "Lunch: £24", "Lunch / 2", "total"], "counted twice"),
+        (["Price: 20", "Quantity: 3", "Cost: Price * Quantity", "total"], "counted twice"),
+        (["Bill: £80", "Each: Bill / 4", "total"], "counted twice"),
+        (["Food: £30", "Drink: £12", "Subtotal: £42", "Tip: £5", "total"], "counted twice"),
+        (["Food: £30", "left = £100 - total"], "on a line of its own first"),
+        (["n = 2", "make n = 6"], "write it like: set"),
         (["Dinner with Sam: £45"], "a label cannot have the word 'with'"),
         (["a = 1", "b = 2", "solve b = 5 for a"], "neither side uses 'a'"),
         (["f(n) = if n > 2^40 then 1 else f(2 * n) + f(2 * n + 1)", "f(1)"], "too much work"),
@@ -128,9 +139,43 @@ def test_defining_a_name_again_names_the_lines_that_keep_the_old_value():
 def test_every_cell_of_a_schedule_is_a_quantity():
     cells = {
         (q.of.get("row"), q.of.get("column")): q
-        for q in sheet("schedule(£240000, 4.6%, 25 years)").quantities
+        for q in sheet("schedule(£240000, 4.6%, 25 years)").all_quantities
     }
     assert str(cells["number 60", "balance"].value.figure * 100) == "21121139"
+
+
+def test_the_cells_of_a_table_are_not_stored_twice_and_still_back_a_figure(world):
+    (shown,) = typed("plan = schedule(£240000, 4.6%, 25 years)")
+    with closing(sqlite3.connect(data_folder() / "conversations.db")) as store:
+        (saved,) = json.loads(store.execute("SELECT record FROM turns").fetchone()[0])["tool_calls"]
+    assert (len(shown["tool_calls"][0]["quantities"]), len(saved["quantities"])) == (1501, 1)
+    world.script(reply("After 60 payments the balance is £211,211.39."))
+    (asked,) = turns("What is left after 60 payments?", flags=["-c"])
+    assert [f["status"] for f in asked["figures"] if "211" in f["text"]] == ["checked"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "change"),
+    [
+        (["n = 2", "cost = n * £5 + 10%"], "set n to 3"),
+        (["start = 2", "cost = start + 3"], "set start to £4"),
+        (["start = 2 days", "cost = start + 3 days"], "set start to 2027-03-01"),
+        (["base = 1", "cost = base + 12% / 4"], "set base to 80"),
+        (["part = 0.5", "cost = part of 40"], "set part to 3"),
+    ],
+)
+def test_set_gives_the_same_whether_or_not_the_lines_have_been_parsed_before(lines, change):
+    at_once = typed(*lines, change, "cost")[-2:]
+    typed(*lines)
+    resumed = typed(change, "cost", flags=["-c"])
+    assert [(t["answer"], t["error"]) for t in at_once] == [(t["answer"], t["error"]) for t in resumed]
+
+
+def test_a_total_says_that_it_leaves_out_the_total_above():
+    assert (
+        "adds vat, and not the total above"
+        in sheet("Parts: £400", "total", "VAT: 20% of total", "total").text
+    )
 
 
 def test_revisions_functions_lists_and_tables_come_back():

@@ -79,7 +79,8 @@ def nearest(line: str) -> str:
     is_telling = len(shared) > 1 or (
         any(counts[word] <= 3 for word in shared) and not re.search("[-+*/=]", line)
     )
-    is_near = is_telling and len(best.words & wanted) * 2 >= len(wanted)
+    has_most_of_it = len(shared) * 2 >= len(_words(best.line))
+    is_near = is_telling and has_most_of_it and len(best.words & wanted) * 2 >= len(wanted)
     return f" The nearest form that works is: {best.shown}" if is_near else ""
 
 

@@ -19,6 +19,7 @@ from tool_agent.calc.tree import (
     EITHER,
     FUNCTION,
     Apply,
+    Equation,
     Literal,
     Mistake,
     Node,
@@ -27,12 +28,14 @@ from tool_agent.calc.tree import (
     fold,
     is_applied,
     kind_of,
+    walk,
     written_amount,
 )
 from tool_agent.calc.wordings import grammar_for, is_grammar_word
 from tool_agent.calc.work import Surroundings
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.quantity import LAST, Names
+from tool_agent.quantities.sheet import addends
 from tool_agent.quantities.values import Day, Formula
 from tool_agent.reading.regions import Region
 from tool_agent.reading.spelling import plain_marks, without_courtesies
@@ -132,18 +135,26 @@ class Line:
         parser = self._parsers[0]
         tokens, text = self._tokens, self._text
         place = max(parser.reached, parser.wanted, max(self._starts))
+        total = next((at for at, token in tokens.at.items() if token.word == "total"), None)
+        names, lines = self._around.names, self._around.lines
+        if total is not None and "total" not in names and addends(lines, len(lines)):
+            return Unread("total has no value yet. Put it on a line of its own first", total)
+        is_well_begun = place > parser.reached or tokens[place].next < parser.followed < len(text)
+        if parser.followed > place and is_well_begun and is_grammar_word(tokens[place].word):
+            # A known wording begins here, so the fault is where the line stopped following it.
+            return self._not_understood(parser.followed)
         if place > parser.reached and tokens.word_before(place) == "x":
             place = text.lower().rindex(
                 "x", 0, place
             )  # It is likelier a name than a times with nothing after it.
         if place > parser.reached or tokens[place].word == "x":
+            if tokens[place].word == "solve":
+                return Unread("write one equation with one unknown, as in: solve 2x + 3 = 11", place)
             if name := WORD.match(text, place):
                 shown = name[0][:30]
                 return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
             return Unread("a number is missing here", place)
         word, following = tokens[place]
-        if tokens.word_before(place) == "total" and "total" not in self._around.names:
-            return Unread("total has no value yet. Put it on a line of its own first", place)
         if word in (",", TIGHT_COMMA):
             cause = "a comma cannot stand here. Write decimals with a point (3.14), and a list like [1, 2]"
             return Unread(cause, place)
@@ -158,8 +169,12 @@ class Line:
             cause = "write '% of' for a percentage, or 'mod' for a remainder"
             return Unread(cause if is_share else "an operator is missing before this", place - 2 * is_share)
         place = following if word in ("in", "to", "into", "as") and following < len(text) else place
-        shown = found[0] if (found := WORD.match(text, place)) else tokens[place].word
-        return Unread(why_unknown(shown) or f"{shown[:20]!r} was not understood here", place)
+        return self._not_understood(place)
+
+    def _not_understood(self, place: int) -> Unread:
+        shown = found[0] if (found := WORD.match(self._text, place)) else self._tokens[place].word
+        cause = why_unknown(shown) or f"{shown[:20]!r} was not understood here"
+        return Unread(cause if shown else "something is missing here", place)
 
     def located(self, mistake: Mistake) -> str:
         """The message for a mistake, with the character where it shows.
@@ -195,6 +210,8 @@ class Line:
                     if is_applied(tree, "function") or isinstance(tree, Refused)
                 ]
             alone = _preferred(self._trees(is_lenient))
+            if letters := _letters_in_new_name(alone):
+                yield [tree for each in letters for tree in self._solved_for(each, is_lenient)]
             before = self._value_before(is_lenient)
             if before and (
                 first in ("+", "plus", "minus") or self._text.startswith("- ") or self._command == "/date"
@@ -209,6 +226,11 @@ class Line:
             yield self._trees(is_lenient, before=before) if before else []
             for unknowns in self._unknowns():
                 yield [tree for each in unknowns for tree in self._trees(is_lenient, unknown=each)]
+
+    def _solved_for(self, letter: str, is_lenient: bool) -> list[Node]:
+        """The equations whose left side does something to the letter, as that of "b rent = £9" does not."""
+        trees = [tree for tree in self._trees(is_lenient, unknown=letter) if is_applied(tree, "solve")]
+        return [tree for tree in trees if _left_side_operates(tree)]
 
     def _value_before(self, is_lenient: bool) -> Node | None:
         if self._command == "/date":
@@ -291,12 +313,24 @@ def _names_asked_for(text: str, names: Names) -> list[str]:
 def _preferred(trees: list[Node]) -> list[Node]:
     """Narrows the readings.
 
-    A lone `total` adds up if it can, and a colon ends a label only as a last resort.
+    A lone `total` adds up if it can. Words make a label or a new name only as a last resort.
     """
     if not trees[1:]:
         return trees
     adding: list[Node] = [tree for tree in trees if is_applied(tree, "add up")]
-    return adding or [tree for tree in trees if not is_applied(tree, "labelled")] or trees
+    return adding or [tree for tree in trees if not is_applied(tree, "labelled", "define")] or trees
+
+
+def _letters_in_new_name(trees: list[Node]) -> list[str]:
+    """The lone letters in a name of several words. "half of x = 12" is likelier an equation than a name."""
+    words = str(trees[0].operands[0][0]).split() if trees and is_applied(trees[0], "define") else []
+    return [word for word in dict.fromkeys(words) if len(word) == 1] if words[1:] else []
+
+
+def _left_side_operates(solving: Apply) -> bool:
+    equation = solving.operands[0][0]
+    assert isinstance(equation, Equation)
+    return any(isinstance(node, Apply) and node.name != "is" for node in walk(equation.left))
 
 
 def _has_meaning(word: str) -> bool:

@@ -190,14 +190,16 @@ def _slash_before_name(source: Source, place: int, end: int) -> int:
 def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
     """Shorter amounts at the same place, which stop before a word that may not belong to the unit."""
     tokens, written = source.tokens, source.text[place : found.end]
-    if not (source.is_lenient or "," in written or " and " in written):
+    if not (source.is_lenient or "," in written or " and " in written or " per " in written):
         return
     is_ratio = isinstance(found.value, Amount) and not found.value.unit.dimension
+    # In "£3.50 / 400 g per kg", the "per kg" may be what is wanted.
+    joints = (", ", " and ", *[" per "] * (is_ratio and tokens.word_before(place) in ("/", "by")))
     for cut in tokens.ends(place, 16):
         word = tokens[tokens.after(cut)].word
         is_less_likely = (word[:1].isalpha() or word in (":", "%")) and (is_ratio or word not in _PER)
         if cut < found.end and (
-            source.text.startswith((", ", " and "), cut) or (source.is_lenient and is_less_likely)
+            source.text.startswith(joints, cut) or (source.is_lenient and is_less_likely)
         ):
             yield from _up_to(source, place, cut)
 

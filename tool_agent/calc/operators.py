@@ -161,6 +161,7 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
     if not divide:
+        a, b = _as_count(work, a, b), _as_count(work, b, a)
         a, b = with_period_back(work, a, b.unit), with_period_back(work, b, a.unit)
         check_hours(work, a, b.unit)
         check_hours(work, b, a.unit)
@@ -176,12 +177,25 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         # Units have cancelled. Those that both sides have rest on no convention, so they need no note.
         shared = {term.unit.name for term in a.unit.terms} & {term.unit.name for term in b.unit.terms}
         work.note_units(*(Unit(tuple(t for t in x.unit.terms if t.unit.name not in shared)) for x in (a, b)))
+    if divide and a.unit.kind == "money" and b.unit.above.kind == b.unit.below.kind in ("mass", "volume"):
+        raise Mismatch(f"a price cannot be divided by {b.unit.name()}")
     result = _sensible(work, result)
     return (
         result._replace(marks=(DERIVED, *{TURNING} & {*result.marks, *a.marks, *b.marks}))
         if result.unit
         else result
     )
+
+
+def _as_count(work: Work, periods: Amount, other: Amount) -> Amount:
+    """Days or longer periods only count how often a shorter time comes round, as in 8 hours times 5 days."""
+    size, times = periods.unit.size.factor, [t for t in other.unit.terms if t.unit.kind == "time"]
+    if periods.unit.kind != "time" or size < named("day").size.factor or len(times) != 1:
+        return periods
+    if times[0].power != 1 or times[0].unit.size.factor >= size:
+        return periods
+    work.remarks.append(f"the {times[0].unit.plural} are taken as per {periods.unit.name(plural=False)}")
+    return Amount(periods.number, is_rough=periods.is_rough)
 
 
 def _check_exchange(money: Amount, rate: Unit, side: Unit) -> None:

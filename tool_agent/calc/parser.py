@@ -25,8 +25,8 @@ A spelling with several meanings is settled by its position, then by the kinds o
 by these preferences. The second of each is tried only if the first gives nothing that makes sense.
 
     a line that stands alone        a line that goes on from the last result
-    any other reading               a label before a colon
-    a line with no unknown          an equation
+    any other reading               a label before a colon, or a new name before =
+    a line with no unknown          an equation, though "half of x = 12" is an equation before it is a name
     the longest amount or unit      one that stops before its last words, as "2 sf" does in "to 2 sf"
     a unit after a number           a name there, though in a formula a letter is as likely either
     3/4 cup as a fraction           3 over 4 cups, though an unusual fraction is as likely either
@@ -109,6 +109,7 @@ class Parser:
         self._depth = 0
         self._before: Node | None = None
         self.reached = self.wanted = -1  # The furthest end of a sound start, and of a missing operand.
+        self.followed = -1  # The furthest that any wording was followed before it stopped fitting.
 
     def trees(self, before: Node | None = None) -> list[Node]:
         """Every tree for the whole line.
@@ -213,6 +214,8 @@ class Parser:
                     for part in self._fillers(wording, each, end):
                         ways.append((each, part.end, _with(filled, each.slot, part.node), part.then))
         self._spend(min(len(ways), FEW_WAYS))
+        if not found and ways[1:]:
+            self.followed = max(self.followed, *(way[1] for way in ways))
         return found
 
     def _finished(

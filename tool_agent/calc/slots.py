@@ -176,6 +176,12 @@ def _may_hold_money(node: Node) -> bool:
     return not amount or not amount.unit.terms or any(unit.has("money") for unit in meanings_of(amount))
 
 
+def _is_rate(node: Node) -> bool:
+    """Whether it is so much for each of something, as 8000 miles a year and £3.50 / 400 g are."""
+    amount = written_amount(node.operands[1] if is_applied(node, "/") else node)
+    return bool(amount and (amount.unit.lone if is_applied(node, "/") else amount.unit.below))
+
+
 def _is_undated(node: Node) -> bool:
     return isinstance(node, Literal) and isinstance(node.value, WrittenTime) and not node.value.date
 
@@ -194,6 +200,7 @@ OPEN: dict[str, Open] = {
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
     "money": _of_kind(MONEY),
     "funds": Open(_AMOUNTS, _if(_may_hold_money)),  # Money, a price, or what may turn out to be one.
+    "pace": Open((MEASURE, AMOUNT), _if(_is_rate)),
     "outlay": _not_ending_in("each", _of_kind(MONEY)),
     "price": _of_kind(PRICE),
     "duration": _of_kind(DURATION, CLOCK),

@@ -1,5 +1,6 @@
 """What the language does with days, times of day, moments and zones."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.dates import read_date
+from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime, moments, occurrences
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.vocabulary import named
@@ -213,8 +215,15 @@ def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Momen
 
 
 def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
-    """Moves a day that has no year, or a bare weekday, if that puts the start before the end."""
+    """Moves a day that has no year, or a bare weekday, if that puts the start before the end.
+
+    A year that is written only at the end is for the start too.
+    """
     today, first, last = work.around.today, start.date, end.date
+    if _lacks_year(start) and _has_year(end):
+        first = read_date(start.written, last, past=True)
+    elif _has_year(start) and _lacks_year(end) and (nearer := read_date(end.written, first)) < last:
+        raise Ambiguous(f"{end.written} could be in {nearer.year} or in {last.year}. Give its year")
     if first > last and start.written:
         first = read_date(start.written, today, past=True)
     if first > last and end.written and read_date(end.written, today, past=True) != last:
@@ -222,6 +231,17 @@ def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
     work.reread(start, Day(first))
     work.reread(end, Day(last))
     return first, last
+
+
+def _has_year(day: Day) -> bool:
+    return bool(re.search(r"\d{4}", day.written))
+
+
+def _lacks_year(day: Day) -> bool:
+    """Whether it was written with a month and no year, as 5 June is."""
+    words = re.findall("[a-z]+", day.written.lower())
+    has_month = any(position(word, MONTHS) is not None for word in words)
+    return has_month and not _has_year(day) and {"this", "next", "last", "year"}.isdisjoint(words)
 
 
 def gap(work: Work, ahead: Operand, of: Operand, day: Operand | None = None) -> Amount:

@@ -1,18 +1,22 @@
 """`total` on a line of its own, which adds up the lines above it."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial, reduce
+from itertools import takewhile
 
 from tool_agent.calc import operators
 from tool_agent.calc.tree import PERCENTAGE, Literal, Name, Node, Operand, Target, is_applied, walk
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, ToolError
 from tool_agent.quantities.quantity import LAST
+from tool_agent.quantities.reals import ZERO
 from tool_agent.quantities.sheet import SheetLine, addends, sources
 from tool_agent.quantities.values import Amount
 
 MAX_LISTED = 30
 _LEAVE_OUT = "Give it its name with =, or start a new block with a # comment"
 _TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon"}
+_SHARED_OUT = {"each", "per", "apiece", "average", "share"}
 _SHARES_TAKEN_OFF = {*_TAKEN_OFF, "voucher", "sale", "saving", "deposit"}
 
 
@@ -24,17 +28,24 @@ def add_up(work: Work) -> Operand:
         _check_line(
             lines[at], {name: lines[source] for name, source in uses[at].items() if source in positions}
         )
+    _check_typed_subtotals([lines[at] for at in positions])
     values: list[Operand] = [quantity.value for at in positions if (quantity := lines[at].quantity)]
     titles = [_title(lines[at]) for at in positions]
     _check_alike(values, titles)
     more = [f"{len(titles) - MAX_LISTED} more"] * (len(titles) > MAX_LISTED)
-    work.remarks.append(f"adds {', '.join([*titles[:MAX_LISTED], *more])}")
+    follows_total = any(line.role == "total" for line in _block_above(lines))
+    left_out = ", and not the total above" * follows_total
+    work.remarks.append(f"adds {', '.join([*titles[:MAX_LISTED], *more])}{left_out}")
     return reduce(partial(operators.add, work), values)
+
+
+def _block_above(lines: Sequence[SheetLine]) -> Iterator[SheetLine]:
+    return takewhile(lambda line: line.role != "break", reversed(lines))
 
 
 def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
     """Refuses a line that may not be meant to be added. `inside` has the other added lines that it uses."""
-    if inside and (line.role == "subtotal" or (LAST in inside and not line.name)):
+    if inside and _restates(line, inside):
         raise Ambiguous(
             f"{_title(line)} is made of lines above it, which would be counted twice. {_LEAVE_OUT}"
         )
@@ -47,6 +58,31 @@ def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
             f"{line.name} would be added, but may be meant to come off. "
             "Write it with a minus sign, or give it another label"
         )
+
+
+def _restates(line: SheetLine, inside: dict[str, SheetLine]) -> bool:
+    """Whether a line that uses other added lines is likelier another view of them than a further cost.
+
+    A tip or a tax is a further cost. A share for each person, or a price times a quantity, is not.
+    """
+    inputs = line.quantity.inputs if line.quantity else ()
+    has_percentage = any(isinstance(each, Amount) and each.is_percentage for each in inputs)
+    if line.role == "subtotal" or not _SHARED_OUT.isdisjoint(line.name.split()):
+        return True
+    if not line.name:
+        return LAST in inside or not has_percentage
+    return len(inside) > 1 and not inputs
+
+
+def _check_typed_subtotals(lines: list[SheetLine]) -> None:
+    """Refuses a line that is called a total, and whose figure is the sum of those above it."""
+    values = (line.quantity and line.quantity.value for line in lines)
+    figures = [value.figure if isinstance(value, Amount) else ZERO for value in values]
+    for at, line in enumerate(lines):
+        if at and line.name.endswith("total") and figures[at] == sum(figures[:at]):
+            raise Ambiguous(
+                f"{line.name} is the sum of the lines above it, which would be counted twice. {_LEAVE_OUT}"
+            )
 
 
 def _check_alike(values: list[Operand], titles: list[str]) -> None:

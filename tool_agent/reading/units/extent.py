@@ -152,7 +152,8 @@ def _has_unlikely_terms(unit: Unit, words: str) -> bool:
     if len({term.unit.kind for term in above}) < len(above) and "*" not in words:  # 10 km miles
         return True
     periods = {term.unit.name for term in unit.terms if term.power < 0 and term.unit.kind == "time"}
-    if len(periods) > 1 and unit.above.kind in ("money", ""):  # £30,000 a year per month
+    is_acceleration = unit.above.kind in ("length", "angle") and "second" in periods
+    if len(periods) > 1 and not is_acceleration:  # £30,000 a year per month
         return True
     return len(above) > 1 and any(term.unit.kind in ("thing", "proportion") for term in above)
 
