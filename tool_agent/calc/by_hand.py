@@ -73,6 +73,8 @@ def as_angle(amount: Amount) -> Amount:
 
 def powers_of_pi(amount: Amount) -> int:
     """How many times it was multiplied by π, less the times that it was divided by it."""
+    if not amount.factors:
+        return 0
     inexact = (Amount(factor).figure for factor in amount.factors if not isinstance(factor, Fraction))
     return sum(
         power

@@ -27,8 +27,8 @@ MAX_ROMAN = 3999
 
 
 def convert(work: Work, value: Operand, *targets: Operand) -> Operand:
-    results = tuple(_convert(work, value, target) for target in targets if isinstance(target, Target))
-    return results[0] if len(results) == 1 else Several(results)
+    results = [_convert(work, value, target) for target in targets if isinstance(target, Target)]
+    return results[0] if len(results) == 1 else Several(tuple(results))
 
 
 def _convert(work: Work, value: Operand, target: Target) -> Operand:

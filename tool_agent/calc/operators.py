@@ -306,6 +306,8 @@ def _sensible(work: Work, amount: Amount) -> Amount:
 
 def check_price(amount: Amount) -> None:
     """Refuses a result such as money times hours. On the way, as in $5 * 3 h / 2 h, that is allowed."""
+    if not amount.unit.terms[1:]:
+        return
     above = amount.unit.above
     if amount.unit.priced_by.has("time") and ("second", -2) in amount.unit.dimension:
         raise Ambiguous("this is per time twice. To change a price's period, write it like: to per month")

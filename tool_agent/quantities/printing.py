@@ -248,7 +248,7 @@ def _digits(amount: Amount, readable: bool) -> tuple[str, bool]:
     """The digits to show, and whether they are exact."""
     figure = amount.figure
     in_full, ends = decimal_string(figure) if isinstance(amount.number, Fraction) else ("", False)
-    first = amount.unit.terms[0] if amount.unit else None
+    first = amount.unit.terms[0] if amount.unit.terms else None
     is_money = first and first.unit.kind == "money" and first.power == 1
     if first and is_money and _rounds_to_minor_unit(amount, first.unit.places):
         digits = to_places(figure, first.unit.places)
@@ -301,7 +301,7 @@ def grouped(digits: str) -> str:
 
 
 def _with_unit(digits: str, amount: Amount, *, is_singular: bool = False) -> str:
-    if not amount.unit:
+    if not amount.unit.terms:
         return digits
     name = amount.unit.name(plural=not is_singular and digits.removeprefix("-") != "1")
     if amount.unit.key[0] == ("percent", 1, 1):
@@ -325,9 +325,9 @@ def _everyday_form(amount: Amount) -> str:
 
     Return "" if they don't.
     """
-    first, figure = amount.unit.terms[0].unit if amount.unit else None, amount.figure
+    first = amount.unit.terms[0].unit if amount.unit.terms else None
     has_everyday_form = first and (first.name == "minute" or amount.style == "clock" or amount.steps)
-    if not (first and has_everyday_form) or abs(figure) > 10**SIGNIFICANT_DIGITS:
+    if not (first and has_everyday_form) or abs(figure := amount.figure) > 10**SIGNIFICANT_DIGITS:
         return ""
     is_pace = amount.unit.key[0] == ("minute", 1, 1) and amount.unit.below.kind == "length"
     if is_pace or (amount.style == "clock" and amount.unit.lone):

@@ -50,9 +50,12 @@ class Sheet(dict[str, Quantity]):
         """Add a tool result's lines. If it has none, each of its named quantities becomes a line."""
         for name in clears:
             self.pop(name, None)
-        for quantity in () if lines else (each for each in quantities if each.names):
-            is_item = quantity.names == (LAST,) and hasattr(quantity.value, "unit")
-            self._add(SheetLine(key_for(len(self.lines), ""), "", "item" if is_item else "aside", quantity))
+        for quantity in () if lines else quantities:
+            if quantity.names:
+                is_item = quantity.names == (LAST,) and hasattr(quantity.value, "unit")
+                self._add(
+                    SheetLine(key_for(len(self.lines), ""), "", "item" if is_item else "aside", quantity)
+                )
         for line in lines:
             if line.role == "restart":
                 self.clear()

@@ -68,7 +68,9 @@ class Unit:
         return tuple((term.unit.name, term.power, term.per) for term in self.terms)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Unit) and self.key == other.key and self.dimension == other.dimension
+        return self is other or (
+            isinstance(other, Unit) and self.key == other.key and self.dimension == other.dimension
+        )
 
     def __hash__(self) -> int:
         return hash(self.key)

@@ -37,7 +37,7 @@ _MAY_BE_UNIT = re.compile(
 )
 # A hyphen joins only feet to inches, as in 5'-11". Anywhere else it may be a minus.
 _NEXT_PART = re.compile(r"(?i)(?:,? (?:and |& )?|(?<=')-|(?<=ft)-|(?<=foot)-)?(?=[\d¼-¾⅐-⅞])")
-_CONVERSION_WORD = r"(?i) (?:to|in|into|as) "
+_CONVERSION_WORD = re.compile(r"(?i) (?:to|in|into|as) ")
 
 
 def undecided(number: Fraction, units: list[Unit]) -> Amount:
@@ -174,6 +174,8 @@ class _AmountScanner:
             number, end = number + Fraction(int(cents[1]), 100), cents.end()
             units, kinds = [each for each in units if each.kind == "money"], ["money"]
         amount = undecided(number, units)
+        if not self._text.startswith(" ", end) or _CONVERSION_WORD.match(self._text, end):
+            return _ScannedAmount(amount, end)
         kind = "area" if units[0].dimension == named("acre").dimension else units[0].kind
         # Ounces take only known ingredients, because an ounce of gold is a troy ounce.
         takes_any = kind in ("volume", "area", "length", "mass") and units[0].name() != "ounces"
@@ -195,7 +197,7 @@ class _AmountScanner:
 
     def _target_kind(self, start: int) -> str:
         """Return the kind of unit, such as length, that a "to …" at this position converts to, or ""."""
-        joint = re.compile(_CONVERSION_WORD).match(self._text, start)
+        joint = _CONVERSION_WORD.match(self._text, start)
         found = scan_unit(self._text, joint.end(), is_target=True) if joint else None
         return found.value[0].kind if found and isinstance(found.value, list) else ""
 

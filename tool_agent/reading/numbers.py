@@ -136,6 +136,8 @@ def with_points(text: str) -> str:
 
 
 def _parse_decimal(match: re.Match[str]) -> Fraction | ToolError:
+    if match[0].replace(".", "", 1).isdecimal():
+        return _parse_digits(match[0])
     shown, exponent = repr(match[0][:40]), int(_parse_digits(match["exponent"])) if match["exponent"] else 0
     if not _GROUPED.fullmatch(match["digits"]):
         if "," not in match["digits"]:

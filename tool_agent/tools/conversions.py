@@ -35,7 +35,7 @@ def convert_measure(language: Language, value: Decimal, from_unit: str, to_unit:
         raise ToolError(
             f"The value must have at most {MAX_DIGITS} digits and an exponent within ±{MAX_EXPONENT}."
         )
-    given = undecided(Fraction(value), at_home(read_unit(from_unit), language.region))
+    given = undecided(Fraction(*value.as_integer_ratio()), at_home(read_unit(from_unit), language.region))
     conversion = partial(answer_to_conversion, given, read_target(to_unit, language.region))
     answer = with_certain_digits(conversion, language.around())
     result = answer.quantities[-1].value

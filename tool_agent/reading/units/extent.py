@@ -62,11 +62,8 @@ def scan_unit(
     is what a conversion asks for.
     """
     words = text[start : start + MAX_REACH + _LOOK_AHEAD]
-    clashes = (
-        ()
-        if is_target
-        else tuple(word for word in _WORD_AFTER_OPERATOR.findall(words) if word.lower() in names)
-    )
+    joined = () if is_target else _WORD_AFTER_OPERATOR.findall(words)
+    clashes = tuple(word for word in joined if word.lower() in names) if joined else ()
     if not (found := _scan(words, home, clashes, is_target)):
         return None
     return Found(found.value if isinstance(found.value, ToolError) else found.value.copy(), start + found.end)
