@@ -54,21 +54,29 @@ def with_directions(saved: SavedRows, columns: list[FileColumn]) -> list[FileCol
         return columns
     marks = _possible_markers(saved, columns, MAX_MARKS)
     is_ledger = any(column.has_dates for column in columns)
-    signed = [amount for amount in amounts if amount not in unsigned and not mentions_balance(amount.name)]
-    marker = _find_marker(saved, marks, signed, is_ledger)
-    shown = {} if marker or not is_ledger else _shown_by_balance(saved, amounts, unsigned, list(marks))
-    marked = [each for each in unsigned if marker and _goes_both_ways(saved, each, marker, marks[marker])]
-    changed = {amount: _with_warning(amount, marker or shown[amount], marks) for amount in marked or shown}
+    two_way = _two_way_amounts(saved, amounts, unsigned, marks, is_ledger)
+    changed = {amount: _with_warning(amount, marker, marks) for amount, marker in two_way.items()}
     if is_ledger and not changed and amounts == unsigned[:1] and saved.count > MIN_STEPS:
         changed = {amounts[0]: _with_unread_marks(amounts[0], marks)}
     return [changed.get(column, column) for column in columns]
 
 
-def with_trades(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
-    """Mark the unsigned quantities and values of trades that are both purchases and sales.
+def _two_way_amounts(
+    saved: SavedRows,
+    amounts: list[FileColumn],
+    unsigned: list[FileColumn],
+    marks: dict[FileColumn, list[str]],
+    is_ledger: bool,
+) -> dict[FileColumn, FileColumn | None]:
+    """The unsigned amounts that go both ways, each with the column that tells which way, or None."""
+    signed = [amount for amount in amounts if amount not in unsigned and not mentions_balance(amount.name)]
+    if marker := _find_marker(saved, marks, signed, is_ledger):
+        return {each: marker for each in unsigned if _goes_both_ways(saved, each, marker, marks[marker])}
+    return _shown_by_balance(saved, amounts, unsigned, list(marks)) if is_ledger else {}
 
-    A value is a column near a quantity times a price. Prices and fees have no direction.
-    """
+
+def with_trades(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]:
+    """Mark the unsigned quantities and values of trades that are both purchases and sales."""
     if not any(column.has_dates for column in columns):
         return columns
     amounts = amounts_among(columns)[:MAX_AMOUNTS]
@@ -76,23 +84,40 @@ def with_trades(saved: SavedRows, columns: list[FileColumn]) -> list[FileColumn]
     for marker, marks in _possible_markers(saved, columns, MAX_KINDS_OF_TRADE).items():
         # With no quantities, "Point of sale" and "Best Buy" are more likely payments than trades.
         buys, sales = _trades(marks, may_be_phrases=bool(quantities))
-        if not (buys and sales):
-            continue
-        is_buy, is_sale = (f"{marker.cell} IN ({', '.join(map(literal, side))})" for side in (buys, sales))
-        values = [
-            value
-            for value, price in permutations(amounts, 2)
-            if any(_is_product(saved, value, price, each, f"{is_buy} OR {is_sale}") for each in quantities)
-        ]
-        unsigned = [
-            column
-            for column in ([*quantities, *values] if quantities else amounts)
-            if all(saved.share(f"{column.sql} > 0", among=side) > 0.5 for side in (is_buy, is_sale))
-            and not mentions_balance(column.name)
-        ]
-        named = {marker: [buys[0], sales[0]]}
-        return [_with_warning(c, marker, named) if c in unsigned else c for c in columns]
+        if buys and sales:
+            sides = [f"{marker.cell} IN ({', '.join(map(literal, side))})" for side in (buys, sales)]
+            unsigned = _unsigned_on_both(saved, _traded(saved, amounts, quantities, sides), sides)
+            named = {marker: [buys[0], sales[0]]}
+            return [_with_warning(c, marker, named) if c in unsigned else c for c in columns]
     return columns
+
+
+def _traded(
+    saved: SavedRows, amounts: list[FileColumn], quantities: list[FileColumn], sides: list[str]
+) -> list[FileColumn]:
+    """The columns that have a trade's direction: the quantities and values, or else all the amounts.
+
+    A value is a column near a quantity times a price. Prices and fees have no direction.
+    `sides` are the conditions for a purchase and for a sale.
+    """
+    if not quantities:
+        return amounts
+    values = [
+        value
+        for value, price in permutations(amounts, 2)
+        if any(_is_product(saved, value, price, each, " OR ".join(sides)) for each in quantities)
+    ]
+    return [*quantities, *values]
+
+
+def _unsigned_on_both(saved: SavedRows, columns: list[FileColumn], sides: list[str]) -> list[FileColumn]:
+    """The columns, other than balances, that are mostly positive for purchases and for sales alike."""
+    return [
+        column
+        for column in columns
+        if all(saved.share(f"{column.sql} > 0", among=side) > 0.5 for side in sides)
+        and not mentions_balance(column.name)
+    ]
 
 
 def _trades(marks: list[str], *, may_be_phrases: bool) -> tuple[list[str], list[str]]:
