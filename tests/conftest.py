@@ -1,3 +1,4 @@
+import gc
 import os
 from textwrap import dedent
 
@@ -11,6 +12,14 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 OWN_VARIABLES = ("ANTHROPIC_", "AWS_", "CLOUD_ML_", "CLOUDSDK_", "GOOGLE_", "TOOL_AGENT_", "XDG_")
+
+# The tests and libraries are many objects that last for the whole run. Searching them for garbage
+# is slow.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

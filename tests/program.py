@@ -21,7 +21,9 @@ def run(*arguments, stdin="", **options):
     data = stdin.encode() if isinstance(stdin, str) else stdin
     words = list(map(str, arguments))
     if forked.would_help() and not options:
-        done = forked.run(words, data, PATIENCE)
+        with forked.Piped(words) as process:
+            printed = process.communicate(data, PATIENCE)
+        done = subprocess.CompletedProcess(words, process.returncode, *printed)
     else:
         done = subprocess.run(
             [*COMMAND, *words], input=data, capture_output=True, timeout=PATIENCE, **options
@@ -38,10 +40,11 @@ def turns(*lines, flags=()):
 
 
 def start(*arguments):
+    words = list(map(str, arguments))
+    if forked.would_help():
+        return forked.Piped(words, "utf-8")
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], encoding="utf-8", preexec_fn=_hear_interrupts, **pipes
-    )
+    return subprocess.Popen([*COMMAND, *words], encoding="utf-8", preexec_fn=_hear_interrupts, **pipes)
 
 
 def _hear_interrupts():

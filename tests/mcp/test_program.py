@@ -2,7 +2,6 @@
 
 import json
 import signal
-import subprocess
 
 import pexpect
 import pytest
@@ -10,6 +9,7 @@ import pytest
 from tests.fake_api import call, repeat_results, reply, results
 from tests.mcp.support import PROGRAM, listed, run, stub, survivors, until, write_config
 from tests.mcp.web_server import TOKEN
+from tests.program import start
 from tests.services import Server
 
 LOUD_TOOL = '''
@@ -78,7 +78,7 @@ def test_a_server_that_never_answers_delays_neither_the_prompt_nor_the_exit(tmp_
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 async def test_a_signal_during_a_stuck_call_leaves_no_server_behind(tmp_path, ending):
     config = write_config(tmp_path, s=stub(stubborn=True))
-    with subprocess.Popen([PROGRAM, "--mcp-config", config, "--allow", "s_*", "/call s_hang {}"]) as process:
+    with start("--mcp-config", config, "--allow", "s_*", "/call s_hang {}") as process:
         await until((tmp_path / "hanging").exists)
         process.send_signal(ending)
         assert process.wait(20) == 128 + ending
