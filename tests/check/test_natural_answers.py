@@ -39,6 +39,11 @@ def test_the_years_of_two_cells_say_which_way_they_went():
     check_twins(worked("And sails?", "96.2 - 71.5", ACCOUNTS), "Sails {rose|fell} by $24.7 million.")
 
 
+def test_a_percent_change_may_be_given_as_a_fall():
+    talk = worked("From 880 to 823.5?", "823.5 - 880\npercent change from 880 to 823.5")
+    check_twins(talk, "It {fell|rose} by 56.5 (6.4%).\nSales {dropped|grew} 6.4%.")
+
+
 def test_a_margin_needs_no_sign_and_may_be_in_points():
     talk = worked("Returns of 0.214 and 0.329. The gap?", "0.214 - 0.329")
     assert talk.marked("The first trailed by 11.5 percentage points.") == {}

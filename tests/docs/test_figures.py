@@ -180,7 +180,8 @@ def test_a_synonym_is_a_label(decorator):
 def test_a_scale_travels_through_a_sum(millions, thousands):
     for scale, word in (millions, "million"), (thousands, "thousand"):
         talk = with_file(Talk("Three times that?"), f"item,sales {scale}", "Parks,234")
-        with_calls(talk, "234 * 3")
+        with_calls(talk, "234 * 3", "234 / 2")
+        assert statuses(talk, "Half is £117.") == {"contradicted"}, scale
         assert_backed(talk, f"It is £702 {word}.")
         assert statuses(talk, "It is £702.") == {"contradicted"}, scale
 

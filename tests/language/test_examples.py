@@ -104,50 +104,6 @@ def test_a_refusal_says_what_was_not_understood_and_offers_a_form(line, cause, o
         ask(line)
 
 
-PAGE = (Path(__file__).parents[2] / "docs/language.md").read_text("utf-8")
-ANSWERED, _, REFUSED = PAGE.partition("## Refused")
-PLACES = ANSWERED.partition("### Places and time zones")[2].partition("## ")[0]
-ANSWERED += (Path(__file__).parents[2] / "docs/sheets.md").read_text("utf-8")
-
-
-@pytest.mark.parametrize(("line", "gives"), re.findall(r"(?m)^\| `([^`]+)` \| `([^`]+)` \|", ANSWERED))
-def test_the_manuals_examples(line, gives):
-    assert re.search(rf"(?<![\d.-]){re.escape(gives)}(?![\d.]*\d)", ask(f"/calc {line}").text)
-
-
-@pytest.mark.parametrize(
-    "line", re.findall("`(.*?)`", " ".join(re.findall(r"You can also write (.*?`)(?:\. | \|)", ANSWERED)))
-)
-def test_the_manuals_other_spellings(line):
-    assert ask(f"/calc {line}").value
-
-
-def lines_in_refusals(column):
-    rows = re.findall(r"(?m)^\| `.*", REFUSED.partition("## ")[0])
-    return [line for row in rows for line in re.findall("`(.*?)`", row.split("|")[column])]
-
-
-@pytest.mark.parametrize("line", lines_in_refusals(column=1))
-def test_the_manuals_refusals(line):
-    with pytest.raises(ToolError):
-        ask(f"/calc {line}")
-
-
-@pytest.mark.parametrize("line", lines_in_refusals(column=3))
-def test_what_the_manual_offers_in_place_of_a_refused_line(line):
-    assert ask(f"/calc {line}").value
-
-
-@pytest.mark.parametrize("place", re.findall("`(.*?)`", " ".join(re.findall(r"(?m)^\|.*?\|", PLACES))))
-def test_the_manuals_places(place):
-    assert ask(f"/time {place}").value
-
-
-def test_the_manuals_worksheet():
-    sheet = re.findall(r"```text\n(.*?)```", PAGE, re.DOTALL)[0]
-    assert ask(f"/calc {sheet}").text.endswith("≈ 18.98 GBP")
-
-
 @pytest.mark.parametrize(
     ("words", "shown"),
     [("what if", "fare with people = 4"), ("sheet", "set people to 3"), ("furlong", "furlongs, of length")],

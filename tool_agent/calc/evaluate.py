@@ -148,7 +148,7 @@ def _literal(work: Work, value: Operand | WrittenTime) -> Operand:
 def _with_holidays(work: Work, tree: Node, region: Node) -> Operand:
     code = str(evaluate(region, work))
     if work.holidays != code and (work.holidays is not None or "calendar" in vars(work)):
-        raise Mismatch("a line can use only one country's holidays")
+        raise Mismatch("a line can use only one country's holidays, or ignore them all")
     work.holidays = code
     return evaluate(tree, work)
 

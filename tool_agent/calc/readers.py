@@ -70,7 +70,7 @@ SIGNATURE = (
     rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
 )
 _LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? [\w'&/-]+){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
-NO_INDEX = "write item(xs, 3) for an item of a list, or * to multiply"
+NO_INDEX = "write item(LIST, N) for an item of a list, or * to multiply"
 _LONE_EQUALS = r"(?<![<>=!])=(?!=)"
 _RESERVED = {
     *("in", "to", "into", "as", "of", "off", "at", "on", "per", "and", "is", "by", "plus", "minus", "times"),

@@ -25,7 +25,7 @@ _THEN = re.compile(
 )
 _NOW = re.compile(r"\b(?:now|this|new|today|currently|sold)\b")
 _SAYS_NOTHING = SMALL_WORDS - {"this", "a"} | words("spent paid cost costs made got earned")
-_MINUS = re.compile(r"[\w)%] ?- ?[\w(]")
+_SUBTRACTS = re.compile(r"[\w)%] ?- ?[\w(]|\bchange\(")
 _PIVOT = re.compile(r"\b(?:than|compared|versus|vs|over|under|above|below)\b")
 
 
@@ -127,7 +127,7 @@ def is_change(fact: Fact) -> bool:
 def is_difference(fact: Fact) -> bool:
     """Whether it comes of a subtraction, so that an answer may give its sign in words."""
     lines = [each for each in (fact, *fact.inputs) if each.is_outcome]
-    return is_change(fact) or fact.is_step or any(_MINUS.search(each.working) for each in lines)
+    return is_change(fact) or fact.is_step or any(_SUBTRACTS.search(each.working) for each in lines)
 
 
 def _of_change(cues: Cues, change: Fact, evidence: Evidence) -> Direction | None:

@@ -45,12 +45,17 @@ def lacks_scale(cues: Cues, fact: Fact, is_main: bool) -> bool:
         return False
     if mention.size > 2 * abs(fact.number):  # It is written out in full.
         return False
-    scaled, is_quotient = [bool(each.scale.factors) for each in fact.inputs], "/" in fact.working
+    scaled, is_quotient = list(map(_is_scaled, fact.inputs)), "/" in fact.working
     if is_quotient and sum(scaled) > 1 and not fact.constants:  # In a ratio, the scale cancels out.
         return False
     # With no currency it could be a count or a ratio, unless it is a cell or a sum of cells.
     is_of_cells = fact.origin.is_user or fact.kind == MONEY or (set(scaled) == {True} and not is_quotient)
     return mention.kind == MONEY or (mention.kind == "" and is_main and is_of_cells)
+
+
+def _is_scaled(given: Fact) -> bool:
+    """A small whole number that only may have the scale is likelier a count, as the 2 of 234 / 2 is."""
+    return bool(given.scale.factors) and (given.scale.is_sure or given.number not in range(11))
 
 
 def with_scale(fact: Fact) -> str:
