@@ -86,7 +86,7 @@ def test_a_sheet_gives(lines, gives):
         (["Guests: 4", "Cabin: $640", "total"], "do not all measure the same"),
         (["£10", "ans + 20%", "total"], "counted twice"),
         (["n = 2", "share = 10 / n", "set n to 0"], "'share = 10 / n' then fails: division by zero"),
-        (["xs = [1, 2]", "xs[1]"], r"item\(xs, 3\)"),
+        (["xs = [1, 2]", "xs[1]"], r"item\(LIST, N\)"),
         (["a = 1", "b = 1", "c = a + b", "c with a = [1, 2], b = [1, 2]"], "one name at a time"),
         (["term = 25 years", "set term to 30"], "give the new value a unit"),
         (["d = 5 °C", "20 °C decreased by d"], "a temperature, and no change"),
