@@ -1,8 +1,10 @@
 """Lets a calculation that may as well go unanswered, such as a preview, be dropped part way."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MAX_STEP = 200  # estimated microseconds
 
@@ -13,11 +15,11 @@ class Dropped(Exception):
     """The work is no longer wanted, or has come to a step that could not be stopped soon enough."""
 
 
-@contextmanager
-def only_while(is_wanted: Callable[[], bool]) -> Iterator[None]:
+def only_while(is_wanted: Callable[[], bool], work: Callable[[], T]) -> T:
+    """Does the work, which raises Dropped at its next `check_in` once it is no longer wanted."""
     token = _is_wanted.set(is_wanted)
     try:
-        yield
+        return work()
     finally:
         _is_wanted.reset(token)
 

@@ -64,13 +64,7 @@ def read_line(
     `own` has the kinds of a function's parameters.
     """
     check_length(written)
-    line = Line(written, around, command, own or {})
-    try:
-        if not line.trees:
-            raise line.why_unread()
-    except Unread as failure:
-        raise Unknown(line.located(failure)) from None
-    return line
+    return Line(written, around, command, own or {}).read()
 
 
 class Parsed(NamedTuple):
@@ -97,14 +91,21 @@ class Line:
         start, end = without_courtesies(plain_marks(self._whole))
         self._text = self._whole if self._whole.endswith((":?", ": ?")) else self._whole[:end]
         self._starts = {0, start, start - len("the ") * self._whole[:start].lower().endswith("the ")}
+        self.trees: list[Node] = []  # The likeliest readings.
+        self._tokens: Tokens
         self._steps = [0]
         self._parsers: list[Parser] = []
         self._found: list[list[Node]] = []
 
-    @cached_property
-    def trees(self) -> list[Node]:
-        """The likeliest readings."""
-        return next(self._groups(), [])
+    def read(self) -> "Line":
+        """Finds the likeliest readings, or raises Unknown."""
+        try:
+            self.trees = next(self._groups(), [])
+            if not self.trees:
+                raise self._why_unread()
+        except Unread as failure:
+            raise Unknown(self.located(failure)) from None
+        return self
 
     @cached_property
     def _rest(self) -> Iterator[list[Node]]:
@@ -129,9 +130,9 @@ class Line:
         return Parsed(self.trees, _kinds(self._around.names, uses)) if is_safe else None
 
     def in_region(self, region: Region) -> "Line":
-        return Line(self._written, self._around._replace(region=region), self._command, self._own)
+        return Line(self._written, self._around._replace(region=region), self._command, self._own).read()
 
-    def why_unread(self) -> Unread:
+    def _why_unread(self) -> Unread:
         parser = self._parsers[0]
         tokens, text = self._tokens, self._text
         place = max(parser.reached, parser.wanted, max(self._starts))
@@ -196,11 +197,10 @@ class Line:
         )
         return f"At character {place + 1} ({shown!r}): {cause}." if rest else f"At the end: {cause}."
 
-    @cached_property
-    def _tokens(self) -> Tokens:
-        return Tokens(self._text, self._around.names.__contains__, partial(_arity, self._around.names))
-
     def _ways_to_read(self) -> Iterator[list[Node]]:
+        self._tokens = Tokens(
+            self._text, self._around.names.__contains__, partial(_arity, self._around.names)
+        )
         first = self._tokens[0].word
         for is_lenient in False, True:
             if own := self._parameters():

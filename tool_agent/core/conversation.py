@@ -57,10 +57,10 @@ class Conversation:
     def names(self) -> Sheet:
         """The sheet: every line so far, and the value of each name. The latest line with a name wins."""
         self._collect_new_turns()
-        newest = self.turns[self._turns_collected :]
-        if not (self.pending or any(turn.outcomes or turn.attachments for turn in newest)):
+        newest = self.turns[-1] if self.turns[self._turns_collected :] else None
+        if not (self.pending or (newest and (newest.attachments or (newest.rounds and newest.outcomes)))):
             return self._sheet
-        sheet = _with_lines_of(newest[0], Sheet(self._sheet)) if newest else Sheet(self._sheet)
+        sheet = _with_lines_of(newest, Sheet(self._sheet)) if newest else Sheet(self._sheet)
         for attachment in latest(self.pending):
             sheet.take(attachment.lines)
         return sheet

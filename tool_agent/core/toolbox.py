@@ -5,7 +5,6 @@ import inspect
 import json
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -150,23 +149,20 @@ class Toolbox:
     async def _result(self, tool: Tool, arguments: Json, is_alone: bool) -> Result:
         if is_alone and tool.can_be_dropped:  # Handing it to a thread takes longer than most sums do.
             deadline = time.perf_counter() + IN_PLACE_SECONDS
-            with suppress(Dropped), only_while(lambda: time.perf_counter() < deadline):
-                return _in_place(tool, arguments)
+            try:
+                return _as_result(
+                    only_while(lambda: time.perf_counter() < deadline, partial(tool.function, **arguments))
+                )
+            except Dropped:
+                pass
+            except Exception as error:
+                return _failure(error)
         return await _execute(tool, arguments)
 
 
 def purpose(call: Call) -> str:
     """The text that follows "needs consent" when the reason is private words and not the tool itself."""
     return f" to send out private words ({', '.join(call.private_words)})" if call.private_words else ""
-
-
-def _in_place(tool: Tool, arguments: Json) -> Result:
-    try:
-        return _as_result(tool(**arguments))
-    except Dropped:
-        raise
-    except Exception as error:
-        return _failure(error)
 
 
 async def _execute(tool: Tool, arguments: Json) -> Result:

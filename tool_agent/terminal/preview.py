@@ -26,8 +26,9 @@ def attempt(
     """The preview's lines, or None if it ran out of time or is no longer wanted."""
     deadline = time.thread_time() + seconds
     try:
-        with only_while(lambda: is_wanted() and time.thread_time() < deadline):
-            return preview_lines(rows(), width)
+        return only_while(
+            lambda: is_wanted() and time.thread_time() < deadline, lambda: preview_lines(rows(), width)
+        )
     except Dropped:
         return None
     except Exception:  # Most lines are not sums. If one has an error, pressing Enter shows it.
