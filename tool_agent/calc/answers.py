@@ -113,7 +113,7 @@ def _only(outcomes: list[tuple[Node, Work, Answer | Mistake]]) -> Answer:
     if mistakes and (mistakes[0][0] or not distinct[1:]):
         raise mistakes[0][1]
     forms = [
-        f"  {echo(tree, work, in_full=True)} "
+        f"  {echo(without_name(tree), work, in_full=True)} "
         + (f"is refused: {each.cause}" if isinstance(each, Mistake) else equals(each.quantities[-1].value))
         for tree, work, each in distinct[:MAX_SHOWN]
     ]

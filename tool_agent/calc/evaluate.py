@@ -8,7 +8,7 @@ from tool_agent.calc import exchange, itemwise, logic, own_functions, timekeepin
 from tool_agent.calc.expected_units import expected
 from tool_agent.calc.function_row import MANY
 from tool_agent.calc.functions import CONSTANTS, OPERATORS, functions
-from tool_agent.calc.operators import Growth, check_price, multiply
+from tool_agent.calc.operators import Growth, check_price, check_times, multiply
 from tool_agent.calc.second_readings import as_added
 from tool_agent.calc.tree import (
     Apply,
@@ -95,6 +95,10 @@ def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
             raise ToolError("log needs a base. Write ln(x), log10(x) or log(x, base)")
         case "+" | "-", [Amount() as whole, Amount() as share]:
             operands = [whole, as_added(node.operands[1], share, whole)]
+        case "to", [start, end]:
+            span = timekeeping.between(work, start, end)
+            timekeeping.check_year_of_start(node, span)
+            return span
         case "/", [_, ways] if is_applied(node.operands[0], "tip", "tax"):
             total = work.also.pop()
             work.give_too(f"each, {total.label}", multiply(work, total.value, ways, divide=True))
@@ -213,6 +217,7 @@ def final(work: Work, value: Operand, tree: Node | None) -> Value:
         )[:MAX_STEPS]
         written = [meanings_of(x)[0] for x in (*work.read.values(), *named) if isinstance(x, Amount)]
         work.notes += (term.unit.note for term in amount.unit.terms if "assumed" in term.unit.note)
+        check_times(amount.unit, written)
         amount = expected(work, amount, written)
     number = work.reals.settled(amount.number)
     is_rough = amount.is_rough or (work.reals.assumed_zero and isinstance(number, Fraction))

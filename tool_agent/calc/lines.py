@@ -136,10 +136,8 @@ class Line:
         parser = self._parsers[0]
         tokens, text = self._tokens, self._text
         place = max(parser.reached, parser.wanted, max(self._starts))
-        total = next((at for at, token in tokens.at.items() if token.word == "total"), None)
-        names, lines = self._around.names, self._around.lines
-        if total is not None and "total" not in names and addends(lines, len(lines)):
-            return Unread("total has no value yet. Put it on a line of its own first", total)
+        if early := self._total_too_early():
+            return early
         is_well_begun = place > parser.reached or tokens[place].next < parser.followed < len(text)
         if parser.followed > place and is_well_begun and is_grammar_word(tokens[place].word):
             # A known wording begins here, so the fault is where the line stopped following it.
@@ -155,6 +153,18 @@ class Line:
                 shown = name[0][:30]
                 return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
             return Unread("a number is missing here", place)
+        return self._why_stuck(place)
+
+    def _total_too_early(self) -> Unread | None:
+        total = next((at for at, token in self._tokens.at.items() if token.word == "total"), None)
+        names, lines = self._around.names, self._around.lines
+        if total is None or "total" in names or not addends(lines, len(lines)):
+            return None
+        return Unread("total has no value yet. Put it on a line of its own first", total)
+
+    def _why_stuck(self, place: int) -> Unread:
+        """Why nothing can go on from here, though all before it is sound."""
+        tokens, text, parser = self._tokens, self._text, self._parsers[0]
         word, following = tokens[place]
         if word in (",", TIGHT_COMMA):
             cause = "a comma cannot stand here. Write decimals with a point (3.14), and a list like [1, 2]"
@@ -210,8 +220,7 @@ class Line:
                     if is_applied(tree, "function") or isinstance(tree, Refused)
                 ]
             alone = _preferred(self._trees(is_lenient))
-            if letters := _letters_in_new_name(alone):
-                yield [tree for each in letters for tree in self._solved_for(each, is_lenient)]
+            yield from self._before_new_name(alone, is_lenient)
             before = self._value_before(is_lenient)
             if before and (
                 first in ("+", "plus", "minus") or self._text.startswith("- ") or self._command == "/date"
@@ -226,6 +235,17 @@ class Line:
             yield self._trees(is_lenient, before=before) if before else []
             for unknowns in self._unknowns():
                 yield [tree for each in unknowns for tree in self._trees(is_lenient, unknown=each)]
+
+    def _before_new_name(self, trees: list[Node], is_lenient: bool) -> Iterator[list[Node]]:
+        """If the line may define a name of several words, its other readings, which are likelier.
+
+        "fare for people = 4" may be a what-if, and "half of x = 12" an equation in its lone letter.
+        """
+        names = [str(tree.operands[0][0]).split() for tree in trees if is_applied(tree, "define")]
+        if names and names[0][1:]:
+            yield [tree for tree in trees if not is_applied(tree, "define")]
+            letters = [word for word in dict.fromkeys(names[0]) if len(word) == 1]
+            yield [tree for each in letters for tree in self._solved_for(each, is_lenient)]
 
     def _solved_for(self, letter: str, is_lenient: bool) -> list[Node]:
         """The equations whose left side does something to the letter, as that of "b rent = £9" does not."""
@@ -313,18 +333,12 @@ def _names_asked_for(text: str, names: Names) -> list[str]:
 def _preferred(trees: list[Node]) -> list[Node]:
     """Narrows the readings.
 
-    A lone `total` adds up if it can. Words make a label or a new name only as a last resort.
+    A lone `total` adds up if it can. A colon ends a label only as a last resort.
     """
     if not trees[1:]:
         return trees
     adding: list[Node] = [tree for tree in trees if is_applied(tree, "add up")]
-    return adding or [tree for tree in trees if not is_applied(tree, "labelled", "define")] or trees
-
-
-def _letters_in_new_name(trees: list[Node]) -> list[str]:
-    """The lone letters in a name of several words. "half of x = 12" is likelier an equation than a name."""
-    words = str(trees[0].operands[0][0]).split() if trees and is_applied(trees[0], "define") else []
-    return [word for word in dict.fromkeys(words) if len(word) == 1] if words[1:] else []
+    return adding or [tree for tree in trees if not is_applied(tree, "labelled")] or trees
 
 
 def _left_side_operates(solving: Apply) -> bool:

@@ -143,18 +143,27 @@ def _amounts(source: Source, place: int) -> list[Candidate]:
         shorter := list(_up_to(source, place, slash))
     ):
         return shorter
-    whole = candidate(source, place, found)
     number = scan_number(text, place)
     fraction = scan_fraction(text, place) if "/" in text else None
     if fraction and fraction.end < found.end and source.name_at(tokens.after(fraction.end)):
         number = fraction  # As in 1/2 b h.
     if not number or isinstance(number.value, ToolError) or number.end >= found.end:
-        return [whole, *_shorter(source, place, found)]
-    name = source.name_at(after := tokens.after(number.end))
+        return [candidate(source, place, found), *_shorter(source, place, found)]
+    return _with_or_without_unit(
+        source, place, found, Found(Amount(number.value), number.end), bool(fraction)
+    )
+
+
+def _with_or_without_unit(
+    source: Source, place: int, found: Found[Amount], number: Found[Amount], is_fraction: bool
+) -> list[Candidate]:
+    """The amount, and its bare number too if the letters after that may be something else."""
+    whole, text = candidate(source, place, found), source.tokens.for_amounts
+    name = source.name_at(after := source.tokens.after(number.end))
     is_no_unit = (name and name[0].is_own) or _NO_UNIT.match(text, after)
     is_name_too = name and len(name[0].name) < 3 and (source.is_formula or after == number.end)
-    if is_no_unit or is_name_too or (fraction and _may_divide(source, place, found)):
-        bare = candidate(source, place, Found(Amount(number.value), number.end))
+    if is_no_unit or is_name_too or (is_fraction and _may_divide(source, place, found)):
+        bare = candidate(source, place, number)
         return [bare] if is_no_unit else [whole, bare]
     return [whole, *_shorter(source, place, found), *_before_power(source, place, found)]
 

@@ -1,6 +1,6 @@
 """What the operators do with amounts: above all with percentages, angles and temperatures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from typing import TypeGuard
@@ -152,7 +152,10 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) 
     a, b = (x if isinstance(x, Amount) else work.amount(x) for x in (one, other))
     if not (b.unit and not b.is_percentage) or not (divide or (a.unit and not a.is_percentage)):
         return _scale(work, a, b, divide)
-    return _multiply_units(work, *_decided(work, a, b), divide)
+    a, b = _decided(work, a, b)
+    if divide and a.unit.kind == "money" and b.unit.above.kind == b.unit.below.kind in ("mass", "volume"):
+        raise Mismatch(f"a price cannot be divided by {b.unit.name()}")
+    return _multiply_units(work, a, b, divide)
 
 
 def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
@@ -161,7 +164,6 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
     if not divide:
-        a, b = _as_count(work, a, b), _as_count(work, b, a)
         a, b = with_period_back(work, a, b.unit), with_period_back(work, b, a.unit)
         check_hours(work, a, b.unit)
         check_hours(work, b, a.unit)
@@ -177,25 +179,12 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         # Units have cancelled. Those that both sides have rest on no convention, so they need no note.
         shared = {term.unit.name for term in a.unit.terms} & {term.unit.name for term in b.unit.terms}
         work.note_units(*(Unit(tuple(t for t in x.unit.terms if t.unit.name not in shared)) for x in (a, b)))
-    if divide and a.unit.kind == "money" and b.unit.above.kind == b.unit.below.kind in ("mass", "volume"):
-        raise Mismatch(f"a price cannot be divided by {b.unit.name()}")
     result = _sensible(work, result)
     return (
         result._replace(marks=(DERIVED, *{TURNING} & {*result.marks, *a.marks, *b.marks}))
         if result.unit
         else result
     )
-
-
-def _as_count(work: Work, periods: Amount, other: Amount) -> Amount:
-    """Days or longer periods only count how often a shorter time comes round, as in 8 hours times 5 days."""
-    size, times = periods.unit.size.factor, [t for t in other.unit.terms if t.unit.kind == "time"]
-    if periods.unit.kind != "time" or size < named("day").size.factor or len(times) != 1:
-        return periods
-    if times[0].power != 1 or times[0].unit.size.factor >= size:
-        return periods
-    work.remarks.append(f"the {times[0].unit.plural} are taken as per {periods.unit.name(plural=False)}")
-    return Amount(periods.number, is_rough=periods.is_rough)
 
 
 def _check_exchange(money: Amount, rate: Unit, side: Unit) -> None:
@@ -251,9 +240,11 @@ def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
 
 
 def _electrical(one: Amount, other: Amount) -> Amount:
-    """Reads F as farads, C as coulombs and H as henries when the other amount is electrical."""
+    """Reads F as farads, C as coulombs and H as henries when the other amount is electrical or in hertz."""
     if (one.unit.kind != "temperature" and one.unit.typed != "H") or other.unit.has("temperature"):
         return one
+    if one.unit.typed == "H" and other.unit.kind == "frequency":
+        return _in_meaning(one, lambda unit: unit.kind != "time")
     return _in_meaning(one, lambda unit: "ampere" in dict(unit.dimension).keys() & dict(other.unit.dimension))
 
 
@@ -316,6 +307,14 @@ def check_price(amount: Amount) -> None:
     if above.has("money") and len(above.terms) > 1 and not amount.unit.below:
         other = Unit(tuple(term for term in above.terms if term.unit.kind != "money")).name(plural=False)
         raise Ambiguous(f"say what the price is for, as in 'per {other}'")
+
+
+def check_times(result: Unit, written: Iterable[Unit]) -> None:
+    """Refuses a time squared that comes of two different periods, as in 60 W * 24 hours * 30 days."""
+    if any(term.unit.kind == "time" and term.power > 1 for term in result.terms):
+        periods = {unit.name() for unit in written if unit.kind == "time"}
+        if len(periods) > 1:
+            raise Ambiguous("this multiplies two times. Say how often the shorter comes, as in 8 hours a day")
 
 
 def at(work: Work, one: Operand, other: Operand) -> Operand:
@@ -383,6 +382,10 @@ def power(work: Work, base: Operand, exponent: Operand) -> Amount:
         return Amount(
             work.reals.power(base.number, exponent.number), PLAIN, base.is_rough or exponent.is_rough
         )
+    return _power_of_amount(work, base, exponent)
+
+
+def _power_of_amount(work: Work, base: Operand, exponent: Operand) -> Amount:
     reals, a, times = work.reals, settled(work, work.amount(base)), work.number(exponent)
     if is_relative(a) and times != 1:
         if times not in (4, -4):  # Only the law of radiation has a fourth power.

@@ -25,7 +25,7 @@ A spelling with several meanings is settled by its position, then by the kinds o
 by these preferences. The second of each is tried only if the first gives nothing that makes sense.
 
     a line that stands alone        a line that goes on from the last result
-    any other reading               a label before a colon, or a new name before =
+    any other reading               a label before a colon, or a name of several words before =
     a line with no unknown          an equation, though "half of x = 12" is an equation before it is a name
     the longest amount or unit      one that stops before its last words, as "2 sf" does in "to 2 sf"
     a unit after a number           a name there, though in a formula a letter is as likely either
@@ -47,12 +47,14 @@ from tool_agent.calc.operands import candidate, operands_at, time_with_origin
 from tool_agent.calc.patterns import Step
 from tool_agent.calc.readers import READERS, SEVERAL, may_start
 from tool_agent.calc.second_readings import with_shared_ending
-from tool_agent.calc.slots import OPEN, TIMES
+from tool_agent.calc.slots import OPEN, TIMES, Open
 from tool_agent.calc.source import Source
 from tool_agent.calc.tokens import BRACKETS, END, TIGHT_COMMA, Tokens, too_deep
 from tool_agent.calc.tree import (
+    COUNT,
     EITHER,
     LIST,
+    NUMBER,
     Apply,
     Literal,
     Name,
@@ -233,7 +235,9 @@ class Parser:
         if not wording.is_operator and self._tokens.splits_fraction(end):
             return []
         if meaning in filled:
-            nodes = [filled[meaning]]
+            # In "price for 4", a name is not passed over as the word of "price for 3 kg at £2/kg" is.
+            is_bare = precedence.opens_line and filled[meaning].gives in (NUMBER, COUNT)
+            nodes = [] if is_bare and source.name_at(start) else [filled[meaning]]
         elif meaning.startswith("! "):
             nodes = meanings.refused(meaning[2:], filled, place)
         elif wording.is_function:
@@ -246,19 +250,10 @@ class Parser:
         return [Part(node, end, min(precedence.then, then), step) for node in nodes]
 
     def _fillers(self, wording: Wording, step: Step, place: int) -> list[Part]:
-        kind, precedence = step.kind, wording.precedence
+        """All that can fill this step's slot at the place."""
+        kind = step.kind
         if slot := OPEN.get(kind):
-            level = precedence.after if step.is_last else precedence.inside
-            parts = self.parts(place, PRECEDENCES[slot.binds].before if slot.binds else level)
-            if (wording.is_operator and not (parts and step.is_last)) or precedence.then == levels.LINE:
-                self._note(place, parts)
-            if step.is_last and precedence.within == levels.LINE:  # Nothing can follow a statement.
-                parts = [part for part in parts if part.end == len(self.source.text)]
-            parts = [part for part in parts if part.node.gives in slot.kinds]
-            if not slot.fit:
-                return parts
-            fitted = [(part, slot.fit(self.source, part.node, place, part.end)) for part in parts]
-            return [p if node is p.node else p._replace(node=node) for p, nodes in fitted for node in nodes]
+            return self._open_fillers(wording, step, slot, place)
         if place not in self._at or not may_start(kind, self._at[place].word):
             return []
         if (found := self._read.get((kind, place))) is None:
@@ -270,6 +265,20 @@ class Parser:
                 found = [Part(node or _NOTHING, self._tokens.after(end)) for node, end in read]
             self._read[kind, place] = found
         return found
+
+    def _open_fillers(self, wording: Wording, step: Step, slot: Open, place: int) -> list[Part]:
+        precedence = wording.precedence
+        level = precedence.after if step.is_last else precedence.inside
+        parts = self.parts(place, PRECEDENCES[slot.binds].before if slot.binds else level)
+        if (wording.is_operator and not (parts and step.is_last)) or precedence.then == levels.LINE:
+            self._note(place, parts)
+        if step.is_last and precedence.within == levels.LINE:  # Nothing can follow a statement.
+            parts = [part for part in parts if part.end == len(self.source.text)]
+        parts = [part for part in parts if part.node.gives in slot.kinds]
+        if not slot.fit:
+            return parts
+        fitted = [(part, slot.fit(self.source, part.node, place, part.end)) for part in parts]
+        return [p if node is p.node else p._replace(node=node) for p, nodes in fitted for node in nodes]
 
     def _note(self, place: int, parts: list[Part]) -> None:
         self.wanted = self.wanted if parts else max(self.wanted, place)

@@ -355,7 +355,9 @@ def _name(source: Source, place: int) -> Iterator[tuple[Node, int]]:
     """A name that is being given a value."""
     found = NAME.match(source.text, place)
     words = found[0].lower().split() if found else []
-    if found and _may_be_name(words) and all(word[0].isalpha() or word[0] == "_" for word in words):
+    is_what_if = not {"if", "when", "where"}.isdisjoint(words[1:-1])
+    are_words = all(word[0].isalpha() or word[0] == "_" for word in words)
+    if found and _may_be_name(words) and are_words and not is_what_if:
         yield Literal(" ".join(words), place, found[0]), found.end()
 
 

@@ -4,12 +4,12 @@ import re
 
 from tool_agent.calc.answers import Answer, answer_to_line
 from tool_agent.calc.lines import read_line
-from tool_agent.calc.what_ifs import Replay
+from tool_agent.calc.what_ifs import Replay, check_unit
 from tool_agent.errors import ToolError
 from tool_agent.quantities.printing import as_typed, show
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.sheet import SheetLine, addends, defining, key_for, lasting
-from tool_agent.quantities.values import Amount, Formula, Value
+from tool_agent.quantities.values import Formula
 
 MAX_NAMED = 8
 
@@ -25,7 +25,7 @@ def set_value(answer: Answer, written: str) -> Answer:
     while _has_value(lines[at], given) and (earlier := defining(lines, name, at)) is not None:
         at = earlier
     new, was = _rewritten(answer, at, written), lines[at].quantity or given
-    _check_unit(name, was.value, given.value)
+    check_unit(name, was.value, given.value)
     # The lines that a later total would add must be up to date too.
     replay = Replay(work, [at], [*lasting(lines), *addends(lines, len(lines))])
     revised = replay.run(work, {at: new})
@@ -39,15 +39,6 @@ def set_value(answer: Answer, written: str) -> Answer:
     result = given._replace(names=(LAST,))
     said = SheetLine(key_for(len(lines), written), "", "aside", result)
     return answer._replace(quantities=[result], lines=(*changes, said))
-
-
-def _check_unit(name: str, old: Value, new: Value) -> None:
-    """Refuses a bare number in place of a measure or a percentage, as in `set term to 30`."""
-    if not (isinstance(old, Amount) and isinstance(new, Amount)) or new.unit or not new.figure:
-        return
-    is_measure = old.unit and not old.is_percentage and old.unit.kind not in ("money", "thing")
-    if is_measure or (old.is_percentage and abs(new.figure) >= 1):  # 0.06 is a fair way to write 6%.
-        raise ToolError(f"{name} is {show(old)}, so give the new value a unit too")
 
 
 def _has_value(line: SheetLine, given: Quantity) -> bool:

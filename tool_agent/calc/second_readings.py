@@ -114,7 +114,7 @@ def _has_ending(node: Node) -> bool:
 
 def _edge(node: Node, side: int) -> Node:
     """The first (0) or last (-1) operand of a run of operators."""
-    while is_applied(node, "+", "-", "*", "/", "of", "off", "at"):
+    while is_applied(node, "+", "-", "*", "/", "of", "off", "at", "tip", "tax"):
         node = node.operands[side]
     return node
 

@@ -176,10 +176,11 @@ def _may_hold_money(node: Node) -> bool:
     return not amount or not amount.unit.terms or any(unit.has("money") for unit in meanings_of(amount))
 
 
-def _is_rate(node: Node) -> bool:
-    """Whether it is so much for each of something, as 8000 miles a year and £3.50 / 400 g are."""
-    amount = written_amount(node.operands[1] if is_applied(node, "/") else node)
-    return bool(amount and (amount.unit.lone if is_applied(node, "/") else amount.unit.below))
+def _rate(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """Accepts so much for each of a measure, such as 8000 miles a year or £3.50 / 400 g."""
+    if is_applied(node, "/"):
+        return [node] * bool((by := written_amount(node.operands[1])) and by.unit.kind not in ("", "thing"))
+    return [node] * bool((amount := source.amount_in(node)) and amount.unit.below)
 
 
 def _is_undated(node: Node) -> bool:
@@ -200,10 +201,13 @@ OPEN: dict[str, Open] = {
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
     "money": _of_kind(MONEY),
     "funds": Open(_AMOUNTS, _if(_may_hold_money)),  # Money, a price, or what may turn out to be one.
-    "pace": Open((MEASURE, AMOUNT), _if(_is_rate)),
+    "pace": Open((MEASURE, AMOUNT), _rate),
     "outlay": _not_ending_in("each", _of_kind(MONEY)),
     "price": _of_kind(PRICE),
     "duration": _of_kind(DURATION, CLOCK),
+    "interval": _of_kind(
+        DURATION, CLOCK, test=lambda node: not any(is_applied(x, "until") for x in walk(node))
+    ),
     "flow": _of_kind(MEASURE),
     "measure": _of_kind(MEASURE, COUNT, MONEY, DURATION, test=_measures),
     "change": Open(_AMOUNTS, _change),

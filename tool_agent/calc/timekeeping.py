@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
-from tool_agent.calc.tree import Operand
+from tool_agent.calc.tree import Apply, Holiday, Literal, Operand, walk
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import add_months, elapsed, later, seconds_in
@@ -15,7 +15,6 @@ from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.dates import read_date
-from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime, moments, occurrences
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.vocabulary import named
@@ -220,9 +219,14 @@ def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
     A year that is written only at the end is for the start too.
     """
     today, first, last = work.around.today, start.date, end.date
-    if _lacks_year(start) and _has_year(end):
-        first = read_date(start.written, last, past=True)
-    elif _has_year(start) and _lacks_year(end) and (nearer := read_date(end.written, first)) < last:
+    if _has_year(end.written) and _comes_yearly(start.written):
+        first = _in_year(start.written, last.year)
+        first = first if first < last else _in_year(start.written, max(last.year - 1, 1))
+    elif (
+        _has_year(start.written)
+        and _comes_yearly(end.written)
+        and (nearer := read_date(end.written, first)) < last
+    ):
         raise Ambiguous(f"{end.written} could be in {nearer.year} or in {last.year}. Give its year")
     if first > last and start.written:
         first = read_date(start.written, today, past=True)
@@ -233,15 +237,41 @@ def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
     return first, last
 
 
-def _has_year(day: Day) -> bool:
-    return bool(re.search(r"\d{4}", day.written))
+def check_year_of_start(span: Apply, length: Amount) -> None:
+    """Refuses a span whose start has no year, and was not taken to be in the year before its end.
+
+    `_in_order` can move a date, but not a time on a date, or a holiday that depends on the place.
+    """
+    start, end = ([each for each in walk(side) if isinstance(each, Literal)] for side in span.operands)
+    lacks_year = any(
+        each.year is None
+        if isinstance(each, Holiday)
+        else isinstance(each, WrittenTime) and _comes_yearly(each.date)
+        for each in (literal.value for literal in start)
+    )
+    is_within_a_year = 0 <= length.figure * length.unit.size.factor <= 366 * _DAY
+    if lacks_year and any(_has_year(each.text) for each in end) and not is_within_a_year:
+        raise Ambiguous("the end has a year and the start has none. Give the start its year too")
 
 
-def _lacks_year(day: Day) -> bool:
-    """Whether it was written with a month and no year, as 5 June is."""
-    words = re.findall("[a-z]+", day.written.lower())
-    has_month = any(position(word, MONTHS) is not None for word in words)
-    return has_month and not _has_year(day) and {"this", "next", "last", "year"}.isdisjoint(words)
+def _has_year(written: str) -> bool:
+    return bool(re.search(r"(?i)\d{4}|(?:this|next|last) year", written))
+
+
+def _comes_yearly(written: str) -> bool:
+    """Whether the words name one day of every year, as "5 June" and "Easter" do and "Friday" does not."""
+    if not written or re.search(r"(?i)\d{4}|^(?:this|next|last) \w+$|year", written):
+        return False
+    try:
+        # Seen from two days that are weeks apart, such a day is the same one, unless it falls between them.
+        seen = [read_date(written, date(2024, month, 3)) for month in (1, 3, 7, 9)]
+    except ToolError:
+        return False
+    return seen[0] == seen[1] or seen[2] == seen[3]
+
+
+def _in_year(written: str, year: int) -> date:
+    return read_date(written, date(year, 1, 1))
 
 
 def gap(work: Work, ahead: Operand, of: Operand, day: Operand | None = None) -> Amount:

@@ -23,10 +23,11 @@ from tool_agent.calc.tree import (
 )
 from tool_agent.calc.work import Surroundings, Work, describe
 from tool_agent.errors import Mismatch, ToolError
+from tool_agent.quantities.printing import show
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.reals import MAX_WORK
 from tool_agent.quantities.sheet import SheetLine, defining, sources
-from tool_agent.quantities.values import Columns, Items, Value
+from tool_agent.quantities.values import Amount, Columns, Items, Value
 
 WORK_A_LINE = 100
 
@@ -143,7 +144,13 @@ def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
     values = {name: _value(work, node) for name, node in zip(names, changes[1::2], strict=True)}
     problem = _WhatIf(work, tree, names)
     if problem.unused:
-        raise ToolError(f"the result does not use {problem.unused[0]!r}, so that would change nothing")
+        raise Mismatch(f"the result does not use {problem.unused[0]!r}, so that would change nothing")
+    for name, value in values.items():
+        check_unit(
+            name,
+            work.around.names[name].value,
+            value.values[0] if isinstance(value, Items) and value.values else value,
+        )
     lists = {
         name: value.values
         for name, value in values.items()
@@ -161,6 +168,15 @@ def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
         raise ToolError("each row of the table must have a single result, and not a list")
     inputs = tuple(work.finish(work, each) for each in tried)
     return Columns((name, echo(tree, work)), (inputs, tuple(results)))
+
+
+def check_unit(name: str, old: Value, new: Value) -> None:
+    """Refuses a bare number in place of a measure or a percentage, as in `set term to 30`."""
+    if not (isinstance(old, Amount) and isinstance(new, Amount)) or new.unit or not new.figure:
+        return
+    is_measure = old.unit and not old.is_percentage and old.unit.kind not in ("money", "thing")
+    if is_measure or (old.is_percentage and abs(new.figure) >= 1):  # 0.06 is a fair way to write 6%.
+        raise ToolError(f"{name} is {show(old)}, so give the new value a unit too")
 
 
 def solve(work: Work, written: Node) -> Operand:

@@ -124,7 +124,7 @@ def _safe_meanings(words: str, is_target: bool) -> tuple[Unit, ...]:
     meanings = tuple(
         unit for unit in meanings_of_phrase(words.strip()) if _is_safe(unit, words.strip(), is_target)
     )
-    if not meanings:
+    if not meanings or any(_is_per_two_of_a_kind(unit) for unit in meanings if unit.rank == meanings[0].rank):
         raise Unknown(words)
     return meanings
 
@@ -143,14 +143,18 @@ def _is_safe(unit: Unit, words: str, is_target: bool) -> bool:
     return is_target or not _may_divide_by_name(words, last.unit)
 
 
+def _is_per_two_of_a_kind(unit: Unit) -> bool:
+    """In "£30,000 a year per month" and "£12/kg per lb", the last "per" asks for a conversion."""
+    below = {term.unit.name: term.unit.kind for term in unit.terms if term.power < 0}
+    kinds = [kind for kind in below.values() if kind != "thing"]
+    is_acceleration = unit.above.kind in ("length", "angle") and "second" in below
+    return len(set(kinds)) < len(kinds) and not is_acceleration
+
+
 def _has_unlikely_terms(unit: Unit, words: str) -> bool:
     """Whether the unit combines terms that nobody means to multiply or divide."""
     above = unit.above.terms
     if len({term.unit.kind for term in above}) < len(above) and "*" not in words:  # 10 km miles
-        return True
-    periods = {term.unit.name for term in unit.terms if term.power < 0 and term.unit.kind == "time"}
-    is_acceleration = unit.above.kind in ("length", "angle") and "second" in periods
-    if len(periods) > 1 and not is_acceleration:  # £30,000 a year per month
         return True
     return len(above) > 1 and any(term.unit.kind in ("thing", "proportion") for term in above)
 
