@@ -219,6 +219,8 @@ def _unsigned(node: Node) -> Node:
 
 def _total(source: Source, place: int) -> list[Node]:
     """The tree for a lone `total`. There is none if it has nothing to add or was given a value by name."""
+    if source.tokens.bracket_around(place) >= 0:  # As part of a sum, it would not follow a later `set`.
+        return []
     lines = source.around.lines
     earlier = defining(lines, "total", len(lines))
     is_name = earlier is not None and lines[earlier].role != "total"

@@ -140,7 +140,9 @@ class Parser:
                 if beginnings := self._grammar.beginnings(token.word, opens_line=False):
                     atoms += self._begun(beginnings, place)
             if level <= STEP and self._opens_line(place):
-                atoms = atoms + self._begun(self._grammar.beginnings(token.word, opens_line=True), place)
+                openings = self._grammar.beginnings(token.word, opens_line=True)
+                # A statement, such as a definition, cannot stand inside another or inside brackets.
+                atoms = atoms + self._begun([x for x in openings if x[0].precedence.within >= level], place)
             found = self._parts[place, level] = self._grow(atoms.copy(), place, level)
             self._depth -= 1
         return found or []
