@@ -171,7 +171,7 @@ def answer_to_tree(tree: Node, work: Work, number: int = 0) -> Answer:
 
 
 def answer_to_conversion(given: Amount, target: Target, work: Work) -> Answer:
-    """Converts one amount for a tool. Having no tree to evaluate and echo makes this twice as fast."""
+    """Converts one amount for a tool, without the cost of evaluating and echoing a tree."""
     result, written = final(work, convert(work, given, target), None), _plain(given)
     assert isinstance(written, Amount)
     reading = show_written(written)

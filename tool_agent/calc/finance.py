@@ -215,6 +215,7 @@ def _schedule(work: Work, sum_: Operand, rate: Operand, term: Operand) -> Column
         if not balance:
             break
     numbers, *sums = zip(*rows, strict=True)
+    # Many cells hold the same number of cents, and each such amount is made only once.
     amounts = {x: Amount(Fraction(x, cent.denominator), loan.unit) for x in set().union(*sums)}
     columns = (
         tuple(Amount(Fraction(x)) for x in numbers),

@@ -75,7 +75,7 @@ def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
 
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
     """Checks that a value suits its slot, where its kind could not be told before it was worked out."""
-    amounts = value.meanings or [] if isinstance(value, Amount) else []
+    amounts = (value.meanings or []) if isinstance(value, Amount) else []
     if kind_of(value) not in kinds.split(", ") and not any(kind_of_unit(unit) in kinds for unit in amounts):
         raise Mismatch(f"a {kinds.partition(',')[0]} belongs here, not {describe(value)}")
     return value

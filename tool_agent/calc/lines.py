@@ -75,7 +75,10 @@ class Parsed(NamedTuple):
 
 
 def read_again(written: str, around: Surroundings, parsed: object) -> "Line":
-    """Reads a line of the sheet that sees only the names it uses, with no parsing if `parsed` still holds."""
+    """Reads a line of the sheet again. It is parsed only if a name that it uses has changed its kind.
+
+    `around` must hold only the names that the line uses.
+    """
     if not isinstance(parsed, Parsed) or parsed.kinds != _kinds(around.names, around.names):
         return read_line(written, around)
     line = Line(written, around, "", {})
@@ -126,7 +129,7 @@ class Line:
 
     def parsed(self, uses: Iterable[str]) -> Parsed | None:
         """What to keep so that a line that uses these names need not be parsed again, if that is safe."""
-        is_safe = uses and not self._found and all(parser.source.is_timeless for parser in self._parsers)
+        is_safe = uses and not self._found and all(each.source.trees_can_be_kept for each in self._parsers)
         return Parsed(self.trees, _kinds(self._around.names, uses)) if is_safe else None
 
     def in_region(self, region: Region) -> "Line":
@@ -237,9 +240,9 @@ class Line:
                 yield [tree for each in unknowns for tree in self._trees(is_lenient, unknown=each)]
 
     def _before_new_name(self, trees: list[Node], is_lenient: bool) -> Iterator[list[Node]]:
-        """If the line may define a name of several words, its other readings, which are likelier.
+        """The readings to try before a line is taken to define a name of several words.
 
-        "fare for people = 4" may be a what-if, and "half of x = 12" an equation in its lone letter.
+        "fare for people = 4" is first tried as a what-if, and "half of x = 12" as an equation in x.
         """
         names = [str(tree.operands[0][0]).split() for tree in trees if is_applied(tree, "define")]
         if names and names[0][1:]:
@@ -248,7 +251,7 @@ class Line:
             yield [tree for each in letters for tree in self._solved_for(each, is_lenient)]
 
     def _solved_for(self, letter: str, is_lenient: bool) -> list[Node]:
-        """The equations whose left side does something to the letter, as that of "b rent = £9" does not."""
+        """The readings as an equation in the letter. The left side must calculate, unlike "b rent = £9"."""
         trees = [tree for tree in self._trees(is_lenient, unknown=letter) if is_applied(tree, "solve")]
         return [tree for tree in trees if _left_side_operates(tree)]
 

@@ -47,7 +47,7 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
     if not (isinstance(one, Amount) and isinstance(other, Amount)):
         return timekeeping.add(work, one, other, minus=minus)
     arithmetic = work.arithmetic
-    if not (one.unit.terms or other.unit.terms or one.marks or other.marks):
+    if _is_plain(one) and _is_plain(other):
         return arithmetic.add(one, arithmetic.negate(other) if minus else other)
     if SCALED in one.marks or SCALED in other.marks:
         one, other = _with_scaled(work, one, other, minus)
@@ -240,7 +240,7 @@ def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
 
 
 def _electrical(one: Amount, other: Amount) -> Amount:
-    """Reads F as farads, C as coulombs and H as henries when the other amount is electrical or in hertz."""
+    """Reads F as farads, C as coulombs and H as henries beside an electrical amount, and H beside hertz."""
     if (one.unit.kind != "temperature" and one.unit.typed != "H") or other.unit.has("temperature"):
         return one
     if one.unit.typed == "H" and other.unit.kind == "frequency":
@@ -406,9 +406,9 @@ def _power_of_amount(work: Work, base: Operand, exponent: Operand) -> Amount:
             )
             a = work.arithmetic.rescale(a, Unit(tuple(terms)))
     result = work.arithmetic.power(a, times)
-    return (as_difference(result) if is_relative(result) and times != 1 else result)._replace(
-        marks=(DERIVED,)
-    )
+    if is_relative(result) and times != 1:
+        result = as_difference(result)
+    return result._replace(marks=(DERIVED,))
 
 
 def negate(work: Work, value: Operand) -> Amount:

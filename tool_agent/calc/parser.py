@@ -1,7 +1,8 @@
 """Finds every tree for a line. The grammar, from the loosest binding to the tightest:
 
     line       = (name "=" | label ":" | name "(" names ")" "=" | "set" name "to") what_if | "total" | what_if
-    what_if    = choice ["with" name "=" range ("," name "=" range)*] | or "for" name "in" or ["if" or]
+    what_if    = choice [("with" | "if" | "when" | ...) changes] | or "for" name "in" or ["if" or]
+    changes    = name "=" range ("," name "=" range)*
     choice     = "if" or "then" what_if "else" choice | or
     or         = and ("or" and)*
     and        = not ("and" not)*
@@ -237,7 +238,8 @@ class Parser:
         if not wording.is_operator and self._tokens.splits_fraction(end):
             return []
         if meaning in filled:
-            # In "price for 4", a name is not passed over as the word of "price for 3 kg at £2/kg" is.
+            # This wording drops its opening words, as in "price for 3 kg at £2/kg". If the first is a name,
+            # "price for 4" would silently lose its value, so a bare number gets no reading.
             is_bare = precedence.opens_line and filled[meaning].gives in (NUMBER, COUNT)
             nodes = [] if is_bare and source.name_at(start) else [filled[meaning]]
         elif meaning.startswith("! "):

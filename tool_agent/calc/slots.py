@@ -201,10 +201,11 @@ OPEN: dict[str, Open] = {
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
     "money": _of_kind(MONEY),
     "funds": Open(_AMOUNTS, _if(_may_hold_money)),  # Money, a price, or what may turn out to be one.
-    "pace": Open((MEASURE, AMOUNT), _rate),
+    "pace": Open((MEASURE, AMOUNT), _rate),  # Any rate by a measure, and not only a runner's.
     "outlay": _not_ending_in("each", _of_kind(MONEY)),
     "price": _of_kind(PRICE),
     "duration": _of_kind(DURATION, CLOCK),
+    # A duration with no "until" in it, since "days until June from May" does not add those days to May.
     "interval": _of_kind(
         DURATION, CLOCK, test=lambda node: not any(is_applied(x, "until") for x in walk(node))
     ),

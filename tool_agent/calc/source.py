@@ -50,7 +50,7 @@ class Source:
         return bool(self._scopes)
 
     @property
-    def is_timeless(self) -> bool:
+    def trees_can_be_kept(self) -> bool:
         """Whether the trees found so far would be the same on any day, and with any values for the names."""
         return not self._saw_value and "today" not in vars(self)
 
@@ -77,16 +77,11 @@ class Source:
     def name_at(self, place: int) -> tuple[Name, int] | None:
         """The longest name that starts here, and its end."""
         if place not in self._names:
-            found, names, is_plain = (
-                NAME.match(self.text, place),
-                self.around.names,
-                not (self.own or self._scopes),
-            )
+            found = NAME.match(self.text, place)
             words = found[0] if found else ""
-            while (
-                words
-                and words.lower() not in names
-                and (is_plain or not self._own_kind(words.lower(), place))
+            has_own = self.own or self._scopes
+            while words and not (
+                words.lower() in self.around.names or (has_own and self._own_kind(words.lower(), place))
             ):
                 words = words.rpartition(" ")[0] or words.rpartition("'")[0]
             self._names[place] = (self.name(words.lower(), place), place + len(words)) if words else None
@@ -96,7 +91,8 @@ class Source:
         """The amount that is written there, or that a name there stands for."""
         if not isinstance(node, Name) or node.is_own:
             return written_amount(node)
-        self._saw_value, value = True, self.around.names[node.name].value
+        self._saw_value = True
+        value = self.around.names[node.name].value
         return value if isinstance(value, Amount) else None
 
 

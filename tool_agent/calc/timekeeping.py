@@ -243,15 +243,17 @@ def check_year_of_start(span: Apply, length: Amount) -> None:
     `_in_order` can move a date, but not a time on a date, or a holiday that depends on the place.
     """
     start, end = ([each for each in walk(side) if isinstance(each, Literal)] for side in span.operands)
-    lacks_year = any(
-        each.year is None
-        if isinstance(each, Holiday)
-        else isinstance(each, WrittenTime) and _comes_yearly(each.date)
-        for each in (literal.value for literal in start)
-    )
+    lacks_year = any(map(_lacks_year, start))
     is_within_a_year = 0 <= length.figure * length.unit.size.factor <= 366 * _DAY
     if lacks_year and any(_has_year(each.text) for each in end) and not is_within_a_year:
         raise Ambiguous("the end has a year and the start has none. Give the start its year too")
+
+
+def _lacks_year(literal: Literal) -> bool:
+    value = literal.value
+    if isinstance(value, Holiday):
+        return value.year is None
+    return isinstance(value, WrittenTime) and _comes_yearly(value.date)
 
 
 def _has_year(written: str) -> bool:

@@ -1,6 +1,5 @@
 """`total` on a line of its own, which adds up the lines above it."""
 
-from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from itertools import takewhile
 
@@ -33,14 +32,11 @@ def add_up(work: Work) -> Operand:
     titles = [_title(lines[at]) for at in positions]
     _check_alike(values, titles)
     more = [f"{len(titles) - MAX_LISTED} more"] * (len(titles) > MAX_LISTED)
-    follows_total = any(line.role == "total" for line in _block_above(lines))
+    block = takewhile(lambda line: line.role != "break", reversed(lines))
+    follows_total = any(line.role == "total" for line in block)
     left_out = ", and not the total above" * follows_total
     work.remarks.append(f"adds {', '.join([*titles[:MAX_LISTED], *more])}{left_out}")
     return reduce(partial(operators.add, work), values)
-
-
-def _block_above(lines: Sequence[SheetLine]) -> Iterator[SheetLine]:
-    return takewhile(lambda line: line.role != "break", reversed(lines))
 
 
 def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:

@@ -146,11 +146,8 @@ def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
     if problem.unused:
         raise Mismatch(f"the result does not use {problem.unused[0]!r}, so that would change nothing")
     for name, value in values.items():
-        check_unit(
-            name,
-            work.around.names[name].value,
-            value.values[0] if isinstance(value, Items) and value.values else value,
-        )
+        first = value.values[0] if isinstance(value, Items) and value.values else value
+        check_unit(name, work.around.names[name].value, first)
     lists = {
         name: value.values
         for name, value in values.items()

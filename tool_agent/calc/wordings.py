@@ -44,6 +44,7 @@ def _from_the_left(level: int, after: int = 0, *, may_follow_step: bool = False)
 
 PRECEDENCES = {
     "statement": Precedence(LINE, LINE, WHAT_IF, LINE, opens_line=True),
+    # Like a statement, but it has a value, so it may follow a label or a name and =.
     "whole value": Precedence(WHAT_IF, WHAT_IF, WHAT_IF, LINE, opens_line=True),
     "what-if": Precedence(WHAT_IF, WHAT_IF, RANGE, STEP),
     "condition": Precedence(OR, WHAT_IF, OR, WHAT_IF),

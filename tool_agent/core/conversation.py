@@ -58,7 +58,8 @@ class Conversation:
         """The sheet: every line so far, and the value of each name. The latest line with a name wins."""
         self._collect_new_turns()
         newest = self.turns[-1] if self.turns[self._turns_collected :] else None
-        if not (self.pending or (newest and (newest.attachments or (newest.rounds and newest.outcomes)))):
+        may_add_lines = newest and (newest.attachments or any(round.outcomes for round in newest.rounds))
+        if not (self.pending or may_add_lines):
             return self._sheet
         sheet = _with_lines_of(newest, Sheet(self._sheet)) if newest else Sheet(self._sheet)
         for attachment in latest(self.pending):

@@ -41,6 +41,7 @@ def _rounded(above: int, below: int, places: int) -> str:
 
 def _with_point(scaled: int, places: int) -> str:
     """The number's digits, with a point before the last few."""
+    # Python refuses to write out an int of over 4,300 digits, but not a Decimal.
     digits = str(scaled if scaled.bit_length() < 10_000 else Decimal(scaled)).zfill(places + 1 + (scaled < 0))
     return f"{digits[:-places]}.{digits[-places:]}" if places else digits
 

@@ -133,7 +133,7 @@ def script_value(value: Value) -> str:
 def json_value(value: Value | str | None) -> object:
     """Like `script_value`, but with JSON's own booleans and lists. A table is a list of rows."""
     match value:
-        case Amount():
+        case Amount():  # The usual case comes first, for the sake of large tables.
             return script_value(value)
         case Truth(holds):
             return holds

@@ -23,7 +23,8 @@ MAX_ROOT_BITS = 10_000  # No exact root is sought for a number longer than this.
 # In estimated microseconds. Work is counted and not timed, so that every machine refuses the same input.
 MAX_WORK = 300_000
 LEAST_WORK = 2  # Of one operation.
-# Fractions with smaller parts than this cannot near a limit, so they are worked on directly and not measured.
+# A fraction whose numerator and denominator are below this is far from every limit, so it needs no check.
+# It is a power of two, so `a | b < _SMALL` tests that both numbers are below it.
 _SMALL = 2**128
 
 # An interval around zero counts as zero only if it is this narrow at the last precision, and no number

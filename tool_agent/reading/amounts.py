@@ -175,7 +175,7 @@ class _AmountScanner:
             units, kinds = [each for each in units if each.kind == "money"], ["money"]
         amount = undecided(number, units)
         if not self._text.startswith(" ", end) or _CONVERSION_WORD.match(self._text, end):
-            return _ScannedAmount(amount, end)
+            return _ScannedAmount(amount, end)  # No ingredient can follow, so none is looked for.
         kind = "area" if units[0].dimension == named("acre").dimension else units[0].kind
         # Ounces take only known ingredients, because an ounce of gold is a troy ounce.
         takes_any = kind in ("volume", "area", "length", "mass") and units[0].name() != "ounces"

@@ -61,7 +61,7 @@ def tidy(text: str) -> str:
 def without_courtesies(text: str) -> tuple[int, int]:
     """Where the request starts and ends in "Please, what is 2 + 2?"."""
     start = re.match(_LEAD_IN, text).end() if text[:1].isalpha() else 0  # type: ignore[union-attr]
-    may_end = text.rstrip("\n").endswith(("?", ".", "=", "se", "SE"))
+    may_end = text.rstrip("\n").lower().endswith(("?", ".", "=", "please"))  # Most lines need no search.
     ending = re.compile(_ENDING).search(text, max(start, len(text) - 20)) if may_end else None
     return start, ending.start() if ending else len(text)
 

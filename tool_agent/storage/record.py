@@ -12,10 +12,10 @@ _ATTACHMENT_FIELDS = ("name", "text", "path", "digest", "tool", "note")
 
 
 def to_record(turn: Turn, *, to_save: bool = False) -> Json:
-    """A record `to_save` leaves out two things.
+    """The turn as JSON, for `--json` or, with `to_save`, for storage.
 
-    One is any value whose text was cut, so that only what was shown is kept. The other is the quantities for
-    a table's cells, which can be made again from the table.
+    Storage leaves out any value whose text was cut, so that only what was shown is kept. It also leaves out
+    the quantities for a table's cells, which can be made again from the table.
     """
     return {
         "question": turn.question,
@@ -120,7 +120,7 @@ def _call_record(outcome: Outcome, round: int, to_save: bool) -> Json:
     }
     if to_save and result.implies_cells:
         record["implies_cells"] = True
-    return record | _lines_record(result.lines, result.quantities) if result.lines else record
+    return record | _lines_record(result.lines, result.quantities)
 
 
 def _quantity_records(quantities: Sequence[Quantity]) -> list[Json]:
@@ -136,9 +136,11 @@ def _quantities(records: list[Json]) -> tuple[Quantity, ...]:
 
 
 def _lines_record(lines: Sequence[SheetLine], beside: Sequence[Quantity] = ()) -> Json:
+    if not lines:
+        return {}
     from tool_agent.storage.quantities import lines_to_json
 
-    return {"lines": lines_to_json(lines, beside)} if lines else {}
+    return {"lines": lines_to_json(lines, beside)}
 
 
 def _lines(records: list[Json], beside: Sequence[Quantity] = ()) -> tuple[SheetLine, ...]:

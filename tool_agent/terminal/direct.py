@@ -69,8 +69,8 @@ class _Clauses:
         """
         for end in range(len(self._pieces), start, -2) if start not in self._dead_ends else ():
             clause = "".join(self._pieces[start:end])
-            # A bare amount continues the clause before it, as in "15% of $240 and $300".
-            # Nor is it a clause at the start, where it belongs to the next, as in "£12 and £18 plus 20%".
+            # A bare amount is no clause. It belongs to the clause before it, as in "15% of $240 and $300",
+            # or, at the start, to the one after it, as in "£12 and £18 plus 20%".
             may_be_item = start or (end < len(self._pieces) and not clause[:1].isalpha())
             is_item = may_be_item and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)
             if not is_item and (call := self._read(clause)):

@@ -62,7 +62,7 @@ class PlainView:
             self._turn = event.turn
         elif isinstance(event, TurnEnded):
             self._end(event.turn)
-        elif not self.quiet or self._turn.kind != "direct":
+        elif not (self.quiet and self._turn.kind == "direct"):  # A quiet direct line has no progress to show.
             self._show_progress(event)
 
     def _show_progress(self, event: Event) -> None:
@@ -104,7 +104,7 @@ class PlainView:
             self._answer(safe(readable_answer(turn, self.out)))
         elif turn.answer:
             self._answer(safe(turn.answer))
-        if turn.kind != "direct":
+        if turn.kind != "direct":  # A direct answer is the tool's own text, so there is nothing to add to it.
             self._remark_on(turn)
         if turn.error:
             self.warn(f"Error: {turn.error}")

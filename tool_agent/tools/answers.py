@@ -47,7 +47,8 @@ def result_of(
         beside += {q.label: q for quote in quotes for q in quote.quantities}.values()
         footnote = "\n".join(dict.fromkeys(quote.footnote for quote in quotes if quote.footnote))
     notes = sorted(dict.fromkeys(filter(None, notes)), key=RULES.__eq__)
-    has_cells, is_cut = _has_cells([*quantities, *beside])
+    wholes = [each.value for each in (*quantities, *beside) if isinstance(each.value, (Items, Columns))]
+    is_cut = any(isinstance(each, Columns) and each.is_cut for each in wholes)
     # The table of a file that was shown only in part is not stored, so its figures cannot be left implied.
     if is_cut:
         beside += [cell for whole in quantities for cell in cells_of(whole)]
@@ -59,15 +60,5 @@ def result_of(
         layout=Layout(tuple(rows), tuple(notes)),
         is_cut=is_cut,
         lines=tuple(lines),
-        implies_cells=has_cells and not is_cut,
+        implies_cells=bool(wholes) and not is_cut,
     )
-
-
-def _has_cells(quantities: list[Quantity]) -> tuple[bool, bool]:
-    """Whether any is a list or a table, and whether any is a table that was shown only in part."""
-    cuts = [
-        getattr(each.value, "is_cut", False)
-        for each in quantities
-        if isinstance(each.value, (Items, Columns))
-    ]
-    return bool(cuts), any(cuts)
