@@ -38,17 +38,13 @@ MAX_STEPS, MAX_STEP_BITS = 30, 2000
 
 def answers(tree: Node, work: Work) -> list[Value]:
     """Works out a line's value or values, each with certain digits and in the unit to show."""
-    work.evaluate, work.finish = evaluate, partial(final, tree=None)
+    work.evaluate, work.finish = evaluate, final
     result = evaluate(tree, work)
     work.steps = [settled for step in work.steps if step is not result and (settled := _step(step))]
-    outermost = tree
-    while is_applied(outermost, "()", "holidays", "rates of"):
-        outermost = outermost.operands[0]
-    is_converted = is_applied(outermost, "in", "at rate", "with", "round", "nearest", "floor", "ceil")
     try:
         values = result.values if isinstance(result, Several) else (result,)
         work.also = [each._replace(value=final(work, each.value, None)) for each in work.also]
-        return [final(work, value, None if is_converted else tree) for value in values]
+        return [final(work, value, tree) for value in values]
     except ToolError as error:
         raise Mistake(error, tree.place) from None
 
@@ -197,8 +193,15 @@ def _final_items(work: Work, items: Items, tree: Node | None) -> Items:
     return Items(tuple(finals))
 
 
+def _names_its_unit(tree: Node) -> bool:
+    """Whether its last step settles the unit of the result, as a conversion or a rounding does."""
+    while is_applied(tree, "()", "holidays", "rates of"):
+        tree = tree.operands[0]
+    return is_applied(tree, "in", "at rate", "with", "round", "nearest", "floor", "ceil")
+
+
 def final(work: Work, value: Operand, tree: Node | None) -> Value:
-    """Makes a value ready to show. It is given the unit that people expect, unless there is no tree."""
+    """Makes a value ready to show. Given the tree that it came from, it takes the unit that people expect."""
     if not isinstance(value, Value):
         raise ToolError(f"{describe(value)} cannot stand here")
     if isinstance(value, Items):
@@ -207,7 +210,7 @@ def final(work: Work, value: Operand, tree: Node | None) -> Value:
         return Day(value.date) if isinstance(value, Day) else value
     amount = Amount(value.number) if isinstance(value, Growth) else work.amount(value)
     check_price(amount)
-    if amount.unit and tree:
+    if amount.unit and tree and not _names_its_unit(tree):
         named = opened(
             [
                 work.around.names[x.name].value

@@ -163,7 +163,9 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     for clock, partner in (a, b), (b, a):
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
-    if not divide:
+    if divide:
+        _check_rate_cancels(a.unit, b.unit)
+    else:
         a, b = with_period_back(work, a, b.unit), with_period_back(work, b, a.unit)
         check_hours(work, a, b.unit)
         check_hours(work, b, a.unit)
@@ -185,6 +187,20 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         if result.unit
         else result
     )
+
+
+def _check_rate_cancels(top: Unit, rate: Unit) -> None:
+    """Refuses to divide by a price or a count per something if nothing cancels: £600 / 4 people per night.
+
+    The "per" is then likelier meant for the whole quotient.
+    """
+    is_everyday = any(unit.has(kind) for unit in (top, rate) for kind in ("money", "thing"))
+    ours, theirs = ({term.unit.size.dimension for term in unit.terms} for unit in (top, rate))
+    if top and rate.above and rate.below and is_everyday and ours.isdisjoint(theirs):
+        per = rate.below.inverse.name()
+        raise Mismatch(
+            f"'{per}' is read as part of the divisor. If it is for the result, write (a / b) {per}"
+        )
 
 
 def _check_exchange(money: Amount, rate: Unit, side: Unit) -> None:

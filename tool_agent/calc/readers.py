@@ -72,10 +72,22 @@ SIGNATURE = (
 _LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? [\w'&/-]+){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
 NO_INDEX = "write item(LIST, N) for an item of a list, or * to multiply"
 _LONE_EQUALS = r"(?<![<>=!])=(?!=)"
-_RESERVED = {
-    *("in", "to", "into", "as", "of", "off", "at", "on", "per", "and", "is", "by", "plus", "minus", "times"),
-    *("mod", "over", "solve", "what", "for", "if", "let", LAST),
+# No label starts with one of these, since "in km: 5 miles" and "minus tip: £5" ask for more than a value.
+_ASKS_OR_OPERATES = {
+    "in",
+    "into",
+    "as",
+    "off",
+    "plus",
+    "minus",
+    "times",
+    "mod",
+    "over",
+    "solve",
+    "what",
+    "if",
 }
+_RESERVED = {*_ASKS_OR_OPERATES, "to", "of", "at", "on", "per", "and", "is", "by", "for", "let", LAST}
 _BEFORE_MINUS = {"times", "by", "of", "to", "from", "and", "is", "plus", "minus", "than", "in", "over", "at"}
 _BEFORE_MINUS |= {"if", "then", "else", "step"}
 _MORTGAGES = ("mortgage", "home loan", "house loan")
@@ -374,8 +386,11 @@ def _label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
         return
     if _may_be_name(words := found[0].lower().split()):
         yield Literal(" ".join(words), place, found[0]), found.end()
-    elif source.is_lenient and "with" in words[1:-1]:
-        yield Refused("a label cannot have the word 'with', which starts a what-if", place), found.end()
+    elif any(word in ("with", "set") and " ".join(words[n:]) in source for n, word in enumerate(words, 1)):
+        yield Refused("to give a name another value, write = in place of the colon", found.end()), found.end()
+    elif words[1:] and words[0] not in _ASKS_OR_OPERATES:
+        # As a name, "per person" would change other lines that have those words, so it is per_person.
+        yield Literal("_".join(words), place, found[0]), found.end()
 
 
 def _signature(source: Source, place: int) -> Iterator[tuple[Node, int]]:

@@ -30,7 +30,7 @@ from tool_agent.errors import Ambiguous
 from tool_agent.quantities.printing import WEEKDAYS, show_written
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import may_be_time, undecided
-from tool_agent.reading.dates import read_date
+from tool_agent.reading.dates import is_open
 from tool_agent.reading.numbers import FRACTION_SIGNS, SCALES, scan_number
 from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime
@@ -293,18 +293,12 @@ def may_be_span(left: Node, right: Node, today: date) -> bool:
     first, second = left.value, right.value
     if isinstance(first, Day) and isinstance(second, Day):
         days = (first.date - second.date).days
-        if not _is_open(first, today):
+        if not is_open(first.written, today):
             return False
         is_weekday = position(first.written.lower(), WEEKDAYS) is not None
-        return days < 0 or (_is_open(second, today) and (is_weekday or days > 365 / 2))
+        return days < 0 or (is_open(second.written, today) and (is_weekday or days > 365 / 2))
     start, end = _hours(first), _hours(second)
     return start is not None and end is not None and start <= 24 and start - end > 12
-
-
-def _is_open(day: Day, today: date) -> bool:
-    """Whether a day's words could name more than one day, as a date with no year does."""
-    anchors = (today, today + timedelta(1)) if day.written else ()
-    return any(read_date(day.written, each) != read_date(day.written, each, past=True) for each in anchors)
 
 
 def _hours(value: object) -> Fraction | None:

@@ -1,6 +1,5 @@
 """What the language does with days, times of day, moments and zones."""
 
-import re
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall,
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone
 from tool_agent.reading.amounts import may_be_time
-from tool_agent.reading.dates import read_date
+from tool_agent.reading.dates import comes_yearly, has_year, read_date
 from tool_agent.reading.times import WrittenTime, moments, occurrences
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.vocabulary import named
@@ -219,12 +218,12 @@ def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
     A year that is written only at the end is for the start too.
     """
     today, first, last = work.around.today, start.date, end.date
-    if _has_year(end.written) and _comes_yearly(start.written):
+    if has_year(end.written) and comes_yearly(start.written):
         first = _in_year(start.written, last.year)
         first = first if first < last else _in_year(start.written, max(last.year - 1, 1))
     elif (
-        _has_year(start.written)
-        and _comes_yearly(end.written)
+        has_year(start.written)
+        and comes_yearly(end.written)
         and (nearer := read_date(end.written, first)) < last
     ):
         raise Ambiguous(f"{end.written} could be in {nearer.year} or in {last.year}. Give its year")
@@ -245,7 +244,7 @@ def check_year_of_start(span: Apply, length: Amount) -> None:
     start, end = ([each for each in walk(side) if isinstance(each, Literal)] for side in span.operands)
     lacks_year = any(map(_lacks_year, start))
     is_within_a_year = 0 <= length.figure * length.unit.size.factor <= 366 * _DAY
-    if lacks_year and any(_has_year(each.text) for each in end) and not is_within_a_year:
+    if lacks_year and any(has_year(each.text) for each in end) and not is_within_a_year:
         raise Ambiguous("the end has a year and the start has none. Give the start its year too")
 
 
@@ -253,23 +252,7 @@ def _lacks_year(literal: Literal) -> bool:
     value = literal.value
     if isinstance(value, Holiday):
         return value.year is None
-    return isinstance(value, WrittenTime) and _comes_yearly(value.date)
-
-
-def _has_year(written: str) -> bool:
-    return bool(re.search(r"(?i)\d{4}|(?:this|next|last) year", written))
-
-
-def _comes_yearly(written: str) -> bool:
-    """Whether the words name one day of every year, as "5 June" and "Easter" do and "Friday" does not."""
-    if not written or re.search(r"(?i)\d{4}|^(?:this|next|last) \w+$|year", written):
-        return False
-    try:
-        # Seen from two days that are weeks apart, such a day is the same one, unless it falls between them.
-        seen = [read_date(written, date(2024, month, 3)) for month in (1, 3, 7, 9)]
-    except ToolError:
-        return False
-    return seen[0] == seen[1] or seen[2] == seen[3]
+    return isinstance(value, WrittenTime) and comes_yearly(value.date)
 
 
 def _in_year(written: str, year: int) -> date:

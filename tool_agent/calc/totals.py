@@ -4,6 +4,7 @@ from functools import partial, reduce
 from itertools import takewhile
 
 from tool_agent.calc import operators
+from tool_agent.calc.by_hand import is_near
 from tool_agent.calc.tree import PERCENTAGE, Literal, Name, Node, Operand, Target, is_applied, walk
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, ToolError
@@ -16,6 +17,7 @@ MAX_LISTED = 30
 _LEAVE_OUT = "Give it its name with =, or start a new block with a # comment"
 _TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon"}
 _SHARED_OUT = {"each", "per", "apiece", "average", "share"}
+_PERIODS_IN_ANOTHER = (52 / 12, 7, 12, 26, 52, 365)
 _SHARES_TAKEN_OFF = {*_TAKEN_OFF, "voucher", "sale", "saving", "deposit"}
 
 
@@ -45,6 +47,11 @@ def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
         raise Ambiguous(
             f"{_title(line)} is made of lines above it, which would be counted twice. {_LEAVE_OUT}"
         )
+    if len(inside) == 1 and _may_restate(line, *inside.values()):
+        raise Ambiguous(
+            f"{_title(line)} may be a further cost, or {min(inside)} over again. If it is a further cost, "
+            f"write {min(inside)} in it as a figure. If not, give it its name with ="
+        )
     if rate := next((name for name, used in inside.items() if _is_percentage(used)), None):
         raise Ambiguous(
             f"{rate} would be added, but {_title(line)} has already used it. Give it its name with ="
@@ -68,6 +75,22 @@ def _restates(line: SheetLine, inside: dict[str, SheetLine]) -> bool:
     if not line.name:
         return LAST in inside or not has_percentage
     return len(inside) > 1 and not inputs
+
+
+def _may_restate(line: SheetLine, used: SheetLine) -> bool:
+    """Whether it may be the line that it uses, with a tax or a discount applied or for another period.
+
+    So `Gross: Net * 1.2` and `Monthly: Salary / 12` may be, and `Tax: Net * 0.2` is not.
+    """
+    new, old = (each.quantity.value if each.quantity else None for each in (line, used))
+    if not (isinstance(new, Amount) and isinstance(old, Amount) and old.figure and new.unit == old.unit):
+        return False
+    written = [each for each in line.quantity.inputs if isinstance(each, Amount)] if line.quantity else []
+    ratio = new.figure / old.figure
+    if 1 / 2 < ratio < 3 / 2:
+        return len(written) < 2 and not any(each.unit.dimension for each in written)
+    is_period_ratio = any(is_near(ratio, each**power) for each in _PERIODS_IN_ANOTHER for power in (1, -1))
+    return is_period_ratio and bool(written) and not any(each.unit for each in written)
 
 
 def _check_typed_subtotals(lines: list[SheetLine]) -> None:

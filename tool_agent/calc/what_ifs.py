@@ -141,7 +141,11 @@ def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
     names = [str(name[0]) for name in changes[::2]]
     if len(set(names)) < len(names):
         raise ToolError("a name is given two values")
-    values = {name: _value(work, node) for name, node in zip(names, changes[1::2], strict=True)}
+    # Each value takes the unit that a line of its own would give it, since later lines may round in that.
+    values = {
+        name: work.finish(work, _value(work, node), node)
+        for name, node in zip(names, changes[1::2], strict=True)
+    }
     problem = _WhatIf(work, tree, names)
     if problem.unused:
         raise Mismatch(f"the result does not use {problem.unused[0]!r}, so that would change nothing")
@@ -160,11 +164,10 @@ def what_if(work: Work, tree: Node, *changes: Node) -> Operand:
     [(name, tried)] = lists.items()
     if (least := len(tried) * problem.replay.least_work) > MAX_WORK:
         work.reals.spend(least)  # This refuses the table before its first row is worked out.
-    results = [work.finish(work, problem.value(work, values | {name: each})) for each in tried]
+    results = [work.finish(work, problem.value(work, values | {name: each}), None) for each in tried]
     if any(isinstance(each, Items | Columns) for each in results):
         raise ToolError("each row of the table must have a single result, and not a list")
-    inputs = tuple(work.finish(work, each) for each in tried)
-    return Columns((name, echo(tree, work)), (inputs, tuple(results)))
+    return Columns((name, echo(tree, work)), (tried, tuple(results)))
 
 
 def check_unit(name: str, old: Value, new: Value) -> None:

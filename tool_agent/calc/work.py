@@ -105,7 +105,7 @@ class Work:
         self.revised: list[tuple[Quantity, Value]] = []  # What `set` changed, with the old values.
         self.recalled: dict[tuple[object, ...], Operand] = {}  # What a recursive function has given so far.
         self.bodies: dict[tuple[Formula, tuple[str, ...]], Line] = {}  # Of the user's functions, once read.
-        self.finish: Callable[[Work, Operand], Value]  # Makes a value ready to be shown.
+        self.finish: Callable[[Work, Operand, Node | None], Value]  # Makes a value ready to be shown.
         self.evaluate: Callable[[Node, Work], Operand]
         self.answer: Callable[[Line, Surroundings, Work], Quantity]  # For a line that this one sets going.
 

@@ -117,6 +117,28 @@ def read_date(text: str, today: date, *, past: bool = False) -> date:
     return day
 
 
+def has_year(written: str) -> bool:
+    return bool(re.search(r"(?i)\d{4}|(?:this|next|last) year", written))
+
+
+def is_open(written: str, today: date) -> bool:
+    """Whether a date's words could name the last such day or the next, as "Friday" and "5 June" could."""
+    anchors = (today, today + timedelta(1)) if written else ()
+    return any(read_date(written, each) != read_date(written, each, past=True) for each in anchors)
+
+
+def comes_yearly(written: str) -> bool:
+    """Whether the words name one day of every year, as "5 June" and "Easter" do and "Friday" does not."""
+    if not written or has_year(written) or re.fullmatch(r"(?i)(?:this|next|last) \w+", written):
+        return False
+    try:
+        # Seen from two days that are weeks apart, such a day is the same one, unless it falls between them.
+        seen = [read_date(written, date(2024, month, 3)) for month in (1, 3, 7, 9)]
+    except ToolError:
+        return False
+    return seen[0] == seen[1] or seen[2] == seen[3]
+
+
 def with_date_order(text: str, country: str) -> str:
     """Add "(day first)" or "(month first)" after each date such as 03/04/2027.
 

@@ -18,6 +18,7 @@ NEEDS_MODEL = (
     "and stored facts; /help lists the commands."
 )
 
+_OPERATOR = r"[=*/+^×÷]| - |\w\("  # A function's bracket counts too.
 _CLAUSE_SEPARATOR = re.compile(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
 
 
@@ -43,9 +44,9 @@ def read_request(line: str, tools: Iterable[Tool], names: Names) -> list[Call]:
         raise refusal
     # The calculator's error is useful only if the line was meant as a sum.
     request = line[slice(*without_courtesies(line))]
-    if not (causes and re.search(r"[\d=*/+]", request)):
+    if not (causes and re.search(rf"\d|{_OPERATOR}", request)):
         raise Unknown(NEEDS_MODEL)
-    operators, words = re.findall(r"[=*/+^×÷]| - ", request), re.findall(r"[^\W\d]{2,}", request)
+    operators, words = re.findall(_OPERATOR, request), re.findall(r"[^\W\d]{2,}", request)
     is_plainly_sum = operators and request[0] != "/" and len(words) <= 2 * len(operators) + 1
     raise causes[0] if is_plainly_sum else Unknown(f"{NEEDS_MODEL}\n{causes[0]}")
 
