@@ -32,7 +32,7 @@ def noon_on_a_friday(time_machine, monkeypatch):
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.line)
 def test_example(example):
     value = ask("/calc 1 yard", f"/calc {example.line}").value
-    assert (json.dumps(value) if isinstance(value, bool) else value) == example.value
+    assert (json.dumps(value) if isinstance(value, bool | list) else value) == example.value
     assert example in search(f"{example.topic} {max(example.words, key=len)}")
 
 

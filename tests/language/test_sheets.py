@@ -109,6 +109,12 @@ def test_a_sheet_gives(lines, gives):
         (["n = 2", "make n = 6"], "write it like: set"),
         (["n = 2", "fare = £5 * n", "fare with n: 4"], "write = in place of the colon"),
         (["in km: 5 miles"], "has no value|not understood"),
+        (["Parts: £400", "total", "VAT: 20% of total", "total"], r"write: total \+ vat"),
+        (["Parts: £400", "Subtotal: total", "VAT: 20%", "total"], r"write: subtotal \+ vat"),
+        (["Item: $100", "GST: 5%", "PST: 7%", "total"], "before gst, or of the amount with it"),
+        (["Bill: £50", "Refund (cash): £10", "total"], "may be meant to come off"),
+        (["Rent £800"], "needs a colon"),
+        (["2 * share + 1"], "'share' has no value"),
         (["Net: £100", "Gross: Net * 1.2", "total"], "or net over again"),
         (["Price: £100", "Sale: 20% off Price", "total"], "or price over again"),
         (["Salary: £36000", "Monthly: Salary / 12", "total"], "or salary over again"),
@@ -186,10 +192,7 @@ def test_set_gives_the_same_whether_or_not_the_lines_have_been_parsed_before(lin
 
 
 def test_a_total_says_that_it_leaves_out_the_total_above():
-    assert (
-        "adds vat, and not the total above"
-        in sheet("Parts: £400", "total", "VAT: 20% of total", "total").text
-    )
+    assert "adds taxi, and not the total above" in sheet("Parts: £400", "total", "Taxi: £20", "total").text
 
 
 def test_revisions_functions_lists_and_tables_come_back():

@@ -13,10 +13,10 @@ from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import count_of, whole_months
 from tool_agent.quantities.printing import counted, equals, show_written
-from tool_agent.quantities.units import Unit
+from tool_agent.quantities.units import Named, Unit
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import is_bare_clock, may_be_time
-from tool_agent.reading.ingredients import GRAMS_A_CUP, SOURCE
+from tool_agent.reading.ingredients import GRAMS_A_CUP, LIQUIDS, SOURCE
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.measures import in_region, regions_of
 from tool_agent.reading.units.pairing import choose_alone, choose_pair, pair_of
@@ -97,6 +97,8 @@ def _by_calendar(work: Work, days: Amount, unit: Unit) -> Amount | None:
         first = days.start + timedelta(1 if end >= days.start else -1)
         work.notes += [f"The days from {first} to {end} are counted." * bool(days.figure), walk.note]
         return Amount(Fraction(walk.days), unit)
+    if unit.name() == "nights":
+        return Amount(days.number, unit)
     if not unit.lone or unit.lone.note != CALENDAR:
         return None
     count = count_of(int(unit.size.factor / named("month").size.factor), days.start, end)
@@ -107,7 +109,7 @@ def _by_calendar(work: Work, days: Amount, unit: Unit) -> Amount | None:
 
 
 def _by_density(work: Work, amount: Amount, targets: list[Unit]) -> Amount | None:
-    """Converts an ingredient between weight and volume. Its ounces are a weight unless called fluid."""
+    """Converts an ingredient between weight and volume. A solid's ounces are a weight."""
     source, target = choose_alone(meanings_of(amount)), choose_alone(targets)
     if {source.above.dimension, target.above.dimension} != {
         named("gram").dimension,
@@ -116,6 +118,10 @@ def _by_density(work: Work, amount: Amount, targets: list[Unit]) -> Amount | Non
         return None
     if amount.substance not in GRAMS_A_CUP:
         raise ToolError(f"no density is known for {amount.substance}. Multiply by its own, as in * 0.8 g/ml")
+    if amount.substance in LIQUIDS and source.name() == "ounces":
+        raise Ambiguous(
+            "a liquid's ounces could be a volume or a weight. Write fl oz, or the weight in grams"
+        )
     grams = GRAMS_A_CUP[amount.substance]
     density = Amount(grams, named("gram").times(named("US cup").inverse), is_rough=True)
     operate = work.arithmetic.divide if source.kind == "mass" else work.arithmetic.multiply
@@ -150,6 +156,12 @@ def _in_other_measures(work: Work, amount: Amount, target: Unit) -> None:
                 work.notes.append(f"In {region} measures, {show_written(given)} {equals(found)}")
 
 
+def _largest_step(amount: Amount) -> Named:
+    """The largest of a mixed amount's units that it fills, as hours are in 7 hours 30 minutes."""
+    size = abs(amount.figure) * amount.unit.size.factor
+    return next((step for step in amount.steps if size >= step.size.factor), amount.steps[-1])
+
+
 def _in_notation(work: Work, value: Operand, notation: str) -> Operand:
     if notation == "unix":
         if isinstance(value, Day):
@@ -161,6 +173,8 @@ def _in_notation(work: Work, value: Operand, notation: str) -> Operand:
         return to_unit(work, amount, [named("hour")])._replace(style="clock")
     if notation in ("decimal", "fraction"):
         amount = amount if amount.unit.dimension else Amount(work.number(amount), is_rough=amount.is_rough)
+        if amount.steps:  # 7 h 30 min is held in minutes, but as a decimal it is 7.5 hours.
+            amount = work.arithmetic.rescale(amount, Unit.of(_largest_step(amount)))
         if notation == "fraction" and not amount.is_exact:
             raise ToolError("this has no exact fraction")
         return amount._replace(style="fraction" if notation == "fraction" else "", steps=())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
 from tool_agent.calc.functions import CONSTANTS, functions, table_of
-from tool_agent.calc.operands import last_result
+from tool_agent.calc.operands import last_result, operands_at
 from tool_agent.calc.parser import TOO_MANY, Parser
 from tool_agent.calc.readers import SIGNATURE
 from tool_agent.calc.source import NAME, WORD, Source
@@ -37,6 +37,7 @@ from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.quantity import LAST, Names
 from tool_agent.quantities.sheet import addends
 from tool_agent.quantities.values import Day, Formula
+from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.regions import Region
 from tool_agent.reading.spelling import plain_marks, without_courtesies
 from tool_agent.reading.units.compounds import why_unknown
@@ -47,6 +48,7 @@ MAX_READINGS = 200
 MAX_UNKNOWNS = 4
 WHOLE_LINE = -3  # The place of a mistake that is in no one part of a line.
 
+_SIGNS = ("+", "*", "/", "^")
 _UNKNOWN_IN_WORDS = re.compile(r"\b(?:what|which|a) number\b")
 
 
@@ -141,6 +143,8 @@ class Line:
         place = max(parser.reached, parser.wanted, max(self._starts))
         if early := self._total_too_early():
             return early
+        if (unnamed := self._word_before_operator(max(place, parser.followed))) is not None:
+            return self._has_no_value(unnamed)
         is_well_begun = place > parser.reached or tokens[place].next < parser.followed < len(text)
         if parser.followed > place and is_well_begun and is_grammar_word(tokens[place].word):
             # A known wording begins here, so the fault is where the line stopped following it.
@@ -152,11 +156,29 @@ class Line:
         if place > parser.reached or tokens[place].word == "x":
             if tokens[place].word == "solve":
                 return Unread("write one equation with one unknown, as in: solve 2x + 3 = 11", place)
-            if name := WORD.match(text, place):
-                shown = name[0][:30]
-                return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
+            if WORD.match(text, place):
+                return self._has_no_value(place)
             return Unread("a number is missing here", place)
         return self._why_stuck(place)
+
+    def _word_before_operator(self, stop: int) -> int | None:
+        """The place of a word that stands where a value belongs, just before where the reading stopped.
+
+        It is meant as a name, though it may also begin a wording, as the "share" of "share * 3" does.
+        """
+        tokens = self._tokens
+        for place, (word, following) in tokens.at.items():
+            is_operand = tokens[following].word in _SIGNS and place <= stop <= tokens[following].next
+            if is_operand and word.isalpha() and tokens.word_before(place) in ("", "(", "=", *_SIGNS):
+                return None if operands_at(self._parsers[0].source, place) else place
+        return None
+
+    def _has_no_value(self, place: int) -> Unread:
+        word, following = self._tokens[place]
+        shown = found[0][:30] if (found := WORD.match(self._text, place)) else word
+        if not place and scan_amount(self._text, following) and len(shown) > 2:
+            return Unread(f"{shown!r} has no value. A label needs a colon after it: {shown}: 5", place)
+        return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
 
     def _total_too_early(self) -> Unread | None:
         total = next((at for at, token in self._tokens.at.items() if token.word == "total"), None)

@@ -1,6 +1,7 @@
 """The trees that a wording stands for, once its slots are filled."""
 
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from fractions import Fraction
 from itertools import product
 
@@ -31,6 +32,7 @@ from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.sheet import addends, defining
 from tool_agent.quantities.temperatures import as_difference
 from tool_agent.quantities.values import Amount, Day
+from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.times import WrittenTime
 
 Filled = dict[str, Node]
@@ -241,6 +243,8 @@ def _shift(operator: str) -> Callable[..., list[Node]]:
     """Moves a day or time by a duration. Whole days from now give a date, with no time of day."""
 
     def shift(source: Source, place: int, when: Node, duration: Node) -> list[Node]:
+        if (clock := written_amount(when)) and may_be_time(clock) and clock.figure < 24:
+            when = Literal(WrittenTime(timedelta(seconds=round(clock.figure * 3600))), when.place, "")
         if not is_applied(when, "now"):
             return built(source, operator, [when, duration], place)
         signed = duration if operator == "+" else built(source, "negate", [duration], place)[0]

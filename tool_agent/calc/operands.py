@@ -214,21 +214,27 @@ def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candi
 
 
 def _before_power(source: Source, place: int, found: Found[Amount]) -> Iterator[Candidate]:
-    """The amount without its power, where the power may be for the number too: "pi * 5 cm squared".
-
-    Alone, "5 cm squared" is an area.
-    """
-    if isinstance(found.value, Amount) and found.value.unit.lone:
+    """The amount without its power, where the power may be for the number too, as in "pi * 5 cm^2"."""
+    if not isinstance(found.value, Amount) or len(found.value.unit.terms) != 1 or found.value.unit.lone:
         return
-    is_in_words = source.text[: found.end].lower().endswith((" squared", " cubed"))
-    is_factor = is_in_words and not {"*", "/", "times", "divided"}.isdisjoint(
-        token.word for at, token in source.tokens.at.items() if not place <= at < found.end
-    )
-    is_length = isinstance(found.value, Amount) and len(found.value.unit.terms) == 1 and is_factor
-    if (is_length or has_doubtful_power(found.value)) and (
+    if (has_doubtful_power(found.value) or _may_be_length(source, place, found.end, found.value)) and (
         power := re.search(r"\^|\*\*|[²³⁴]| (?i:squared|cubed)", source.text[place : found.end])
     ):
         yield from _up_to(source, place, place + power.start())
+
+
+def _may_be_length(source: Source, start: int, end: int, amount: Amount) -> bool:
+    """Whether an area or a volume may be a length to a power. Alone, "5 cm squared" is an area.
+
+    It may be in any product if the power is in words. Otherwise it may be in the formulas that raise a length
+    to a power: a product with pi, the root of a sum, and a weight over a person's height squared.
+    """
+    others = {token.word for at, token in source.tokens.at.items() if not start <= at < end}
+    if source.text[:end].lower().endswith((" squared", " cubed")) and others & {"*", "/", "times", "divided"}:
+        return True
+    is_height = amount.unit.name() == "square metres" and 1 < amount.figure < 2.3 and "kg" in others
+    is_times_pi = others & {"pi", "π"} and not source.text.startswith("/", source.tokens.after(end))
+    return bool(is_height or is_times_pi or (others & {"sqrt", "√"} and others & {"+", "-"}))
 
 
 def _up_to(source: Source, place: int, end: int) -> Iterator[Candidate]:

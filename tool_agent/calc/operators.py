@@ -2,26 +2,34 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from datetime import timedelta
 from fractions import Fraction
 from typing import TypeGuard
 
 from tool_agent.calc import timekeeping
 from tool_agent.calc.by_hand import DEGREE, TURNING, as_angle, settled, temperatures
-from tool_agent.calc.pay_periods import check_hours, with_period_back, without_period
+from tool_agent.calc.pay_periods import (
+    as_total,
+    check_hours,
+    is_period,
+    nights_as_days,
+    with_period_back,
+    without_period,
+)
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe, meanings_of
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
-from tool_agent.quantities.printing import show_written
+from tool_agent.quantities.printing import show, show_written
 from tool_agent.quantities.reals import MAX_BITS, ONE, TOO_LARGE
 from tool_agent.quantities.temperatures import as_difference, is_relative
 from tool_agent.quantities.units import PLAIN, Term, Unit
-from tool_agent.quantities.values import Amount
+from tool_agent.quantities.values import Amount, Clock
 from tool_agent.reading.amounts import is_bare_clock, may_be_time
 from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named
 
 # A price after so many of these is for one of them. After 500 g, it may be for the kilogram.
-_PRICED_BY = ("litre", "US gallon", "UK gallon", "kilowatt-hour", "hour")
+_PRICED_BY = ("litre", "US gallon", "UK gallon", "US pint", "UK pint", "kilowatt-hour", "hour")
 # Marks: on a plain number that is a multiple of a percentage, and on a product whose unit nobody chose.
 SCALED, DERIVED = "scaled percentage", "derived"
 _SI = {
@@ -53,6 +61,8 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
         one, other = _with_scaled(work, one, other, minus)
     if one.is_percentage != other.is_percentage and one.unit.kind != other.unit.kind:
         return _add_percentage(work, one, arithmetic.negate(other) if minus else other)
+    if one.unit.priced_by != other.unit.priced_by:
+        one, other = as_total(work, one, other), as_total(work, other, one)
     if not one.unit.has("temperature"):
         one, other = _as_angles(work, settled(work, one), settled(work, other))
     return _add_alike(work, *work.paired(one, other), minus)
@@ -61,6 +71,11 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
 def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
     """Adds two amounts whose units have their final meanings."""
     arithmetic = work.arithmetic
+    if may_be_time(a) and may_be_time(b) and is_bare_clock(a) != is_bare_clock(b):
+        raise Ambiguous(
+            "beside a time with seconds, the shorter could count hours or minutes. "
+            "Write it as 25:30 min or 1:30:00"
+        )
     if minus and may_be_time(a) and may_be_time(b):  # What lies between two times is no time of day.
         work.remarks += ["for the time from one to the other, write 'to' between them"] * (
             a.figure < b.figure
@@ -69,6 +84,9 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
     if a.unit.kind == b.unit.kind == "temperature" or a.blend or b.blend:
         return temperatures(work).add(a, b, minus)
     total = arithmetic.add(a, arithmetic.negate(b) if minus else b)
+    if may_be_time(a) and a.figure < 24 and b.style != "clock" and not 0 <= total.figure < 24:
+        time = Clock(timedelta(seconds=round(total.figure * 3600)))
+        work.remarks.append(f"as a time of day, that is {show(time)}")
     # Angles add up to an angle, and so do an angle and a multiple of π.
     marks = {
         x.marks
@@ -167,6 +185,7 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         _check_rate_cancels(a.unit, b.unit)
     else:
         a, b = with_period_back(work, a, b.unit), with_period_back(work, b, a.unit)
+        a, b = nights_as_days(work, a, b.unit), nights_as_days(work, b, a.unit)
         check_hours(work, a, b.unit)
         check_hours(work, b, a.unit)
         _check_exchange(b, a.unit, a.unit.below)
@@ -292,7 +311,7 @@ def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     if b.marks and not a.unit:
         a = a._replace(marks=(), factors=())
     scaled = work.arithmetic.scale(a, factor, b.is_rough)
-    if a.unit.below.kind == "time" and not (b.unit or b.marks):
+    if is_period(a.unit.below) and not (b.unit or b.marks):
         return without_period(work, scaled, Amount(factor).figure)
     return scaled if a.unit or not a.marks else settled(work, scaled)
 
@@ -320,7 +339,7 @@ def check_price(amount: Amount) -> None:
         raise Ambiguous("this is per time twice. To change a price's period, write it like: to per month")
     if above.has("working time") and amount.unit.below.kind == "time" and len(above.terms) > 1:
         raise Ambiguous("say how long a working day is, as in 8 hours a day")
-    if above.has("money") and len(above.terms) > 1 and not amount.unit.below:
+    if above.has("money") and len(above.terms) > 1:
         other = Unit(tuple(term for term in above.terms if term.unit.kind != "money")).name(plural=False)
         raise Ambiguous(f"say what the price is for, as in 'per {other}'")
 
@@ -338,6 +357,7 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     if not (isinstance(one, Amount) and isinstance(other, Amount)):
         return timekeeping.on(work, one, other)
     a, b = _decided(work, one, other)
+    a, b = nights_as_days(work, a, b.unit), nights_as_days(work, b, a.unit)
     if (not a.unit or a.unit.kind == "thing") and b.unit.lone:
         return multiply(work, a, b)
     if b.unit.kind == "money" and a.unit.name(plural=False) in _PRICED_BY:

@@ -1,4 +1,4 @@
-"""Guards a price or a wage that is being moved from one period to another, such as an hour to a year."""
+"""Rules for a price or a wage by the period: moving it to another, and multiplying it by a count of them."""
 
 from fractions import Fraction
 
@@ -13,6 +13,7 @@ from tool_agent.reading.units.vocabulary import named
 LEAST_WAGE = 5
 WORKING_HOURS_A_YEAR = 2000
 _DROPPED = "the number is taken to change the period, so this is no longer per {}"
+_KEPT = "this is still per {0}; for a total, write {0}s after the number"
 _HOUR, _DAY = 3600, 86400
 # The hours in each period: first by the calendar, and then as working hours.
 _PERIODS = (
@@ -54,6 +55,8 @@ def without_period(work: Work, rate: Amount, factor: Fraction) -> Amount:
         {name for name, ratio in ratios if not 1 / 4 < ratio < 4 and is_near(factor, ratio, 0.07)}
     )
     if not periods:
+        if rate.unit.priced_by and factor.denominator == 1 and factor > 1:
+            work.remarks.append(_KEPT.format(period))
         return rate
     work.remarks.append(_DROPPED.format(period))
     marks = (f"was per {period}", *(f"now per {name}" for name in periods))
@@ -74,3 +77,31 @@ def with_period_back(work: Work, amount: Amount, period: Unit, state: str = "was
         return amount
     work.remarks[:] = [each for each in work.remarks if each != _DROPPED.format(period.name(plural=False))]
     return Amount(amount.number, amount.unit.times(period.inverse), amount.is_rough)
+
+
+def as_total(work: Work, price: Amount, other: Amount) -> Amount:
+    """Drops the period of a multiplied price that is added to plain money, as in £30 a month * 24 + £99."""
+    period, times = price.unit.priced_by, price.scaled_by
+    if not (is_period(period) and other.unit.kind == "money" and times.denominator == 1 and times > 1):
+        return price
+    kept = _KEPT.format(period.name(plural=False))
+    work.remarks[:] = [each for each in work.remarks if each != kept]
+    work.remarks.append(f"the number is taken to count {period.name()}")
+    return Amount(price.number, price.unit.above, price.is_rough)
+
+
+def is_period(unit: Unit) -> bool:
+    return unit.kind == "time" or unit.name() == "nights"
+
+
+def nights_as_days(work: Work, amount: Amount, other: Unit) -> Amount:
+    """Counts nights as days where they can then cancel, as in £120 a night * 2 weeks."""
+    unit = amount.unit
+    for night, period in (unit.above, other.below), (unit.below, other.above):
+        is_long = period.kind == "time" and period.size.factor >= _DAY
+        if is_long and night.name() == "nights":
+            work.remarks.append("a night is counted for each day")
+            day = named("day").terms[0].unit
+            terms = (term._replace(unit=day) if term.unit == night.lone else term for term in unit.terms)
+            return Amount(amount.number, Unit(tuple(terms)), amount.is_rough)
+    return amount

@@ -65,6 +65,8 @@ _HOW_OFTEN = {
     **dict.fromkeys(("biweekly", "bi-weekly"), "fortnightly"),
     "continuous": "continuously",
 }
+# After a rate of interest, "pa" would not say how often it is paid, so these are only for a sum of money.
+_PER_PERIOD = _HOW_OFTEN | {"pa": "annually", "pcm": "monthly", "pw": "weekly"}
 SIGNATURE = (
     rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
     rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
@@ -72,22 +74,12 @@ SIGNATURE = (
 _LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? [\w'&/-]+){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
 NO_INDEX = "write item(LIST, N) for an item of a list, or * to multiply"
 _LONE_EQUALS = r"(?<![<>=!])=(?!=)"
-# No label starts with one of these, since "in km: 5 miles" and "minus tip: £5" ask for more than a value.
-_ASKS_OR_OPERATES = {
-    "in",
-    "into",
-    "as",
-    "off",
-    "plus",
-    "minus",
-    "times",
-    "mod",
-    "over",
-    "solve",
-    "what",
-    "if",
+# No label starts with one of these, since "in km: 5 miles" and "times two: 5" ask for more than a value.
+_ASKS_OR_OPERATES = {"in", "into", "as", "off", "times", "mod", "over", "solve", "what", "if"}
+_RESERVED = {
+    *_ASKS_OR_OPERATES,
+    *("to", "of", "at", "on", "per", "and", "is", "by", "plus", "minus", "for", "let", LAST),
 }
-_RESERVED = {*_ASKS_OR_OPERATES, "to", "of", "at", "on", "per", "and", "is", "by", "for", "let", LAST}
 _BEFORE_MINUS = {"times", "by", "of", "to", "from", "and", "is", "plus", "minus", "than", "in", "over", "at"}
 _BEFORE_MINUS |= {"if", "then", "else", "step"}
 _MORTGAGES = ("mortgage", "home loan", "house loan")
@@ -220,7 +212,8 @@ def _unnamed(read: Reader) -> Reader:
 
 
 def _time_unit(source: Source, place: int) -> Iterator[tuple[Node | None, int]]:
-    for node, end in _units_that(lambda unit: unit.kind in ("time", "working time"))(source, place):
+    counts_time = _units_that(lambda unit: unit.kind in ("time", "working time") or unit.name() == "nights")
+    for node, end in counts_time(source, place):
         if source.text[end - 1] in "sS":
             yield node, end
 
@@ -431,8 +424,25 @@ def _word_if(test: Callable[[Source, str], object], most: int = 1) -> Reader:
 
 
 def _every(source: Source, words: str) -> Operand | None:
-    unit = UNIT_OF.get(_HOW_OFTEN.get(words.lower(), ""))
+    unit = UNIT_OF.get(_PER_PERIOD.get(words.lower(), ""))
     return Amount(Fraction(1), named(unit)) if unit else None
+
+
+def _per_period(source: Source, words: str) -> Operand | None:
+    """Reads a word such as "monthly" or "pcm" as the unit that a rate is wanted in."""
+    one = None if " " in words else _every(source, words)
+    return Target([one.unit.inverse]) if isinstance(one, Amount) else None
+
+
+def _ratio(source: Source, place: int) -> Iterator[tuple[Node, int]]:
+    """Reads the parts of a ratio such as 2:3:4 as a list. Slashes may part percentages, as in 60/40."""
+    found = re.compile(r"\d{1,6}(?: ?([:/]) ?\d{1,6}(?: ?\1 ?\d{1,6}){0,20})(?![\d.])").match(
+        source.text, place
+    )
+    parts = [int(part) for part in re.findall(r"\d+", found[0])] if found else []
+    if found and (found[1] == ":" or sum(parts) == 100):
+        items = [Literal(Amount(Fraction(part)), place, str(part)) for part in parts]
+        yield apply("[]", items, place), found.end()
 
 
 def _digits(base: int) -> Reader:
@@ -499,6 +509,7 @@ _often = _phrases(lambda source, words: _HOW_OFTEN.get(words.lower()), 3)
 # Only these can start with a digit.
 _OF_DIGITS: dict[str, Reader] = {
     "fraction": _fraction,
+    "ratio": _ratio,
     "bits": _digits(2),
     "octits": _digits(8),
     "hexits": _digits(16),
@@ -551,4 +562,5 @@ READERS: dict[str, Reader] = {
     "mortgage": _phrases(lambda source, word: "" if word.lower() in _MORTGAGES else None, 2),
     **dict.fromkeys(("often", "compounded"), _often),
     "every": _phrases(_every, 3),
+    "periodic": _unnamed(_phrases(_per_period, 1)),
 }

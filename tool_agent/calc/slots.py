@@ -197,6 +197,8 @@ OPEN: dict[str, Open] = {
     "truth": Open((TRUTH, EITHER)),
     "table": Open(_UNSURE, binds="atom"),
     "p": _of_kind(PERCENTAGE),
+    "growth": _of_kind(PERCENTAGE, test=lambda node: (rate := written_amount(node)) and rate.unit.below),
+    "once": _of_kind(PERCENTAGE, test=lambda node: not ((rate := written_amount(node)) and rate.unit.below)),
     "number": _of_kind(NUMBER, binds="atom"),
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
     "money": _of_kind(MONEY),

@@ -1,5 +1,6 @@
 """`total` on a line of its own, which adds up the lines above it."""
 
+import re
 from functools import partial, reduce
 from itertools import takewhile
 
@@ -15,10 +16,10 @@ from tool_agent.quantities.values import Amount
 
 MAX_LISTED = 30
 _LEAVE_OUT = "Give it its name with =, or start a new block with a # comment"
-_TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon"}
+_TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon", "voucher", "refund", "cashback"}
 _SHARED_OUT = {"each", "per", "apiece", "average", "share"}
 _PERIODS_IN_ANOTHER = (52 / 12, 7, 12, 26, 52, 365)
-_SHARES_TAKEN_OFF = {*_TAKEN_OFF, "voucher", "sale", "saving", "deposit"}
+_SHARES_TAKEN_OFF = {"sale", "saving", "deposit"}
 
 
 def add_up(work: Work) -> Operand:
@@ -32,13 +33,45 @@ def add_up(work: Work) -> Operand:
     _check_typed_subtotals([lines[at] for at in positions])
     values: list[Operand] = [quantity.value for at in positions if (quantity := lines[at].quantity)]
     titles = [_title(lines[at]) for at in positions]
+    block = len(list(takewhile(lambda line: line.role != "break", reversed(lines))))
+    earlier = [at for at in range(len(lines) - block, len(lines)) if lines[at].role == "total"]
+    if earlier:
+        rests_on_it = any(earlier[-1] in uses[at].values() for at in positions)
+        _check_stands_alone(lines[earlier[-1]], titles, rests_on_it or _is_percentage(lines[positions[0]]))
     _check_alike(values, titles)
-    more = [f"{len(titles) - MAX_LISTED} more"] * (len(titles) > MAX_LISTED)
-    block = takewhile(lambda line: line.role != "break", reversed(lines))
-    follows_total = any(line.role == "total" for line in block)
-    left_out = ", and not the total above" * follows_total
-    work.remarks.append(f"adds {', '.join([*titles[:MAX_LISTED], *more])}{left_out}")
-    return reduce(partial(operators.add, work), values)
+    _check_percentages([lines[at] for at in positions])
+    work.remarks.append(
+        _listed([lines[at] for at in positions]) + ", and not the total above" * bool(earlier)
+    )
+    signed = [
+        operators.negate(work, value) if is_subtracted(lines[at]) else value
+        for at, value in zip(positions, values, strict=True)
+    ]
+    return reduce(partial(operators.add, work), signed)
+
+
+def is_subtracted(line: SheetLine) -> bool:
+    """Whether its label takes it off, as `Less deposit: £100` does. With a minus sign it is off already."""
+    return _label_words(line)[:1] in (["less"], ["minus"]) and _is_positive(line)
+
+
+def _listed(lines: list[SheetLine]) -> str:
+    def some(titles: list[str]) -> str:
+        more = [f"{len(titles) - MAX_LISTED} more"] * (len(titles) > MAX_LISTED)
+        return ", ".join([*titles[:MAX_LISTED], *more])
+
+    added = some([_title(line) for line in lines if not is_subtracted(line)])
+    taken = some([_title(line) for line in lines if is_subtracted(line)])
+    return " and ".join(filter(None, [added and f"adds {added}", taken and f"takes off {taken}"]))
+
+
+def _check_stands_alone(earlier: SheetLine, titles: list[str], goes_on: bool) -> None:
+    """Refuses to start afresh after a total that these lines go on from, as the tax on a subtotal does."""
+    if goes_on:
+        raise Ambiguous(
+            f"this would leave out the {earlier.name} above, though these lines go on from it. "
+            f"To include it, write: {' + '.join([earlier.name, *titles[:MAX_LISTED]])}"
+        )
 
 
 def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
@@ -70,7 +103,7 @@ def _restates(line: SheetLine, inside: dict[str, SheetLine]) -> bool:
     """
     inputs = line.quantity.inputs if line.quantity else ()
     has_percentage = any(isinstance(each, Amount) and each.is_percentage for each in inputs)
-    if line.role == "subtotal" or not _SHARED_OUT.isdisjoint(line.name.split()):
+    if line.role == "subtotal" or not _SHARED_OUT.isdisjoint(_label_words(line)):
         return True
     if not line.name:
         return LAST in inside or not has_percentage
@@ -115,6 +148,16 @@ def _check_alike(values: list[Operand], titles: list[str]) -> None:
         raise ToolError(f"{titles[0]} is a percentage with no amount above it. {_LEAVE_OUT}")
 
 
+def _check_percentages(lines: list[SheetLine]) -> None:
+    """Refuses two percentages that add to an amount, since they may or may not compound."""
+    rates = [_title(x) for x in lines if _is_percentage(x) and _is_positive(x) and not is_subtracted(x)]
+    if rates[1:] and not _is_percentage(lines[0]):
+        raise Ambiguous(
+            f"{rates[1]} could be a share of the amount before {rates[0]}, or of the amount with it. "
+            f"Say what each is of, as in: 5% of {_title(lines[0])}"
+        )
+
+
 def only_adds(tree: Node) -> bool:
     """Whether it is no more than names and percentages that are added, taken away or converted."""
     return all(
@@ -126,9 +169,19 @@ def only_adds(tree: Node) -> bool:
 
 
 def _may_be_taken_off(line: SheetLine) -> bool:
-    value = line.quantity.value if line.quantity else None
-    words = _SHARES_TAKEN_OFF if _is_percentage(line) else _TAKEN_OFF
-    return isinstance(value, Amount) and value.figure > 0 and line.name.rpartition(" ")[2] in words
+    words = _label_words(line)
+    is_share_off = _is_percentage(line) and not _SHARES_TAKEN_OFF.isdisjoint(words[-1:])
+    return (
+        (is_share_off or not _TAKEN_OFF.isdisjoint(words)) and _is_positive(line) and not is_subtracted(line)
+    )
+
+
+def _label_words(line: SheetLine) -> list[str]:
+    return re.findall(r"[^\W_]+", line.name)
+
+
+def _is_positive(line: SheetLine) -> bool:
+    return bool(line.quantity and isinstance(line.quantity.value, Amount) and line.quantity.value.figure > 0)
 
 
 def _is_percentage(line: SheetLine) -> bool:

@@ -7,6 +7,7 @@ from functools import reduce
 from tool_agent.calc.echo import echo
 from tool_agent.calc.expanding import CannotExpand, only_tree, with_trees
 from tool_agent.calc.lines import Line, read_again, read_line
+from tool_agent.calc.totals import is_subtracted
 from tool_agent.calc.tree import (
     Apply,
     Equation,
@@ -76,7 +77,10 @@ class Replay:
             elif at not in self._between:
                 trees[at] = Literal(line.quantity.value if line.quantity else "", -1, "")
             elif line.role == "total":
-                addends = (trees[source] for source in uses.values())
+                addends = (
+                    Apply("negate", (trees[each],), -1) if is_subtracted(self._lines[each]) else trees[each]
+                    for each in uses.values()
+                )
                 trees[at] = reduce(lambda a, b: Apply("+", (a, b), -1), addends)
             else:
                 working = without_name(only_tree(read_line(line.text, self._around(work, self._lines, at))))

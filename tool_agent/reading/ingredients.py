@@ -89,6 +89,8 @@ _NAMES = {
     for spelling in spellings.split(", ")
 }
 GRAMS_A_CUP = {spellings.partition(",")[0]: Fraction(grams) for spellings, grams, _ in INGREDIENTS}
+# Recipes give these in fluid ounces, and often leave out the "fluid".
+LIQUIDS = ("water", "milk", "buttermilk", "cream", "olive oil", "vegetable oil", "soy sauce", "vinegar")
 
 _OF = re.compile(r"(?i) (of )?(?=[a-z])")
 _WORD = re.compile(
