@@ -111,3 +111,10 @@ def test_a_refusal_says_what_was_not_understood_and_offers_a_form(line, cause, o
 def test_help_finds_a_form_of_a_sheet_and_a_unit(words, shown):
     found = TOOLS.commands["/calc"].explain(words)
     assert any(shown in line for line in found) and len(found) < 15
+
+
+@pytest.mark.parametrize("line", ["10k in 52 minutes in min/mile", "1m 85 in feet"])
+def test_units_in_common_do_not_make_a_form_near(line):
+    with pytest.raises(ToolError) as refusal:
+        ask(f"/calc {line}")
+    assert "nearest form" not in str(refusal.value)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tool_agent.calc.functions import TOPICS, table_of
 from tool_agent.calc.wordings import Wording, wordings
+from tool_agent.reading.units.extent import scan_unit
 
 _SMALL_WORDS = {
     "a", "an", "the", "of", "to", "in", "is", "at", "on", "for", "and", "i", "it", "if", "my",
@@ -80,7 +81,13 @@ def nearest(line: str) -> str:
         any(counts[word] <= 3 for word in shared) and not re.search("[-+*/=]", line)
     )
     has_most_of_it = len(shared) * 2 >= len(_words(best.line))
-    is_near = is_telling and has_most_of_it and len(best.words & wanted) * 2 >= len(wanted)
+    shares_only_units = all(scan_unit(word, 0, is_target=True) for word in shared)
+    is_near = (
+        is_telling
+        and not shares_only_units
+        and has_most_of_it
+        and len(best.words & wanted) * 2 >= len(wanted)
+    )
     return f" The nearest form that works is: {best.shown}" if is_near else ""
 
 

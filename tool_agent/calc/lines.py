@@ -176,7 +176,8 @@ class Line:
     def _has_no_value(self, place: int) -> Unread:
         word, following = self._tokens[place]
         shown = found[0][:30] if (found := WORD.match(self._text, place)) else word
-        if not place and scan_amount(self._text, following) and len(shown) > 2:
+        amount = None if place or len(shown) < 3 else scan_amount(self._text, following)
+        if amount and amount.end == len(self._text):
             return Unread(f"{shown!r} has no value. A label needs a colon after it: {shown}: 5", place)
         return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
 
