@@ -9,12 +9,12 @@ from tool_agent.calc.by_hand import IN_RADIANS, as_angle, check_not_converted, p
 from tool_agent.calc.expected_units import STEPPED, spoken
 from tool_agent.calc.pay_periods import check_hours, with_period_back
 from tool_agent.calc.tree import Operand, Several, Target
-from tool_agent.calc.work import Work, decide, describe, meanings_of
+from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import count_of, whole_months
 from tool_agent.quantities.printing import counted, equals, show_written
 from tool_agent.quantities.units import Named, Unit
-from tool_agent.quantities.values import Amount, Day
+from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import is_bare_clock, may_be_time
 from tool_agent.reading.ingredients import GRAMS_A_CUP, LIQUIDS, SOURCE
 from tool_agent.reading.units.conventions import CALENDAR

@@ -15,9 +15,9 @@ from tool_agent.calc.tree import (
     has_doubtful_power,
     is_applied,
 )
-from tool_agent.calc.work import Work, meanings_of
+from tool_agent.calc.work import Work
 from tool_agent.quantities.printing import show, show_written
-from tool_agent.quantities.values import Amount, Value
+from tool_agent.quantities.values import Amount, Value, meanings_of
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.zones import find_zone
 

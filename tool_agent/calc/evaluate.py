@@ -25,11 +25,11 @@ from tool_agent.calc.tree import (
     opened,
     walk,
 )
-from tool_agent.calc.work import Work, describe, meanings_of
+from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Mismatch, ToolError
 from tool_agent.quantities.calendar import OUT_OF_RANGE
 from tool_agent.quantities.reals import Unsettled
-from tool_agent.quantities.values import Amount, Clock, Day, Items, Moment, Value
+from tool_agent.quantities.values import Amount, Clock, Day, Items, Moment, Value, meanings_of
 from tool_agent.reading.dates import notes_on_order
 from tool_agent.reading.times import WrittenTime
 

@@ -17,13 +17,13 @@ from tool_agent.calc.pay_periods import (
     without_period,
 )
 from tool_agent.calc.tree import Operand
-from tool_agent.calc.work import Work, decide, describe, meanings_of
+from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.printing import show, show_written
 from tool_agent.quantities.reals import MAX_BITS, ONE, TOO_LARGE
 from tool_agent.quantities.temperatures import as_difference, is_relative
 from tool_agent.quantities.units import PLAIN, Term, Unit
-from tool_agent.quantities.values import Amount, Clock
+from tool_agent.quantities.values import Amount, Clock, meanings_of
 from tool_agent.reading.amounts import is_bare_clock, may_be_time
 from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named

@@ -25,10 +25,9 @@ from tool_agent.calc.tree import (
     walk,
     written_amount,
 )
-from tool_agent.calc.work import meanings_of
 from tool_agent.errors import Ambiguous
 from tool_agent.quantities.printing import WEEKDAYS, show_written
-from tool_agent.quantities.values import Amount, Day
+from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import may_be_time, undecided
 from tool_agent.reading.dates import is_open
 from tool_agent.reading.numbers import FRACTION_SIGNS, SCALES, scan_number

@@ -37,8 +37,7 @@ from tool_agent.calc.tree import (
     walk,
     written_amount,
 )
-from tool_agent.calc.work import meanings_of
-from tool_agent.quantities.values import Amount
+from tool_agent.quantities.values import Amount, meanings_of
 from tool_agent.reading.amounts import undecided
 from tool_agent.reading.numbers import scan_fraction
 from tool_agent.reading.times import WrittenTime

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
 from tool_agent.calc.tree import Apply, Holiday, Literal, Operand, walk
-from tool_agent.calc.work import Work, decide, describe, meanings_of
+from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import add_months, elapsed, later, seconds_in
 from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall, show_written
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone
+from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone, meanings_of
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.dates import comes_yearly, has_year, read_date
 from tool_agent.reading.times import WrittenTime, moments, occurrences

@@ -15,7 +15,7 @@ from tool_agent.quantities.quantity import NO_NAMES, Names, Quantity
 from tool_agent.quantities.reals import Real, Reals
 from tool_agent.quantities.sheet import SheetLine
 from tool_agent.quantities.units import PLAIN, Unit
-from tool_agent.quantities.values import Amount, Formula, Value, Zone
+from tool_agent.quantities.values import Amount, Formula, Value, Zone, meanings_of
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.pairing import choose_alone, choose_pair
@@ -205,10 +205,6 @@ def _conventions(units: Sequence[Unit]) -> list[str]:
     sides = [[t.unit.note for t in unit.terms if is_exchange or t.unit.kind != "money"] for unit in units]
     is_exact = all(side.count(CALENDAR) == 1 for side in sides)  # A year of any length has 12 months.
     return [note for side in sides for note in side if not (note == CALENDAR and is_exact)]
-
-
-def meanings_of(amount: Amount) -> Sequence[Unit]:
-    return amount.meanings or [amount.unit]
 
 
 def decide(amount: Amount, unit: Unit) -> Amount:

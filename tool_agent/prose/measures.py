@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from tool_agent.calc.work import Surroundings, Work, meanings_of
 from tool_agent.errors import ToolError
+from tool_agent.quantities.arithmetic import Arithmetic, Exchange
 from tool_agent.quantities.reals import Reals
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount
+from tool_agent.quantities.values import Amount, meanings_of
 from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.units.currencies import currency, meanings
 from tool_agent.reading.units.vocabulary import named
@@ -82,9 +82,13 @@ def _measure_of(unit: Unit, is_difference: bool) -> Measure:
 @lru_cache(1024)
 def converted(number: Fraction, source: Unit, target: Unit) -> Fraction | None:
     try:
-        return Work(Surroundings(), Reals()).arithmetic.convert(Amount(number, source), target).figure
+        return Arithmetic(Reals(), _no_exchange).convert(Amount(number, source), target).figure
     except ToolError:
         return None
+
+
+def _no_exchange(source: str, target: str) -> Exchange:
+    raise ToolError("The check makes no request for a rate.")
 
 
 def clock_of(amount: Amount, inputs: Sequence[object] = ()) -> int | None:

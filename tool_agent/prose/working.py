@@ -6,7 +6,6 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
 
-from tool_agent.calc.work import Surroundings
 from tool_agent.errors import ToolError
 from tool_agent.prose.measures import PERCENT, TEMPERATURE, TIME, Measure, converted, measures_of, rough
 from tool_agent.prose.mentions import Mention, Number
@@ -155,7 +154,9 @@ def _term_text(prose: Prose, term: Mention, *, bare: bool) -> str:
 
 
 def _value(prose: Prose, terms: list[Mention], region: Region, *, bare: bool) -> Amount | None:
-    from tool_agent.calc.sheet import value_of  # The parser is slow to import, and many answers have no sum.
+    # The calculator is slow to import, and many answers have no sum.
+    from tool_agent.calc.sheet import value_of
+    from tool_agent.calc.work import Surroundings
 
     line = ""
     for term, following in zip(terms, [*terms[1:], None], strict=True):

@@ -72,6 +72,11 @@ class Amount(NamedTuple):
         return self.unit.key == (("percent", 1, 1),)
 
 
+def meanings_of(amount: Amount) -> list[Unit]:
+    """The units that it may be in, the likeliest first."""
+    return amount.meanings or [amount.unit]
+
+
 class Blend(NamedTuple):
     """Says how an intermediate result was made from temperature readings.
 

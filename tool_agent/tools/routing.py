@@ -29,14 +29,14 @@ from tool_agent.calc.tree import (
     walk,
     written_amount,
 )
-from tool_agent.calc.work import Surroundings, Work, meanings_of
+from tool_agent.calc.work import Surroundings, Work
 from tool_agent.core.tool import Call, Json
 from tool_agent.errors import Ambiguous, ToolError, Unknown
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.quantity import Names
 from tool_agent.quantities.reals import Reals
-from tool_agent.quantities.values import Amount, Day
+from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import may_be_time
 from tool_agent.reading.dates import read_date
 from tool_agent.reading.spelling import tidy
