@@ -113,7 +113,7 @@ def test_help_finds_a_form_of_a_sheet_and_a_unit(words, shown):
     assert any(shown in line for line in found) and len(found) < 15
 
 
-@pytest.mark.parametrize("line", ["10k in 52 minutes in min/mile", "1m 85 in feet"])
+@pytest.mark.parametrize("line", ["10 laps of it in min/mile", "1m 85 in feet"])
 def test_units_in_common_do_not_make_a_form_near(line):
     with pytest.raises(ToolError) as refusal:
         ask(f"/calc {line}")

@@ -111,8 +111,15 @@ def test_a_sheet_gives(lines, gives):
         (["in km: 5 miles"], "has no value|not understood"),
         (["Parts: £400", "total", "VAT: 20% of total", "total"], r"write: total \+ vat"),
         (["Parts: £400", "Subtotal: total", "VAT: 20%", "total"], r"write: subtotal \+ vat"),
-        (["Item: $100", "GST: 5%", "PST: 7%", "total"], "before gst, or of the amount with it"),
+        (["Item: $100", "GST: 5%", "PST: 7%", "total"], "before gst, or after it"),
         (["Bill: £50", "Refund (cash): £10", "total"], "may be meant to come off"),
+        (["Pay: £3000", "Less tax: 20%", "Less NI: 8%", "total"], "before less tax, or after it"),
+        (["A: £100", "Discount: -10%", "Total due: £90", "total"], "counted twice"),
+        (["Price: £120", "of which VAT: £20", "total"], "in another line already"),
+        (["Fee: £500", "Deposit paid: £100", "total"], "may be meant to come off"),
+        (["Gym: £25 a month * 6", "Food: £50 a week * 10", "total"], "may count periods"),
+        (["Hotel: £600 for 4 nights", "Flat: £300 for 3 nights", "total"], "the whole price may be meant"),
+        (["10 km", "+ 5"], "cannot add"),
         (["Rent £800"], "needs a colon"),
         (["2 * share + 1"], "'share' has no value"),
         (["Net: £100", "Gross: Net * 1.2", "total"], "or net over again"),
@@ -143,7 +150,15 @@ def test_a_root_of_the_lines_put_together_must_hold_for_the_sheet_itself():
         sheet("n = 3", "cars = ceil(n / 4)", "cost = cars * 50 + n * 10", "solve cost = 160 for n").value
         == "6"
     )
-    assert sheet("r = 2%", "both = r * 2", "owed = $100 + both", "solve owed = $110 for r").value == "5"
+    assert sheet("r = 2%", "both = r * 2", "owed = $100 + both", "solve owed = $110 for r").value == "0.05"
+    assert sheet("years = 2", "owed = £100 + 5% * years", "solve owed = £125 for years").value == "5"
+    assert sheet("base = 5000", "pay = £100 + base * 8%", "solve pay = £900 for base").value == "10000"
+
+
+def test_a_name_that_counts_periods_does_so_at_any_value():
+    lines = "months = 60", "rent = £900 a month", "cost = rent * months + £100"
+    assert sheet(*lines, "cost with months = 1").value == "1000"
+    assert sheet(*lines, "solve cost = £9100 for months").value == "10"
 
 
 def test_a_line_is_read_again_when_its_names_have_changed():

@@ -7,7 +7,7 @@ from fractions import Fraction
 from tool_agent.calc import timekeeping
 from tool_agent.calc.by_hand import IN_RADIANS, as_angle, check_not_converted, powers_of_pi, settled
 from tool_agent.calc.expected_units import STEPPED, spoken
-from tool_agent.calc.pay_periods import check_hours, with_period_back
+from tool_agent.calc.pay_periods import check_hours, with_new_period
 from tool_agent.calc.tree import Operand, Several, Target
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
@@ -49,7 +49,7 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
 
 def to_unit(work: Work, amount: Amount, meanings: list[Unit]) -> Amount:
     """Converts to whichever of the unit's `meanings` fits, and leaves only that one in the list."""
-    amount = with_period_back(work, settled(work, amount, meanings[0]), meanings[0].below, "now")
+    amount = with_new_period(settled(work, amount, meanings[0]), meanings[0].below)
     if any(unit.kind == "angle" for unit in meanings):
         amount = as_angle(amount)
         work.remarks[:] = [remark for remark in work.remarks if remark != IN_RADIANS]

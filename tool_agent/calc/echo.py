@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tool_agent.calc.tree import (
+    NUMBER,
     Apply,
     Equation,
     Literal,
@@ -53,6 +54,7 @@ _FORMS: dict[str, tuple[int, int, Callable[..., str]]] = {
     ),
     "at rate": (_IN, _IN, lambda value, target, *rate: f"{value} in {target} at {' / '.join(rate)}"),
     "rates of": (_IN, _IN, "{} on {}".format),
+    "how_often": (_SIGN, _SIGN, lambda number, period: f"{number} times a {period.removeprefix('1 ')}"),
     "column": (_ATOM, _ATOM, "{}.{}".format),
     "own function": (_ATOM, _WITH, lambda name, *arguments: f"{name}({', '.join(arguments)})"),
     "add up": (_ATOM, _ATOM, "total".format),
@@ -85,6 +87,8 @@ def echo(tree: Node, work: Work, *, in_full: bool = False) -> str:
         if isinstance(node, Literal) and in_full and has_doubtful_power(node.value):
             return _Echo("({}) {}".format(*_literal(node, work).text.split(" ", 1)), _SIGN)
         if isinstance(node, Literal):
+            if in_full and node.gives == NUMBER and re.fullmatch(r"(?i)[\d.,]+ ?[a-z]+", node.text):
+                node = node._replace(text="")  # In digits, 10k has no second reading.
             return _literal(node, work)
         return _Echo(node.name if isinstance(node, Name) else "?")
 
@@ -147,6 +151,8 @@ def _applied(node: Apply, operands: list[_Echo]) -> _Echo:
             return _Echo(f"{a.within(_ATOM)} {b.text.removeprefix('1 ')}", _SIGN)
         case "in", [a, *targets]:
             return _Echo(f"{a.text} in {' and '.join(target.text for target in targets)}", _IN)
+        case "unit_price", [a, b]:
+            return _binary(node._replace(name="/"), a, b)
         case "times_as_many", [a, b]:
             return _Echo(f"({a.within(_SIGN)} / {b.within(_SIGN)})")
         case "holidays" | "solve" | "is", [a, *_]:

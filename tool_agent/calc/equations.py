@@ -6,9 +6,20 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from tool_agent.calc.operators import SCALED
+from tool_agent.calc.operators import MAX_COUNT, SCALED
 from tool_agent.calc.roots import find_roots
-from tool_agent.calc.tree import Apply, Equation, Literal, Mistake, Name, Node, Operand, Several, fold
+from tool_agent.calc.tree import (
+    Apply,
+    Equation,
+    Literal,
+    Mistake,
+    Name,
+    Node,
+    Operand,
+    Several,
+    fold,
+    is_applied,
+)
 from tool_agent.calc.work import SEARCHED, Work
 from tool_agent.errors import ToolError
 from tool_agent.quantities import polynomials
@@ -296,7 +307,10 @@ def _like_unknown(problem: _Problem) -> tuple[Amount, list[Unit]]:
     work, names = problem.work, problem.work.around.names
     units = _units_in(problem)
     if problem.unknown in names and isinstance(own := names[problem.unknown].value, Amount):
-        like = Amount(own.number, own.unit, marks=(*own.marks, _UNKNOWN))
+        # A sheet has read 5% times a small count as a percentage, and must go on reading it so.
+        is_in_sheet = any(is_applied(node, "through the sheet") for node in problem.nodes)
+        is_count = is_in_sheet and not own.unit and abs(own.figure) <= MAX_COUNT
+        like = Amount(own.number, own.unit, marks=own.marks if is_count else (*own.marks, _UNKNOWN))
         if problem.at(like, Reals()):
             return like, [*units, like.unit]
     ones = [Amount(ONE, unit) for unit in units[:MAX_UNITS]]

@@ -98,6 +98,8 @@ def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
         case "/", [_, ways] if is_applied(node.operands[0], "tip", "tax"):
             total = work.also.pop()
             work.give_too(f"each, {total.label}", multiply(work, total.value, ways, divide=True))
+    if node.name in ("*", "/") and (name := _name_of_number(node, operands)):
+        return multiply(work, *operands, divide=node.name == "/", name=name)
     if node.name in OPERATORS:
         return OPERATORS[node.name](work, *operands)
     if node.name in CONSTANTS:
@@ -105,6 +107,14 @@ def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
 
         return Amount(VALUES[node.name](work.reals))
     return functions()[node.name].compute(work, *operands)
+
+
+def _name_of_number(node: Apply, values: list[Operand]) -> str:
+    """The name of the operand that is a plain number, if it has one."""
+    for operand, value in zip(node.operands, values, strict=False):
+        if type(operand) is Name and isinstance(value, Amount) and not value.unit.terms:
+            return operand.name
+    return ""
 
 
 def _leaf(work: Work, node: Literal | Name | Refused) -> Operand:

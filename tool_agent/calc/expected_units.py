@@ -2,6 +2,7 @@
 
 from tool_agent.calc.by_hand import powers_of_pi, settled
 from tool_agent.calc.operators import DERIVED
+from tool_agent.calc.pay_periods import TIMES_A_NUMBER
 from tool_agent.calc.work import Work
 from tool_agent.quantities.units import Term, Unit
 from tool_agent.quantities.values import Amount
@@ -37,7 +38,7 @@ def expected(work: Work, amount: Amount, written: list[Unit]) -> Amount:
     """The amount in the unit that a person would expect, given the units that the line was written in."""
     amount = settled(work, amount)
     if DERIVED in amount.marks:
-        amount = amount._replace(marks=())
+        amount = amount._replace(marks=tuple(mark for mark in amount.marks if mark == TIMES_A_NUMBER))
     unit, rescale = amount.unit, work.arithmetic.rescale
     if amount.steps and unit.lone and amount.start is None:
         ladder = [Unit.of(step) for step in reversed(amount.steps) if step.name != "day" or unit.lone == step]
@@ -69,6 +70,9 @@ def _usual(amount: Amount, written: list[Unit]) -> Unit | None:
     unit = amount.unit
     if unit.has("speed") and unit.dimension == named("metre").dimension and "knot" in unit.name():
         return named("nautical mile")
+    schedules = [each for each in written if each.above.kind == each.below.kind == "time"]
+    if schedules and unit.dimension == named("watt").dimension:  # 60 W for 8 hours a day
+        return named("kilowatt-hour").times(schedules[-1].below.inverse)
     if unit.name() == "newtons per square metre":
         return named("pascal")
     # With a spring's stiffness in the line, a force times a length is its energy.

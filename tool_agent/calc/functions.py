@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, lru_cache, partial
 from importlib import import_module
 
-from tool_agent.calc import conversion, itemwise, logic, operators, timekeeping
+from tool_agent.calc import conversion, counts, itemwise, logic, operators, timekeeping
 from tool_agent.calc.function_row import Function
 from tool_agent.calc.tree import Operand, kind_of, kind_of_unit
 from tool_agent.calc.work import Work, describe
@@ -100,6 +100,8 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
     "of": operators.share,
     "off": partial(operators.share, off=True),
     "at": operators.at,
+    "how_often": counts.how_often,
+    "unit_price": operators.unit_price,
     "percent": _in_unit("percent"),
     "unit": _with_unit,
     "times_as_many": _times_as_many,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tool_agent.calc.function_row import HOW_OFTEN, ONCE_A
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
-from tool_agent.errors import Mismatch, ToolError
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.reals import ONE, Real, Reals
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount
@@ -47,6 +47,10 @@ def interest(work: Work, value: Operand, money: Unit = PLAIN, usual: Operand = "
     """
     rate, country = _rate(work, value), work.around.region.country
     period, currency = period_of(rate), money.above.name()
+    if not rate.unit.below and Fraction(1, 12) in rate.figures:
+        raise Ambiguous(
+            "a rate is for a year, so it needs no / 12. Leave that out, or write per month after it"
+        )
     own = per_year(period)
     yearly = work.reals.multiply(work.number(rate._replace(unit=rate.unit.above)), own)
     often, why = next((word for word in rate.marks if word in HOW_OFTEN), ""), ""

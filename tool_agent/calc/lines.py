@@ -256,6 +256,8 @@ class Line:
                     first == "minus" and all(map(_is_negative_number, alone))
                 )
                 going_on = self._trees(is_lenient, before=before)
+                # If "+ 5" cannot be added to the last result, it must not quietly take its place.
+                alone = [x for x in alone if not (going_on and first != "-" and _is_lone_number(x))]
                 yield going_on if is_idle or (going_on and self._command) else [*alone, *going_on]
             yield alone
             yield self._trees(is_lenient, before=before) if before else []
@@ -379,6 +381,10 @@ def _has_meaning(word: str) -> bool:
 
 def _solves(node: Node, operands: list[bool]) -> bool:
     return is_applied(node, "solve") or any(operands)
+
+
+def _is_lone_number(tree: Node) -> bool:
+    return isinstance(tree, Literal) or _is_negative_number(tree)
 
 
 def _is_negative_number(tree: Node) -> bool:

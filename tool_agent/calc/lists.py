@@ -147,7 +147,9 @@ def _spread(work: Work, *values: Operand, is_sample: bool, is_root: bool, is_ass
 
     work.remarks.append("of a sample, dividing by n - 1" if is_sample else "of a population, dividing by n")
     if is_assumed:
-        work.give_too("for a whole population", result(len(items)))
+        work.give_too(
+            f"the {'standard deviation' if is_root else 'variance'} of a whole population", result(len(items))
+        )
     return result(len(items) - is_sample)
 
 

@@ -14,6 +14,7 @@ from tool_agent.calc.tree import (
     AMOUNT,
     EITHER,
     LIST,
+    MONEY,
     NUMBER,
     PERCENTAGE,
     Apply,
@@ -31,9 +32,11 @@ from tool_agent.calc.tree import (
 from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.sheet import addends, defining
 from tool_agent.quantities.temperatures import as_difference
-from tool_agent.quantities.values import Amount, Day
-from tool_agent.reading.amounts import may_be_time
+from tool_agent.quantities.units import Unit
+from tool_agent.quantities.values import Amount, Day, meanings_of
+from tool_agent.reading.amounts import may_be_time, undecided
 from tool_agent.reading.times import WrittenTime
+from tool_agent.reading.units.vocabulary import named
 
 Filled = dict[str, Node]
 
@@ -178,6 +181,19 @@ def _by(source: Source, place: int, a: Node, b: Node) -> list[Node]:
     is_length = any((side := source.amount_in(each)) and side.unit.kind == "length" for each in (a, b))
     sides = next(iter(with_shared_length(a, b)), a), next(iter(with_shared_length(b, a)), b)
     return built(source, "*", sides, place) if is_length else []
+
+
+def _per(source: Source, place: int, a: Node, b: Node) -> list[Node]:
+    """A rate. £90 every 3 months is kept per 3 months, so that a later * 4 gives £360 and not £120."""
+    price, period = written_amount(a), written_amount(b)
+    if not (price and period and a.gives == MONEY and period.unit.kind == "time") or period.style:
+        return built(source, "/", [a, b], place)
+    if period.figure == Fraction(1, 2) and period.unit == named("hour"):
+        period = Amount(Fraction(30), named("minute"))
+    if period.figure.denominator > 1 or not 1 < period.figure < 1000:
+        return built(source, "/", [a, b], place)
+    per = Unit((period.unit.terms[0]._replace(power=-1, per=int(period.figure)),))
+    return [Literal(undecided(price.figure, [unit.times(per) for unit in meanings_of(price)]), a.place, "")]
 
 
 def _unwritten(source: Source, place: int, a: Node, *rest: Node) -> list[Node]:
@@ -327,6 +343,7 @@ _SPECIAL: dict[str, Callable[..., list[Node]]] = {
     "add up": _total,
     "sides": _sides,
     "by": _by,
+    "per": _per,
     "unwritten": _unwritten,
     "equation": _equation,
     "on": _on,

@@ -15,10 +15,11 @@ from tool_agent.quantities.quantity import LAST
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import scan_amount
 from tool_agent.reading.dates import scan_date
-from tool_agent.reading.numbers import scan_fraction, scan_number
+from tool_agent.reading.numbers import scan_added_share, scan_fraction, scan_number
 from tool_agent.reading.periods import with_years
 from tool_agent.reading.spelling import Found
 from tool_agent.reading.times import WrittenTime, may_be_date_or_time, may_hold_time, scan_time
+from tool_agent.reading.units.vocabulary import named
 from tool_agent.reading.zones import scan_zone
 
 Candidate = tuple[Node, int]
@@ -159,6 +160,8 @@ def _with_or_without_unit(
 ) -> list[Candidate]:
     """The amount, and its bare number too if the letters after that may be something else."""
     whole, text = candidate(source, place, found), source.tokens.for_amounts
+    if text[number.end : found.end] in ("k", "K") and _is_about_a_run(source, number.sure()):
+        return [whole, (Literal(Amount(number.sure().number, named("kilometre")), place, ""), found.end)]
     name = source.name_at(after := source.tokens.after(number.end))
     is_no_unit = (name and name[0].is_own) or _NO_UNIT.match(text, after)
     is_name_too = name and len(name[0].name) < 3 and (source.is_formula or after == number.end)
@@ -166,6 +169,15 @@ def _with_or_without_unit(
         bare = candidate(source, place, number)
         return [bare] if is_no_unit else [whole, bare]
     return [whole, *_shorter(source, place, found), *_before_power(source, place, found)]
+
+
+def _is_about_a_run(source: Source, thousands: Amount) -> bool:
+    """Whether the k of 10k may be kilometres, because the line also has a distance or a time in minutes."""
+    words = {token.word for token in source.tokens.at.values()}
+    has_clock = re.search(r"\d:\d\d", source.text)
+    return thousands.figure <= 100 and bool(
+        has_clock or words & {"m", "km", "mile", "min", "mins", "minutes"}
+    )
 
 
 def _parameter_as_unit(source: Source, place: int, found: Found[Amount]) -> str:
@@ -207,8 +219,10 @@ def _shorter(source: Source, place: int, found: Found[Amount]) -> Iterator[Candi
     for cut in tokens.ends(place, 16):
         word = tokens[tokens.after(cut)].word
         is_less_likely = (word[:1].isalpha() or word in (":", "%")) and (is_ratio or word not in _PER)
-        if cut < found.end and (
-            source.text.startswith(joints, cut) or (source.is_lenient and is_less_likely)
+        if (
+            cut < found.end
+            and not scan_added_share(source.text, cut)
+            and (source.text.startswith(joints, cut) or (source.is_lenient and is_less_likely))
         ):
             yield from _up_to(source, place, cut)
 
@@ -233,7 +247,9 @@ def _may_be_length(source: Source, start: int, end: int, amount: Amount) -> bool
     if source.text[:end].lower().endswith((" squared", " cubed")) and others & {"*", "/", "times", "divided"}:
         return True
     is_height = amount.unit.name() == "square metres" and 1 < amount.figure < 2.3 and "kg" in others
-    is_times_pi = others & {"pi", "π"} and not source.text.startswith("/", source.tokens.after(end))
+    is_times_pi = any(
+        word.startswith(("π", "3.14")) or word == "pi" for word in others
+    ) and not source.text.startswith("/", source.tokens.after(end))
     return bool(is_height or is_times_pi or (others & {"sqrt", "√"} and others & {"+", "-"}))
 
 

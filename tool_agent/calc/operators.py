@@ -6,16 +6,8 @@ from datetime import timedelta
 from fractions import Fraction
 from typing import TypeGuard
 
-from tool_agent.calc import timekeeping
+from tool_agent.calc import counts, pay_periods, timekeeping
 from tool_agent.calc.by_hand import DEGREE, TURNING, as_angle, settled, temperatures
-from tool_agent.calc.pay_periods import (
-    as_total,
-    check_hours,
-    is_period,
-    nights_as_days,
-    with_period_back,
-    without_period,
-)
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
@@ -32,6 +24,7 @@ from tool_agent.reading.units.vocabulary import named
 _PRICED_BY = ("litre", "US gallon", "UK gallon", "US pint", "UK pint", "kilowatt-hour", "hour")
 # Marks: on a plain number that is a multiple of a percentage, and on a product whose unit nobody chose.
 SCALED, DERIVED = "scaled percentage", "derived"
+MAX_COUNT = 52  # Between money and a percentage, a number up to this may count the percentages.
 _SI = {
     "gram": "kilogram",
     "meter": "metre",
@@ -61,8 +54,8 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
         one, other = _with_scaled(work, one, other, minus)
     if one.is_percentage != other.is_percentage and one.unit.kind != other.unit.kind:
         return _add_percentage(work, one, arithmetic.negate(other) if minus else other)
-    if one.unit.priced_by != other.unit.priced_by:
-        one, other = as_total(work, one, other), as_total(work, other, one)
+    if one.unit.above.kind == other.unit.above.kind == "money" and (one.marks or other.marks):
+        one, other = pay_periods.ready_to_add(work, one, other)
     if not one.unit.has("temperature"):
         one, other = _as_angles(work, settled(work, one), settled(work, other))
     return _add_alike(work, *work.paired(one, other), minus)
@@ -76,6 +69,8 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
             "beside a time with seconds, the shorter could count hours or minutes. "
             "Write it as 25:30 min or 1:30:00"
         )
+    if is_bare_clock(a) and b.unit.name() == "seconds":
+        raise Ambiguous("beside seconds, the time could count hours or minutes. Write it as 4:30 min")
     if minus and may_be_time(a) and may_be_time(b):  # What lies between two times is no time of day.
         work.remarks += ["for the time from one to the other, write 'to' between them"] * (
             a.figure < b.figure
@@ -113,7 +108,12 @@ def _with_scaled(work: Work, a: Amount, b: Amount, minus: bool) -> tuple[Amount,
     whole, share = abs(a.figure), abs(b.figure)
     if whole in map(abs, b.figures):
         return a, b
-    may_be_share = share <= 1 or (share <= 3 and 10 * abs(b.scaled_by) <= whole)
+    if work.around.is_trial and a.unit:  # The reading must not change with the value that is being tried.
+        return a, percentage(b)
+    times = abs(b.scaled_by)
+    may_be_share = (
+        share <= 1 or (share <= 3 and 10 * times <= whole) or (a.unit.kind == "money" and times <= MAX_COUNT)
+    )
     if may_be_share and _may_be_amount(a, b):
         start = f"{show_written(a)} {'-' if minus else '+'}"
         raise Ambiguous(
@@ -162,18 +162,25 @@ def _as_angles(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
     return Amount(a.number, angle.unit), Amount(b.number, angle.unit)
 
 
-def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False) -> Amount:
+def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False, name: str = "") -> Amount:
+    """Multiplies or divides. If one of the two is a plain number that has a name, that is `name`."""
     if _is_plain(one) and _is_plain(other):
         operate = work.reals.divide if divide else work.reals.multiply
         return Amount(operate(one.number, other.number), PLAIN, one.is_rough or other.is_rough)
     # Times a plain number, an amount may still turn out to be in another meaning of its unit.
     a, b = (x if isinstance(x, Amount) else work.amount(x) for x in (one, other))
+    b = counts.as_divisor(b, a) if divide else b
     if not (b.unit and not b.is_percentage) or not (divide or (a.unit and not a.is_percentage)):
-        return _scale(work, a, b, divide)
+        return _scale(work, a, b, divide, name)
     a, b = _decided(work, a, b)
     if divide and a.unit.kind == "money" and b.unit.above.kind == b.unit.below.kind in ("mass", "volume"):
         raise Mismatch(f"a price cannot be divided by {b.unit.name()}")
-    return _multiply_units(work, a, b, divide)
+    if divide and b.figure == 1 and (rate := pay_periods.with_new_period(a, b.unit)) is not a:
+        pay_periods.check_hours(work, rate, b.unit)
+        work.note_units(rate.unit.below, b.unit)
+        return work.arithmetic.rescale(rate, a.unit.times(b.unit.inverse))
+    spent = None if divide else counts.time_spent(work, a, b) or counts.time_spent(work, b, a)
+    return spent or _multiply_units(work, a, b, divide)
 
 
 def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
@@ -182,12 +189,11 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
     if divide:
-        _check_rate_cancels(a.unit, b.unit)
+        counts.check_rate_cancels(a.unit, b.unit)
     else:
-        a, b = with_period_back(work, a, b.unit), with_period_back(work, b, a.unit)
-        a, b = nights_as_days(work, a, b.unit), nights_as_days(work, b, a.unit)
-        check_hours(work, a, b.unit)
-        check_hours(work, b, a.unit)
+        a, b = _factor(work, a, b), _factor(work, b, a)
+        pay_periods.check_hours(work, a, b.unit)
+        pay_periods.check_hours(work, b, a.unit)
         _check_exchange(b, a.unit, a.unit.below)
     _check_exchange(a, b.unit, b.unit.above if divide else b.unit.below)
     if a.is_percentage and divide:
@@ -201,25 +207,16 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         shared = {term.unit.name for term in a.unit.terms} & {term.unit.name for term in b.unit.terms}
         work.note_units(*(Unit(tuple(t for t in x.unit.terms if t.unit.name not in shared)) for x in (a, b)))
     result = _sensible(work, result)
-    return (
-        result._replace(marks=(DERIVED, *{TURNING} & {*result.marks, *a.marks, *b.marks}))
-        if result.unit
-        else result
-    )
+    turning = {TURNING} & {*result.marks, *a.marks, *b.marks}
+    marked = result._replace(marks=(DERIVED, *turning)) if result.unit else result
+    return counts.without_counts(work, marked)
 
 
-def _check_rate_cancels(top: Unit, rate: Unit) -> None:
-    """Refuses to divide by a price or a count per something if nothing cancels: £600 / 4 people per night.
-
-    The "per" is then likelier meant for the whole quotient.
-    """
-    is_everyday = any(unit.has(kind) for unit in (top, rate) for kind in ("money", "thing"))
-    ours, theirs = ({term.unit.size.dimension for term in unit.terms} for unit in (top, rate))
-    if top and rate.above and rate.below and is_everyday and ours.isdisjoint(theirs):
-        per = rate.below.inverse.name()
-        raise Mismatch(
-            f"'{per}' is read as part of the divisor. If it is for the result, write (a / b) {per}"
-        )
+def _factor(work: Work, amount: Amount, other: Amount) -> Amount:
+    """An amount as it is meant when it is multiplied by the other."""
+    pay_periods.check_not_per_period(amount, other.unit)
+    amount = counts.to_cancel(work, pay_periods.with_period_back(work, amount, other.unit), other.unit)
+    return counts.for_each_day(work, amount, other.unit)
 
 
 def _check_exchange(money: Amount, rate: Unit, side: Unit) -> None:
@@ -295,7 +292,7 @@ def _in_meaning(amount: Amount, fits: Callable[[Unit], bool]) -> Amount:
     return decide(amount, unit) if (unit := next(filter(fits, meanings_of(amount)), None)) else amount
 
 
-def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
+def _scale(work: Work, a: Amount, b: Amount, divide: bool, name: str) -> Amount:
     """Multiplies or divides where one of the two is a plain number or a percentage."""
     if (
         not divide
@@ -311,20 +308,20 @@ def _scale(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     if b.marks and not a.unit:
         a = a._replace(marks=(), factors=())
     scaled = work.arithmetic.scale(a, factor, b.is_rough)
-    if is_period(a.unit.below) and not (b.unit or b.marks):
-        return without_period(work, scaled, Amount(factor).figure)
+    if a.unit and (a.unit.below or a.marks) and not b.unit:
+        if name:
+            return pay_periods.times_a_name(work, scaled, name, Amount(factor).figure, divide=divide)
+        if not b.marks:
+            return pay_periods.times_a_number(work, scaled, Amount(factor).figure)
     return scaled if a.unit or not a.marks else settled(work, scaled)
 
 
 def _sensible(work: Work, amount: Amount) -> Amount:
-    """Drops counted things and percentages from a unit that has more, as in 3 nights times £112."""
+    """Drops a percentage from a unit that has more, and refuses money times money."""
     above = amount.unit.above.terms
     if len(above) > 1 and amount.unit.has("proportion"):
         kept = tuple(term for term in amount.unit.terms if term.unit.kind != "proportion" or term.power < 0)
         amount = work.arithmetic.rescale(amount, Unit(kept))
-    if len(amount.unit.above.terms) > 1 and amount.unit.has("thing"):
-        kept = tuple(term for term in amount.unit.terms if term.unit.kind != "thing" or term.power < 0)
-        amount = amount._replace(unit=Unit(kept)) if Unit(kept).above else amount
     if any(term.unit.kind == "money" and term.power > 1 for term in amount.unit.terms):
         raise Mismatch("money times money means nothing. Leave the currency off one of them")
     return amount
@@ -345,11 +342,24 @@ def check_price(amount: Amount) -> None:
 
 
 def check_times(result: Unit, written: Iterable[Unit]) -> None:
-    """Refuses a time squared that comes of two different periods, as in 60 W * 24 hours * 30 days."""
-    if any(term.unit.kind == "time" and term.power > 1 for term in result.terms):
-        periods = {unit.name() for unit in written if unit.kind == "time"}
-        if len(periods) > 1:
-            raise Ambiguous("this multiplies two times. Say how often the shorter comes, as in 8 hours a day")
+    """Refuses a unit that comes of leaving out how often something happens, as in 60 W * 24 hours * 30 days.
+
+    Nobody wants hours squared, mile days or miles per day squared. Seconds are left to physics.
+    """
+    times = [term for term in result.terms if term.unit.kind in ("time", "working time")]
+    periods = {t.unit.name for unit in written for t in unit.terms if t.unit.kind in ("time", "working time")}
+    spans = [term.power for term in times if term.power > 0]
+    if sum(spans) > 1 and len(periods) > 1:
+        raise Ambiguous("this multiplies two times. Say how often the shorter comes, as in 8 hours a day")
+    if any(term.power < -1 and term.unit.size.factor >= named("day").size.factor for term in times):
+        raise Ambiguous("this is per time twice. Say what each number counts, as in 5 days a week")
+    is_long = any(term.power > 0 and term.unit.size.factor >= 60 for term in times)
+    if is_long and not result.below and any(result.has(kind) for kind in ("length", "mass", "volume")):
+        raise Mismatch(f"nothing is measured in {result.name()}. Say how often, as in 5 km a day")
+
+
+def unit_price(work: Work, outlay: Operand, measure: Operand) -> Amount:
+    return multiply(work, outlay, measure, divide=True)._replace(marks=(pay_periods.PAID_FOR,))
 
 
 def at(work: Work, one: Operand, other: Operand) -> Operand:
@@ -357,8 +367,9 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     if not (isinstance(one, Amount) and isinstance(other, Amount)):
         return timekeeping.on(work, one, other)
     a, b = _decided(work, one, other)
-    a, b = nights_as_days(work, a, b.unit), nights_as_days(work, b, a.unit)
-    if (not a.unit or a.unit.kind == "thing") and b.unit.lone:
+    a, b = counts.to_cancel(work, a, b.unit), counts.to_cancel(work, b, a.unit)
+    is_by_period = b.unit.priced_by.kind == "time" or b.unit.priced_by.name() == "nights"
+    if ((not a.unit or a.unit.kind == "thing") and b.unit.lone) or (a.unit.kind == "thing" and is_by_period):
         return multiply(work, a, b)
     if b.unit.kind == "money" and a.unit.name(plural=False) in _PRICED_BY:
         work.remarks.append(f"the price is taken as per {a.unit.name(plural=False)}")

@@ -1,5 +1,10 @@
-"""Rules for a price or a wage by the period: moving it to another, and multiplying it by a count of them."""
+"""Rules for a price or a wage by the period, when it is multiplied, added or moved to another period.
 
+A bare number beside such a price may count periods, or may count people who each pay it. The figure is the
+same either way, so the product keeps marks that say what happened, and a later step decides or refuses.
+"""
+
+import re
 from fractions import Fraction
 
 from tool_agent.calc.by_hand import is_near
@@ -12,8 +17,10 @@ from tool_agent.reading.units.vocabulary import named
 # An hourly price below this is taken to be a machine's, which runs all day, and not a wage.
 LEAST_WAGE = 5
 WORKING_HOURS_A_YEAR = 2000
+# Marks: on a rate that was multiplied by a bare number, and on the unit price from "£600 for 4 nights".
+TIMES_A_NUMBER, PAID_FOR = "times a number", "paid for"
 _DROPPED = "the number is taken to change the period, so this is no longer per {}"
-_KEPT = "this is still per {0}; for a total, write {0}s after the number"
+_KEPT = "this is still {}; for a total, write {} after the number"
 _HOUR, _DAY = 3600, 86400
 # The hours in each period: first by the calendar, and then as working hours.
 _PERIODS = (
@@ -40,68 +47,118 @@ def check_hours(work: Work, price: Amount, period: Unit) -> None:
         work.notes.append("Every day is counted, weekends too.")
 
 
-def without_period(work: Work, rate: Amount, factor: Fraction) -> Amount:
-    """Drops the period of a rate whose factor changes it, as in £325 a week times 52.
+def times_a_number(work: Work, product: Amount, factor: Fraction) -> Amount:
+    """Follows the period of an amount that has just been multiplied by a bare number.
 
-    A small factor, such as 2 or 3, leaves the period as it is.
+    The period is dropped if the number changes it, as in £325 a week times 52, or if it is several units
+    long, as in £90 every 3 months times 4.
     """
-    period = rate.unit.below.name(plural=False)
-    if not rate.unit.above or (period == "hour" and not rate.unit.has("money")):
-        return rate
-    ratios = {
-        (name, size / hours[period]) for hours in _PERIODS if period in hours for name, size in hours.items()
-    }
-    periods = sorted(
-        {name for name, ratio in ratios if not 1 / 4 < ratio < 4 and is_near(factor, ratio, 0.07)}
-    )
-    if not periods:
-        if rate.unit.priced_by and factor.denominator == 1 and factor > 1:
-            work.remarks.append(_KEPT.format(period))
-        return rate
-    work.remarks.append(_DROPPED.format(period))
-    marks = (f"was per {period}", *(f"now per {name}" for name in periods))
-    return Amount(rate.number, rate.unit.above, rate.is_rough, marks=marks)
+    per = product.unit.below
+    if later := [name for now in _periods_now(product) for name in _periods_after(now, factor)]:
+        others = (mark for mark in product.marks if not mark.startswith("now per "))
+        return product._replace(marks=(*others, *(f"now per {name}" for name in later)))
+    period = per.name(plural=False)
+    if not (product.unit.above and per.kind in ("time", "thing")) or product.unit.has("proportion"):
+        return product
+    if per.kind == "time" and per.size.factor < _DAY and not product.unit.has("money"):
+        return product
+    if periods := _periods_after(period, factor):
+        return _without_period(work, product, periods)
+    if factor.denominator > 1 or factor <= 1:
+        return product
+    if per.terms[0].per > 1:
+        return _without_period(work, product, [])
+    work.remarks.append(_kept(per))
+    return product._replace(marks=(*{*product.marks} - {TIMES_A_NUMBER}, TIMES_A_NUMBER))
 
 
-def with_period_back(work: Work, amount: Amount, period: Unit, state: str = "was") -> Amount:
-    """Gives a period to an amount that has lost its own, once the rest of the line shows which it is.
+def times_a_name(work: Work, product: Amount, name: str, factor: Fraction, *, divide: bool) -> Amount:
+    """Like `times_a_number`, for a name, which says what it counts: `months` are periods, `users` not."""
+    words = set(re.findall(r"[^\W_]+", name))
+    if not divide and product.unit.above and product.unit.below.name() in words:
+        return _without_period(work, product, [])
+    counts_periods = not words.isdisjoint(f"{period}s" for period in _PERIODS[0])
+    if counts_periods:
+        return times_a_number(work, product, factor)
+    # Twelve users are no conversion from months to years, so the factor is not kept to be taken for one.
+    return product._replace(factors=()) if product.unit.priced_by else product
 
-    In £30/day * 7 * 3 days it "was" per day all along, and in £325 a week * 52 in GBP per year it is "now"
-    per year.
-    """
-    if (
-        not amount.marks
-        or amount.unit.below
-        or f"{state} per {period.name(plural=False)}" not in amount.marks
-    ):
+
+def with_period_back(work: Work, amount: Amount, period: Unit) -> Amount:
+    """Gives £30/day * 7 its period back, if it is then multiplied by days."""
+    name = period.name(plural=False)
+    if amount.unit.below or f"was per {name}" not in amount.marks:
         return amount
-    work.remarks[:] = [each for each in work.remarks if each != _DROPPED.format(period.name(plural=False))]
+    _withdraw(work, _DROPPED.format(name))
     return Amount(amount.number, amount.unit.times(period.inverse), amount.is_rough)
 
 
-def as_total(work: Work, price: Amount, other: Amount) -> Amount:
-    """Drops the period of a multiplied price that is added to plain money, as in £30 a month * 24 + £99."""
-    period, times = price.unit.priced_by, price.scaled_by
-    if not (is_period(period) and other.unit.kind == "money" and times.denominator == 1 and times > 1):
-        return price
-    kept = _KEPT.format(period.name(plural=False))
-    work.remarks[:] = [each for each in work.remarks if each != kept]
-    work.remarks.append(f"the number is taken to count {period.name()}")
-    return Amount(price.number, price.unit.above, price.is_rough)
+def with_new_period(amount: Amount, wanted: Unit) -> Amount:
+    """Gives an amount the period that its factors led to, now that it is wanted per some period.
+
+    So £325 a week * 52 becomes a price per year, which can then be converted to one per month.
+    """
+    periods = _periods_now(amount) if wanted.kind == "time" else []
+    if not periods:
+        return amount
+    if wanted.name(plural=False) in periods:
+        periods = [wanted.name(plural=False)]
+    if periods[1:]:
+        raise Ambiguous(f"this could be the amount for a {' or a '.join(periods)}. Give the numbers units")
+    return Amount(amount.number, amount.unit.times(named(periods[0]).inverse), amount.is_rough)
 
 
-def is_period(unit: Unit) -> bool:
-    return unit.kind == "time" or unit.name() == "nights"
+def check_not_per_period(amount: Amount, other: Unit) -> None:
+    """Refuses £15 an hour * 40 * 52 per month, whose "per" is likelier for the result than for the 52."""
+    if _periods_now(amount) and not other.above and other.below.kind == "time":
+        raise Ambiguous(f"if '{other.name()}' is for the result, put brackets around all before it")
 
 
-def nights_as_days(work: Work, amount: Amount, other: Unit) -> Amount:
-    """Counts nights as days where they can then cancel, as in £120 a night * 2 weeks."""
-    unit = amount.unit
-    for night, period in (unit.above, other.below), (unit.below, other.above):
-        is_long = period.kind == "time" and period.size.factor >= _DAY
-        if is_long and night.name() == "nights":
-            work.remarks.append("a night is counted for each day")
-            day = named("day").terms[0].unit
-            terms = (term._replace(unit=day) if term.unit == night.lone else term for term in unit.terms)
-            return Amount(amount.number, Unit(tuple(terms)), amount.is_rough)
-    return amount
+def ready_to_add(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
+    """Decides whether two sums of money are added as totals or as rates."""
+    if PAID_FOR in (*a.marks, *b.marks):
+        raise Ambiguous(
+            "'for' gives the price of one, but the whole price may be meant. "
+            "Leave out what it is for, or write / for the price of one"
+        )
+    a, b = with_new_period(a, b.unit.below), with_new_period(b, a.unit.below)
+    if a.unit.below == b.unit.below or not all(TIMES_A_NUMBER in x.marks or not x.unit.below for x in (a, b)):
+        return a, b
+    if a.unit.dimension == b.unit.dimension:
+        raise Ambiguous(
+            "the numbers may count periods, or those who pay. "
+            f"Write what each counts, as in * 6 {a.unit.below.name()} or * 6 people"
+        )
+    for per in filter(None, (a.unit.below, b.unit.below)):
+        _withdraw(work, _kept(per))
+        work.remarks.append(f"the number is taken to count {per.name()}")
+    return Amount(a.number, a.unit.above, a.is_rough), Amount(b.number, b.unit.above, b.is_rough)
+
+
+def _periods_after(period: str, factor: Fraction) -> list[str]:
+    """The periods that are about this many times as long as the one named."""
+    ratios = {
+        (name, size / hours[period]) for hours in _PERIODS if period in hours for name, size in hours.items()
+    }
+    return sorted({name for name, ratio in ratios if not 1 / 4 < ratio < 4 and is_near(factor, ratio, 0.07)})
+
+
+def _periods_now(amount: Amount) -> list[str]:
+    marks = () if amount.unit.below else amount.marks
+    return [mark.removeprefix("now per ") for mark in marks if mark.startswith("now per ")]
+
+
+def _without_period(work: Work, rate: Amount, periods: list[str]) -> Amount:
+    old = rate.unit.below.inverse.name().removeprefix("per ")
+    _withdraw(work, _kept(rate.unit.below))
+    work.remarks.append(_DROPPED.format(old))
+    marks = (f"was per {old}", *(f"now per {name}" for name in periods))
+    return Amount(rate.number, rate.unit.above, rate.is_rough, marks=marks)
+
+
+def _kept(per: Unit) -> str:
+    return _KEPT.format(per.inverse.name(), per.terms[0].unit.plural)
+
+
+def _withdraw(work: Work, remark: str) -> None:
+    work.remarks[:] = [each for each in work.remarks if each != remark]

@@ -71,7 +71,7 @@ SIGNATURE = (
     rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
     rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
 )
-_LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? [\w'&/-]+){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
+_LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? (?:[\d.]+ ?%|[\w'&/@-]+)){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
 NO_INDEX = "write item(LIST, N) for an item of a list, or * to multiply"
 _LONE_EQUALS = r"(?<![<>=!])=(?!=)"
 # No label starts with one of these, since "in km: 5 miles" and "times two: 5" ask for more than a value.

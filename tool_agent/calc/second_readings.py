@@ -11,6 +11,7 @@ from tool_agent.calc.tree import (
     CLOCK,
     COUNT,
     DAY,
+    MONEY,
     NUMBER,
     PERCENTAGE,
     TIME,
@@ -37,6 +38,9 @@ from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.vocabulary import named
 
 SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its start to its end, with 'to'"
+_FOR_EACH = (
+    "'each' does not say how many times this counts. Put it in brackets with the price, or multiply it"
+)
 _HOUR = 3600
 _BITS = ("&", "|", "xor", "<<", ">>")
 
@@ -123,6 +127,10 @@ def _addition(source: Source, node: Apply, left: Node, right: Node) -> list[Node
 
     There is none for "+ 6% / 12" or "+ 6%/4", which is how a yearly rate is divided.
     """
+    if _is_for_each(source, right) and any(is_applied(each, "*", "at") for each in walk(left)):
+        return [Refused(_FOR_EACH, right.place, node.gives)]
+    if item := _as_item_of_its_own(node, left, right):
+        return [apply(node.name, [apply("()", [left], left.place), right], node.place), item]
     if not (is_applied(right, "/") and right.operands[0].gives == PERCENTAGE and right.place > 0):
         return [node]
     share, ways = right.operands
@@ -136,6 +144,26 @@ def _addition(source: Source, node: Apply, left: Node, right: Node) -> list[Node
         apply(node.name, [left, apply("()", [right], right.place)], node.place),
         apply("/", [apply(node.name, [left, share], node.place), ways], right.place),
     ]
+
+
+def _is_for_each(source: Source, node: Node) -> bool:
+    """Whether it is a written sum of money with "each" after it, as in "£2 each" and "£2 fee each"."""
+    if not (isinstance(node, Literal) and node.gives == MONEY and node.text):
+        return False
+    following = source.tokens[source.tokens.after(node.place + len(node.text))]
+    return "each" in (following.word, following.word.isalpha() and source.tokens[following.next].word)
+
+
+def _as_item_of_its_own(node: Apply, left: Node, right: Node) -> Node | None:
+    """The reading of "£100 less 10% + £50 less 20%" in which each percentage is of its own item."""
+    if not (right.gives == PERCENTAGE and is_applied(left, "+") and left.operands[1].gives != PERCENTAGE):
+        return None
+    earlier, item = left.operands
+    if not (is_applied(earlier, node.name) and earlier.operands[1].gives == PERCENTAGE):
+        return None
+    return apply(
+        "+", [earlier, apply("()", [apply(node.name, [item, right], node.place)], item.place)], left.place
+    )
 
 
 def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
@@ -266,6 +294,15 @@ def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others:
     return [node._replace(operands=(value, wanted, *others))]
 
 
+def _rounding(source: Source, node: Apply, value: Node, *places: Node) -> list[Node]:
+    """Adds the reading of "1.26 million to 1 dp" in which the millions are rounded."""
+    written = _written(value) if places and _has_ending(value) else None
+    if not written or written.scale == 1:
+        return [node]
+    digits, scale = written.having(written.digits, written.amount), Literal(Amount(written.scale), -1, "")
+    return [node, apply("*", [node._replace(operands=(digits, *places)), scale], node.place)]
+
+
 def _factorial(source: Source, node: Apply, value: Node) -> list[Node]:
     if source.text[node.place - 1 : node.place + 1] == "!!":
         return [Refused("!! is not supported. Write (n!)! for the factorial of a factorial", node.place)]
@@ -281,6 +318,7 @@ _RIVALS: dict[str, Callable[..., list[Node]]] = {
     "in": _conversion,
     "unit": _unit,
     "factorial": _factorial,
+    "round": _rounding,
     **dict.fromkeys(_BITS, _bits),
 }
 

@@ -49,6 +49,7 @@ Fitting = Callable[[Source, Node, int, int], list[Node]]
 _UNSURE = (AMOUNT, EITHER, LIST)
 _AMOUNTS = (NUMBER, COUNT, PERCENTAGE, MONEY, PRICE, DURATION, MEASURE, CLOCK, *_UNSURE)
 _ALL = (*_AMOUNTS, DAY, TIME, TRUTH)
+_PERIODS = ("second", "minute", "hour", "day", "night", "week", "fortnight", "month", "quarter", "year")
 TIMES = (DAY, TIME, CLOCK, EITHER, LIST)
 
 
@@ -93,7 +94,32 @@ def _of_kind(*kinds: str, binds: str = "", test: Callable[[Node], object] = bool
 
 def _is_headcount(node: Node) -> bool:
     """Whether it can be a number of people. In "4 people plus 20% tip", the tip is no part of it."""
+    if _is_share(node):  # To split in half is not to divide by a half.
+        return False
     return is_applied(node, "()") or all(each.gives not in (PERCENTAGE, MONEY) for each in walk(node))
+
+
+def _is_share(node: Node) -> bool:
+    """Whether it is a fraction in words, such as "half" or "quarters"."""
+    amount = written_amount(node)
+    return bool(isinstance(node, Literal) and amount and amount.figure < 1 and node.text[:1].isalpha())
+
+
+def _multiplier(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """Accepts what follows "times", unless that says how often, as in "3 times a day"."""
+    first = source.tokens[start]
+    return [] if first.word in ("a", "an") and source.tokens[first.next].word in _PERIODS else [node]
+
+
+def _unrounded(source: Source, node: Node, start: int, end: int) -> list[Node]:
+    """Accepts what is not rounded yet, so that "round down 199 to the nearest 25" rounds once."""
+    is_rounded = is_applied(node, "ceil", "floor") and source.tokens[start].word == "round"
+    return [] if is_rounded or source.tokens.word_before(end) in ("rounded", "up", "down") else [node]
+
+
+def _is_rated(node: Node) -> bool:
+    """Whether it is an amount at a rate, or a list of those, such as "2 at £5, 3 at £4"."""
+    return is_applied(node, "at") or (is_applied(node, "+") and all(map(_is_rated, node.operands[::-1])))
 
 
 def _measures(node: Node) -> bool:
@@ -215,7 +241,8 @@ OPEN: dict[str, Open] = {
     "change": Open(_AMOUNTS, _change),
     "share": Open(_AMOUNTS, _share),
     "divisor": Open(_AMOUNTS, _divisor),
-    "exact": _not_ending_in("rounded up down", Open(_AMOUNTS)),  # So "rounded up to 2 places" rounds once.
+    "multiplier": Open(_AMOUNTS, _multiplier),
+    "exact": Open(_AMOUNTS, _unrounded),
     "worked": Open(_all_but(DAY, TIME, TRUTH, CLOCK, PERCENTAGE, PRICE), _worked),
     "unit_rate": _not_ending_in("total", Open(_all_but(PERCENTAGE))),
     # "Half a mile" is one amount.
@@ -226,7 +253,9 @@ OPEN: dict[str, Open] = {
     "basis": Open(
         _AMOUNTS, _if(lambda node: not (isinstance(node, Literal) and node.text.lower() == "quarter"))
     ),
-    "parts": Open(_AMOUNTS, _if(lambda node: not is_applied(node, "+", "-") or _is_headcount(node))),
+    "parts": Open(
+        _AMOUNTS, _if(lambda node: _is_headcount(node) if is_applied(node, "+", "-") else not _is_share(node))
+    ),
     "food": Open((MEASURE,), _if(lambda node: (amount := written_amount(node)) and amount.substance), "atom"),
     "when": Open(TIMES),
     "time": Open((TIME, CLOCK, EITHER)),
@@ -237,6 +266,7 @@ OPEN: dict[str, Open] = {
     "working": Open(_ALL, _working),
     "span": Open((DURATION,), _if(lambda node: is_applied(node, "to"))),
     "rated": Open((AMOUNT,), _if(lambda node: is_applied(node, "at"))),
+    "purchases": Open((AMOUNT,), _if(_is_rated)),
     "equation": Open(
         _UNSURE, _if(lambda node: is_applied(node, "solve") or isinstance(node, Refused)), "question"
     ),

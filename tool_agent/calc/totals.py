@@ -1,8 +1,8 @@
 """`total` on a line of its own, which adds up the lines above it."""
 
 import re
-from functools import partial, reduce
-from itertools import takewhile
+from fractions import Fraction
+from itertools import combinations, takewhile
 
 from tool_agent.calc import operators
 from tool_agent.calc.by_hand import is_near
@@ -10,49 +10,53 @@ from tool_agent.calc.tree import PERCENTAGE, Literal, Name, Node, Operand, Targe
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, ToolError
 from tool_agent.quantities.quantity import LAST
-from tool_agent.quantities.reals import ZERO
 from tool_agent.quantities.sheet import SheetLine, addends, sources
 from tool_agent.quantities.values import Amount
 
 MAX_LISTED = 30
 _LEAVE_OUT = "Give it its name with =, or start a new block with a # comment"
-_TAKEN_OFF = {"discount", "reduction", "markdown", "rebate", "coupon", "voucher", "refund", "cashback"}
+# Labels of lines that may come off, by any word, by the last word, and by the last word before a percentage.
+_TAKEN_OFF = {
+    *("discount", "reduction", "markdown", "rebate", "coupon", "voucher", "refund", "cashback", "promo"),
+    *("deduction", "deductions", "deducted", "withholding", "retention"),
+}
+_TAKEN_OFF_AT_END = {"paid", "received", "credit"}
+_SHARES_TAKEN_OFF = {"sale", "saving", "deposit"}
+_ALREADY_IN = {"which", "included"}
+_SUMS = {"total", "subtotal", "net", "gross", "due", "balance", "sum"}
 _SHARED_OUT = {"each", "per", "apiece", "average", "share"}
 _PERIODS_IN_ANOTHER = (52 / 12, 7, 12, 26, 52, 365)
-_SHARES_TAKEN_OFF = {"sale", "saving", "deposit"}
 
 
 def add_up(work: Work) -> Operand:
     lines = work.around.lines
     positions = addends(lines, len(lines))
-    uses = sources(lines, positions)
+    added, uses = [lines[at] for at in positions], sources(lines, positions)
     for at in positions:
-        _check_line(
-            lines[at], {name: lines[source] for name, source in uses[at].items() if source in positions}
+        _check_line(lines[at], {name: lines[each] for name, each in uses[at].items() if each in positions})
+    block = takewhile(lambda at: lines[at].role != "break", reversed(range(len(lines))))
+    earlier = next((at for at in block if lines[at].role == "total"), None)
+    if earlier is not None and (
+        _is_percentage(added[0]) or any(earlier in uses[at].values() for at in positions)
+    ):
+        name = lines[earlier].name
+        raise Ambiguous(
+            f"this would leave out the {name} above, though these lines go on from it. "
+            f"To include it, write: {' + '.join([name, *map(_title, added[:MAX_LISTED])])}"
         )
-    _check_typed_subtotals([lines[at] for at in positions])
-    values: list[Operand] = [quantity.value for at in positions if (quantity := lines[at].quantity)]
-    titles = [_title(lines[at]) for at in positions]
-    block = len(list(takewhile(lambda line: line.role != "break", reversed(lines))))
-    earlier = [at for at in range(len(lines) - block, len(lines)) if lines[at].role == "total"]
-    if earlier:
-        rests_on_it = any(earlier[-1] in uses[at].values() for at in positions)
-        _check_stands_alone(lines[earlier[-1]], titles, rests_on_it or _is_percentage(lines[positions[0]]))
-    _check_alike(values, titles)
-    _check_percentages([lines[at] for at in positions])
-    work.remarks.append(
-        _listed([lines[at] for at in positions]) + ", and not the total above" * bool(earlier)
-    )
-    signed = [
-        operators.negate(work, value) if is_subtracted(lines[at]) else value
-        for at, value in zip(positions, values, strict=True)
-    ]
-    return reduce(partial(operators.add, work), signed)
+    values = _amounts_of(added)
+    _check_percentages(added)
+    work.remarks.append(_listed(added) + ", and not the total above" * (earlier is not None))
+    total: Operand = operators.negate(work, values[0]) if is_subtracted(added[0]) else values[0]
+    for line, value in zip(added[1:], values[1:], strict=True):
+        _check_not_sum_so_far(line, value, total)
+        total = operators.add(work, total, value, minus=is_subtracted(line))
+    return total
 
 
 def is_subtracted(line: SheetLine) -> bool:
     """Whether its label takes it off, as `Less deposit: £100` does. With a minus sign it is off already."""
-    return _label_words(line)[:1] in (["less"], ["minus"]) and _is_positive(line)
+    return _label_words(line)[:1] in (["less"], ["minus"], ["deduct"]) and _is_positive(line)
 
 
 def _listed(lines: list[SheetLine]) -> str:
@@ -63,15 +67,6 @@ def _listed(lines: list[SheetLine]) -> str:
     added = some([_title(line) for line in lines if not is_subtracted(line)])
     taken = some([_title(line) for line in lines if is_subtracted(line)])
     return " and ".join(filter(None, [added and f"adds {added}", taken and f"takes off {taken}"]))
-
-
-def _check_stands_alone(earlier: SheetLine, titles: list[str], goes_on: bool) -> None:
-    """Refuses to start afresh after a total that these lines go on from, as the tax on a subtotal does."""
-    if goes_on:
-        raise Ambiguous(
-            f"this would leave out the {earlier.name} above, though these lines go on from it. "
-            f"To include it, write: {' + '.join([earlier.name, *titles[:MAX_LISTED]])}"
-        )
 
 
 def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
@@ -89,6 +84,8 @@ def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
         raise Ambiguous(
             f"{rate} would be added, but {_title(line)} has already used it. Give it its name with ="
         )
+    if not _ALREADY_IN.isdisjoint(_label_words(line)):
+        raise Ambiguous(f"{line.name} would be added, but may be in another line already. {_LEAVE_OUT}")
     if _may_be_taken_off(line):
         raise Ambiguous(
             f"{line.name} would be added, but may be meant to come off. "
@@ -126,36 +123,37 @@ def _may_restate(line: SheetLine, used: SheetLine) -> bool:
     return is_period_ratio and bool(written) and not any(each.unit for each in written)
 
 
-def _check_typed_subtotals(lines: list[SheetLine]) -> None:
-    """Refuses a line that is called a total, and whose figure is the sum of those above it."""
-    values = (line.quantity and line.quantity.value for line in lines)
-    figures = [value.figure if isinstance(value, Amount) else ZERO for value in values]
-    for at, line in enumerate(lines):
-        if at and line.name.endswith("total") and figures[at] == sum(figures[:at]):
-            raise Ambiguous(
-                f"{line.name} is the sum of the lines above it, which would be counted twice. {_LEAVE_OUT}"
-            )
+def _check_not_sum_so_far(line: SheetLine, value: Amount, so_far: Operand) -> None:
+    """Refuses a line that is labelled like a total, and whose figure is the sum of those above it."""
+    is_sum = isinstance(so_far, Amount) and abs(value.figure - so_far.figure) < Fraction(1, 100)
+    if is_sum and not _SUMS.isdisjoint(_label_words(line)):
+        raise Ambiguous(
+            f"{line.name} is the sum of the lines above it, which would be counted twice. {_LEAVE_OUT}"
+        )
 
 
-def _check_alike(values: list[Operand], titles: list[str]) -> None:
-    amounts = [value for value in values if isinstance(value, Amount)]
-    if len(amounts) < len(values) or len({bool(x.unit) for x in amounts if not x.is_percentage}) > 1:
+def _amounts_of(lines: list[SheetLine]) -> list[Amount]:
+    """The lines' values, which must all be amounts of one kind, or percentages of those."""
+    amounts = [x.quantity.value for x in lines if x.quantity and isinstance(x.quantity.value, Amount)]
+    if len(amounts) < len(lines) or len({bool(x.unit) for x in amounts if not x.is_percentage}) > 1:
         raise ToolError(
-            f"these lines do not all measure the same thing: {', '.join(titles[:MAX_LISTED])}. "
+            f"these lines do not all measure the same thing: {', '.join(map(_title, lines[:MAX_LISTED]))}. "
             "Give a line that is not to be added its name with ="
         )
     if amounts[0].is_percentage and not all(x.is_percentage for x in amounts):
-        raise ToolError(f"{titles[0]} is a percentage with no amount above it. {_LEAVE_OUT}")
+        raise ToolError(f"{_title(lines[0])} is a percentage with no amount above it. {_LEAVE_OUT}")
+    return amounts
 
 
 def _check_percentages(lines: list[SheetLine]) -> None:
-    """Refuses two percentages that add to an amount, since they may or may not compound."""
-    rates = [_title(x) for x in lines if _is_percentage(x) and _is_positive(x) and not is_subtracted(x)]
-    if rates[1:] and not _is_percentage(lines[0]):
-        raise Ambiguous(
-            f"{rates[1]} could be a share of the amount before {rates[0]}, or of the amount with it. "
-            f"Say what each is of, as in: 5% of {_title(lines[0])}"
-        )
+    """Refuses two percentages that are both added or both labelled "less". They may or may not compound."""
+    rates = [line for line in lines if _is_percentage(line) and _is_positive(line)]
+    for first, second in combinations(rates[:3], 2) if not _is_percentage(lines[0]) else ():
+        if is_subtracted(first) == is_subtracted(second):
+            raise Ambiguous(
+                f"{_title(second)} could be a share of the amount before {_title(first)}, or after it. "
+                f"Say what each is of, as in: 5% of {_title(lines[0])}"
+            )
 
 
 def only_adds(tree: Node) -> bool:
@@ -170,10 +168,9 @@ def only_adds(tree: Node) -> bool:
 
 def _may_be_taken_off(line: SheetLine) -> bool:
     words = _label_words(line)
-    is_share_off = _is_percentage(line) and not _SHARES_TAKEN_OFF.isdisjoint(words[-1:])
-    return (
-        (is_share_off or not _TAKEN_OFF.isdisjoint(words)) and _is_positive(line) and not is_subtracted(line)
-    )
+    endings = _TAKEN_OFF_AT_END | _SHARES_TAKEN_OFF if _is_percentage(line) else _TAKEN_OFF_AT_END
+    says_so = not (_TAKEN_OFF.isdisjoint(words) and endings.isdisjoint(words[-1:]))
+    return says_so and _is_positive(line) and not is_subtracted(line)
 
 
 def _label_words(line: SheetLine) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from tool_agent.calc.tree import Node, Operand, Several, opened
-from tool_agent.errors import Mismatch, ToolError
+from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.arithmetic import Arithmetic, Exchange
 from tool_agent.quantities.printing import show
 from tool_agent.quantities.quantity import NO_NAMES, Names, Quantity
@@ -182,6 +182,8 @@ class Work:
             raise ToolError("the list is empty")
         if all(type(x) is Amount and x.unit is PLAIN for x in flat):
             return flat  # type: ignore[return-value]
+        if any(isinstance(x, Amount) and x.is_percentage for x in flat):
+            _check_percent_signs(flat)
         lead = next((x for x in flat if isinstance(x, Amount) and x.unit), flat[0])
         amounts = []
         for value in flat:
@@ -199,6 +201,15 @@ class Work:
             self.notes.append("A temperature inside a compound unit is a difference.")
 
 
+def _check_percent_signs(values: Sequence[Operand]) -> None:
+    """Refuses a number over 1 among percentages, where it would count a hundred times as much."""
+    for value in values:
+        if isinstance(value, Amount) and not value.unit and abs(value.figure) > 1:
+            raise Ambiguous(
+                f"{show(value)} stands among percentages. Give it a % sign, or write all as decimals"
+            )
+
+
 def _conventions(units: Sequence[Unit]) -> list[str]:
     """The units' notes, but for those that do not affect a conversion among them."""
     is_exchange = len({t.unit.name for unit in units for t in unit.terms if t.unit.kind == "money"}) > 1
@@ -212,7 +223,14 @@ def decide(amount: Amount, unit: Unit) -> Amount:
     if not amount.meanings:
         return amount
     amount.meanings[:] = [unit]
-    return Amount(amount.number, unit, amount.is_rough, substance=amount.substance, factors=amount.factors)
+    return Amount(
+        amount.number,
+        unit,
+        amount.is_rough,
+        substance=amount.substance,
+        marks=amount.marks,
+        factors=amount.factors,
+    )
 
 
 def whole(reals: Reals, number: Real) -> int:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tool_agent.errors import Ambiguous, ToolError
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount
-from tool_agent.reading.ingredients import scan_ingredient
+from tool_agent.quantities.values import Amount, meanings_of
+from tool_agent.reading.ingredients import GRAMS_A_CUP, scan_ingredient
 from tool_agent.reading.numbers import scan_added_share, scan_fraction, scan_number, scan_scale
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.spelling import Found
@@ -95,7 +95,7 @@ class _AmountScanner:
         return None
 
     def _with_added_fraction(self, whole: Found[Fraction]) -> _ScannedAmount | None:
-        """Read "2 and a half hours" or "5 and 3/4 inches". Without a unit, the two numbers may be a list."""
+        """Read "2 and a half" or "5 and 3/4 inches". Without a unit, "5 and 3/4" may be a list."""
         text = self._text
         if not text.startswith(" and ", whole.end) or not isinstance(whole.value, Fraction):
             return None
@@ -103,7 +103,7 @@ class _AmountScanner:
         if not (part and isinstance(part.value, Fraction)) or part.value >= 1 or whole.value.denominator > 1:
             return None
         read = self._number_with_unit(Found(whole.value + part.value, part.end))
-        return read if read.end > part.end else None
+        return read if read.end > part.end or text[part.end - 1].isalpha() else None
 
     def _number_with_unit(self, found: Found[Fraction]) -> _ScannedAmount:
         """Read the scale and the unit after a number. The amount is a plain number if there is no unit."""
@@ -145,7 +145,7 @@ class _AmountScanner:
     def _coins(self, number: Fraction, start: int) -> _ScannedAmount | None:
         """Read pence, cents or paise, as in 45p a mile.
 
-        Cents are US cents unless other money is beside them.
+        Cents are US cents, unless other money is beside them or the user's own is the euro.
         """
         if not (coin := _COIN.match(self._text, start)):
             return None
@@ -153,16 +153,18 @@ class _AmountScanner:
         below = [unit for unit in after.sure() if not unit.above] if after else []
         if coin[0] == "c" and not (below and below[0].below.kind != "time"):  # 20c is a temperature.
             return None
-        codes = (
-            ["INR"]
-            if "pais" in coin[0].lower()
-            else ["GBP"]
-            if "p" in coin[0].lower()
-            else _CURRENCIES_WITH_CENTS
-        )
+        codes = self._currencies_of_coin(coin[0].lower())
         moneys = [replace(Unit.of(currency(code)), rank=int(code != codes[0])) for code in codes]
         units = [money.times(below[0]) for money in moneys] if below else moneys
         return _ScannedAmount(undecided(number / 100, units), after.end if after and below else coin.end())
+
+    def _currencies_of_coin(self, coin: str) -> list[str]:
+        """The currencies that a coin may belong to, the likeliest first."""
+        if "p" in coin:
+            return ["INR" if "pais" in coin else "GBP"]
+        text = self._text.upper()
+        is_euro = "$" not in text and ("€" in text or "EUR" in text or self._home.pays_in_euros)
+        return sorted(_CURRENCIES_WITH_CENTS, key=lambda code: not (is_euro and code == "EUR"))
 
     def _single_unit_amount(self, number: Fraction, unit: Found[list[Unit]]) -> _ScannedAmount:
         """Read what may follow one unit: "and a half", "and 50 cents" or an ingredient."""
@@ -181,6 +183,8 @@ class _AmountScanner:
         takes_any = kind in ("volume", "area", "length", "mass") and units[0].name() != "ounces"
         is_food = takes_any or "volume" in kinds or "mass" in kinds
         if is_food and (ingredient := scan_ingredient(self._text, end, takes_any=takes_any)):
+            self.end = ingredient.end
+            amount = _as_food(amount) if ingredient.sure() in GRAMS_A_CUP else amount
             return _ScannedAmount(amount._replace(substance=ingredient.sure()), ingredient.end)
         return _ScannedAmount(amount, end)
 
@@ -244,6 +248,8 @@ class _AmountScanner:
         number = int(clock[1]) + Fraction(int(clock[2]), 60) + Fraction(clock[3] or 0) / 3600
         found = self._unit(clock.end())
         unit, end = (found.sure()[0], found.end) if found else (named("hour"), clock.end())
+        if not unit.above and unit.below.kind == "thing" and not clock[3]:
+            raise Ambiguous(f"{clock[0]!r} could count hours or minutes. Write it as 1:30 min or 1:30 hours.")
         if not unit.above:
             unit = named("hour" if clock[3] or unit.below.kind != "length" else "minute").times(unit)
         if unit.key[0][:2] == ("minute", 1) and not clock[3]:
@@ -274,10 +280,27 @@ class _AmountScanner:
                     steps, end = more, (total_end := word.end())
                     continue
             more = _steps_with_implied_unit(spellings, found.value)
-            if more and joint[0] in ("", " ") and not self._unit(found.end):
+            is_implied = joint[0] in ("", " ") and not self._unit(found.end)
+            if is_implied and spellings == ["m"] and found.value < 100:
+                self.end = found.end
+                raise Ambiguous("This could be metres and centimetres, or minutes and seconds. Add cm or s.")
+            if more and is_implied:
                 numbers, steps, total_end = [*numbers, found.value], more, found.end
             break
         return _ScannedAmount(_sum_of_parts(numbers, steps, self._home), total_end) if steps else None
+
+
+def _as_food(amount: Amount) -> Amount:
+    """Settles a letter that is a spoon or a cup in a recipe, and something else elsewhere, as T and c are."""
+    units = meanings_of(amount)
+    measures = [unit for unit in units if unit.kind == "volume"]
+    if not measures or len(units[0].typed) > 1:
+        return amount
+    if units[0].kind == "mass":
+        raise Ambiguous(
+            f"{units[0].typed!r} could be {units[0].name()} or {measures[0].name()}. Write out which."
+        )
+    return undecided(amount.figure, [replace(unit, must_stand_alone=False, rank=0) for unit in measures])
 
 
 def _money_scale(match: re.Match[str]) -> int:

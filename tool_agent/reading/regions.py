@@ -13,6 +13,10 @@ _IMPERIAL = {
     "GB", "IE", "GG", "JE", "IM", "GI", "FK", "CA", "AU", "NZ", "IN", "PK", "BD", "LK", "ZA", "MT", "CY",
     "SG", "MY", "HK", "MM", "AG", "AI", "BS", "DM", "GD", "GY", "KN", "KY", "LC", "MS", "VC", "VG",
 }  # fmt: skip
+_EUROZONE = {
+    "AT", "BE", "BG", "CY", "DE", "EE", "ES", "FI", "FR", "GR", "HR", "IE", "IT", "LT", "LU", "LV", "MT",
+    "NL", "PT", "SI", "SK",
+}  # fmt: skip
 
 
 class Region:
@@ -82,6 +86,10 @@ class Region:
     @cached_property
     def is_imperial(self) -> bool:
         return self._pays_in_sterling or self.country in _IMPERIAL
+
+    @property
+    def pays_in_euros(self) -> bool:
+        return self.country in _EUROZONE
 
     @cached_property
     def has_decimal_comma(self) -> bool:
