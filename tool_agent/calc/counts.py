@@ -12,7 +12,7 @@ _PEOPLE = {
     *("passenger", "attendee", "customer"),
 }
 _DAY = 86400
-_HOW_OFTEN = "how often"  # The mark on "3 times a week".
+TIMES_A_PERIOD = "how often"  # The mark on "3 times a week".
 
 
 def to_cancel(work: Work, amount: Amount, other: Unit) -> Amount:
@@ -20,6 +20,8 @@ def to_cancel(work: Work, amount: Amount, other: Unit) -> Amount:
 
     Nights are days in £120 a night * 2 weeks, and adults are people in £25 per person * 4 adults.
     """
+    if amount.start and other.below == named("day"):
+        work.remarks.append("of the first day and the last, only one is counted")
     for own, theirs in (amount.unit.above, other.below), (amount.unit.below, other.above):
         name = own.name(plural=False)
         if name == "night" and _is_days_or_longer(theirs):
@@ -47,7 +49,7 @@ def for_each_day(work: Work, amount: Amount, schedule: Unit) -> Amount:
 
 def how_often(work: Work, number: Operand, period: Operand) -> Amount:
     """The value of "3 times a week"."""
-    return Amount(work.number(number), work.amount(period).unit.inverse, marks=(_HOW_OFTEN,))
+    return Amount(work.number(number), work.amount(period).unit.inverse, marks=(TIMES_A_PERIOD,))
 
 
 def time_spent(work: Work, each: Amount, often: Amount) -> Amount | None:
@@ -57,7 +59,7 @@ def time_spent(work: Work, each: Amount, often: Amount) -> Amount | None:
     """
     period = often.unit.below
     if (
-        _HOW_OFTEN not in often.marks
+        TIMES_A_PERIOD not in often.marks
         or each.unit.kind != "time"
         or each.unit.size.factor >= period.size.factor
     ):

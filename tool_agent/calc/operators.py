@@ -214,7 +214,7 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
 
 def _factor(work: Work, amount: Amount, other: Amount) -> Amount:
     """An amount as it is meant when it is multiplied by the other."""
-    pay_periods.check_not_per_period(amount, other.unit)
+    pay_periods.check_not_per_period(amount, other)
     amount = counts.to_cancel(work, pay_periods.with_period_back(work, amount, other.unit), other.unit)
     return counts.for_each_day(work, amount, other.unit)
 

@@ -108,10 +108,16 @@ def with_new_period(amount: Amount, wanted: Unit) -> Amount:
     return Amount(amount.number, amount.unit.times(named(periods[0]).inverse), amount.is_rough)
 
 
-def check_not_per_period(amount: Amount, other: Unit) -> None:
-    """Refuses £15 an hour * 40 * 52 per month, whose "per" is likelier for the result than for the 52."""
-    if _periods_now(amount) and not other.above and other.below.kind == "time":
-        raise Ambiguous(f"if '{other.name()}' is for the result, put brackets around all before it")
+def check_not_per_period(amount: Amount, other: Amount) -> None:
+    """Refuses £15 an hour * 40 * 52 per month, whose "per" is likelier for the result than for the 52.
+
+    In £15 an hour * 8 * 5 per week, the number does lead to that period.
+    """
+    per, periods = other.unit.below, _periods_now(amount)
+    if periods and per.kind == "time" and not other.unit.above:
+        later = [name for now in periods for name in _periods_after(now, other.figure)]
+        if later and per.name(plural=False) not in later:
+            raise Ambiguous(f"if '{other.unit.name()}' is for the result, put brackets around all before it")
 
 
 def ready_to_add(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
@@ -121,7 +127,10 @@ def ready_to_add(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
             "'for' gives the price of one, but the whole price may be meant. "
             "Leave out what it is for, or write / for the price of one"
         )
-    a, b = with_new_period(a, b.unit.below), with_new_period(b, a.unit.below)
+    a, b = (
+        with_new_period(one, per) if per.name(plural=False) in _periods_now(one) else one
+        for one, per in ((a, b.unit.below), (b, a.unit.below))
+    )
     if a.unit.below == b.unit.below or not all(TIMES_A_NUMBER in x.marks or not x.unit.below for x in (a, b)):
         return a, b
     if a.unit.dimension == b.unit.dimension:

@@ -237,6 +237,10 @@ OPEN: dict[str, Open] = {
         DURATION, CLOCK, test=lambda node: not any(is_applied(x, "until") for x in walk(node))
     ),
     "flow": _of_kind(MEASURE),
+    # In "3 500ml bottles" the space is likelier to follow a count than to group digits.
+    "contents": Open(
+        (MEASURE,), _if(lambda x: isinstance(x, Literal) and not re.search(r"\d \d{3}", x.text))
+    ),
     "measure": _of_kind(MEASURE, COUNT, MONEY, DURATION, test=_measures),
     "change": Open(_AMOUNTS, _change),
     "share": Open(_AMOUNTS, _share),
