@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from tool_agent.calc.operators import MAX_COUNT, SCALED
+from tool_agent.calc.operators import MAX_COUNT
+from tool_agent.calc.products import SCALED
 from tool_agent.calc.roots import find_roots
 from tool_agent.calc.tree import (
     Apply,

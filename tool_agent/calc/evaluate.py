@@ -8,7 +8,8 @@ from tool_agent.calc import exchange, itemwise, logic, own_functions, timekeepin
 from tool_agent.calc.expected_units import expected
 from tool_agent.calc.function_row import MANY
 from tool_agent.calc.functions import CONSTANTS, OPERATORS, functions
-from tool_agent.calc.operators import Growth, check_price, check_times, multiply
+from tool_agent.calc.operators import Growth
+from tool_agent.calc.products import check_price, check_times, multiply
 from tool_agent.calc.second_readings import as_added
 from tool_agent.calc.tree import (
     Apply,

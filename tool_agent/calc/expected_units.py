@@ -1,8 +1,8 @@
 """Chooses the unit of a result when the line names none."""
 
 from tool_agent.calc.by_hand import powers_of_pi, settled
-from tool_agent.calc.operators import DERIVED
 from tool_agent.calc.pay_periods import TIMES_A_NUMBER
+from tool_agent.calc.products import DERIVED
 from tool_agent.calc.work import Work
 from tool_agent.quantities.units import Term, Unit
 from tool_agent.quantities.values import Amount

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, lru_cache, partial
 from importlib import import_module
 
-from tool_agent.calc import conversion, counts, itemwise, logic, operators, timekeeping
+from tool_agent.calc import conversion, counts, itemwise, logic, operators, products, timekeeping
 from tool_agent.calc.function_row import Function
 from tool_agent.calc.tree import Operand, kind_of, kind_of_unit
 from tool_agent.calc.work import Work, describe
@@ -59,7 +59,7 @@ def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
     if work.amount(value).unit and work.amount(one).unit.above:
         raise Mismatch("this already has a unit")
     if (factor := work.amount(value)).unit:
-        return operators.multiply(work, value, one)
+        return products.multiply(work, value, one)
     assert isinstance(one, Amount)
     # It is a plain amount and no product, so that (20 + 5) °C is a temperature.
     return work.arithmetic.scale(one, factor.number, factor.is_rough)._replace(factors=())
@@ -69,8 +69,8 @@ def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
     """In "if 5 kg cost $20, how much do 8 cost", the bare number counts the same as the other."""
     a, b = work.amount(one), work.amount(other)
     if bool(a.unit) != bool(b.unit):
-        return operators.multiply(work, Amount(a.number), Amount(b.number), divide=True)
-    return operators.multiply(work, one, other, divide=True)
+        return products.multiply(work, Amount(a.number), Amount(b.number), divide=True)
+    return products.multiply(work, one, other, divide=True)
 
 
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
@@ -91,17 +91,17 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
     **{name: partial(_physical, name) for name in PHYSICAL},
     "+": operators.add,
     "-": partial(operators.add, minus=True),
-    "*": operators.multiply,
-    "/": partial(operators.multiply, divide=True),
+    "*": products.multiply,
+    "/": partial(products.multiply, divide=True),
     "//": operators.divide_whole,
     "mod": partial(operators.divide_whole, remainder=True),
     "^": operators.power,
     "negate": operators.negate,
     "of": operators.share,
     "off": partial(operators.share, off=True),
-    "at": operators.at,
+    "at": products.at,
     "how_often": counts.how_often,
-    "unit_price": operators.unit_price,
+    "unit_price": products.unit_price,
     "percent": _in_unit("percent"),
     "unit": _with_unit,
     "times_as_many": _times_as_many,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import repeat
 
-from tool_agent.calc import logic, operators
+from tool_agent.calc import logic, operators, products
 from tool_agent.calc.tree import Literal, Node, Operand, walk
 from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Mismatch, ToolError
@@ -65,9 +65,7 @@ def _days(work: Work, first: Day, last: Day, step: Operand) -> Items:
     days: list[Operand] = [Day(first.date)]
     while True:
         notes = work.notes.copy()
-        day = operators.add(
-            work, Day(first.date), operators.multiply(work, step, Amount(Fraction(len(days))))
-        )
+        day = operators.add(work, Day(first.date), products.multiply(work, step, Amount(Fraction(len(days)))))
         if not isinstance(day, Day) or day.date <= first.date or last.date < first.date:
             raise ToolError("a range of days runs forwards, in steps of a day or more")
         if day.date > last.date:

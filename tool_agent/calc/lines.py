@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
 from tool_agent.calc.functions import CONSTANTS, functions, table_of
+from tool_agent.calc.naming import SIGNATURE
 from tool_agent.calc.operands import last_result, operands_at
 from tool_agent.calc.parser import TOO_MANY, Parser
-from tool_agent.calc.readers import SIGNATURE
 from tool_agent.calc.source import NAME, WORD, Source
 from tool_agent.calc.tokens import TIGHT_COMMA, Tokens, too_deep
 from tool_agent.calc.tree import (

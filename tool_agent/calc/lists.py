@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cmp_to_key, partial, reduce
 
-from tool_agent.calc import itemwise, logic, operators
+from tool_agent.calc import itemwise, logic, operators, products
 from tool_agent.calc.by_hand import in_ratio, settled
 from tool_agent.calc.function_row import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import LIST, Operand, Several, opened
@@ -164,7 +164,7 @@ def _weighted_mean(work: Work, values: Operand, weights: Operand) -> Amount:
 
 
 def _product(work: Work, *values: Operand) -> Operand:
-    return reduce(partial(operators.multiply, work), opened(values) or [Amount(ONE)])
+    return reduce(partial(products.multiply, work), opened(values) or [Amount(ONE)])
 
 
 def _sum_from(work: Work, first: Operand, last: Operand) -> Amount:

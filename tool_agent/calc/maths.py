@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 
-from tool_agent.calc import angles, operators
+from tool_agent.calc import angles, operators, products
 from tool_agent.calc.by_hand import DEGREE, IN_RADIANS, RADIAN, in_ratio, settled
 from tool_agent.calc.expected_units import SPOKEN, STEPPED, expected
 from tool_agent.calc.function_row import MANY, ONE_OR_TWO, TWO_ARGUMENTS, Function
@@ -127,7 +127,7 @@ def _of_list(combine: Callable[[int, int], int]) -> Callable[..., Amount]:
 
 def _as_shown(work: Work, value: Operand) -> Amount:
     amount = settled(work, work.amount(value))
-    if operators.DERIVED not in amount.marks:
+    if products.DERIVED not in amount.marks:
         return amount
     return expected(work, amount, [x.unit for x in work.read.values() if isinstance(x, Amount)])
 

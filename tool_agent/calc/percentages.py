@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from tool_agent.calc import operators
+from tool_agent.calc import operators, products
 from tool_agent.calc.by_hand import in_ratio
 from tool_agent.calc.function_row import TWO_ARGUMENTS, Function
 from tool_agent.calc.tree import Operand
@@ -58,7 +58,7 @@ def _before(work: Work, result: Operand, change: Operand) -> Amount:
     factor = work.reals.add(ONE, share_in(work, change))
     if work.reals.sign(factor) <= 0:
         raise ToolError("nothing can be worked back from a fall of 100% or more")
-    return operators.multiply(work, result, Amount(factor), divide=True)
+    return products.multiply(work, result, Amount(factor), divide=True)
 
 
 def _included(work: Work, gross: Operand, rate: Operand) -> Amount:

@@ -7,17 +7,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
+from tool_agent.calc import naming
 from tool_agent.calc.function_row import HOW_OFTEN, MANY, ONCE_A, ONE_ARGUMENT, UNIT_OF
 from tool_agent.calc.functions import scan_function
 from tool_agent.calc.operands import MODULE, candidate, constant_at, zone_at
-from tool_agent.calc.source import MAX_NAME_WORDS, NAME, WORD, Source
+from tool_agent.calc.source import WORD, Source
 from tool_agent.calc.tokens import BRACKETS, SUPERSCRIPTS
 from tool_agent.calc.tree import FUNCTION, Literal, Node, Operand, Refused, Target, apply
 from tool_agent.errors import ToolError, Unknown
 from tool_agent.quantities.printing import ROMAN, WEEKDAYS, equals
-from tool_agent.quantities.quantity import LAST
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day, Formula
+from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import undecided
 from tool_agent.reading.dates import read_date, scan_date
 from tool_agent.reading.numbers import scan_fraction, scan_scale
@@ -28,7 +28,7 @@ from tool_agent.reading.times import scan_time
 from tool_agent.reading.units.compounds import MAX_LENGTH as MAX_UNIT_LENGTH
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.currencies import as_units
-from tool_agent.reading.units.extent import CURRENCY_SIGNS, scan_unit
+from tool_agent.reading.units.extent import scan_unit
 from tool_agent.reading.units.ladders import mixed_target
 from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import named
@@ -67,19 +67,7 @@ _HOW_OFTEN = {
 }
 # After a rate of interest, "pa" would not say how often it is paid, so these are only for a sum of money.
 _PER_PERIOD = _HOW_OFTEN | {"pa": "annually", "pcm": "monthly", "pw": "weekly"}
-SIGNATURE = (
-    rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
-    rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
-)
-_LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? (?:[\d.]+ ?%|[\w'&/@-]+)){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
 NO_INDEX = "write item(LIST, N) for an item of a list, or * to multiply"
-_LONE_EQUALS = r"(?<![<>=!])=(?!=)"
-# No label starts with one of these, since "in km: 5 miles" and "times two: 5" ask for more than a value.
-_ASKS_OR_OPERATES = {"in", "into", "as", "off", "times", "mod", "over", "solve", "what", "if"}
-_RESERVED = {
-    *_ASKS_OR_OPERATES,
-    *("to", "of", "at", "on", "per", "and", "is", "by", "plus", "minus", "for", "let", LAST),
-}
 _BEFORE_MINUS = {"times", "by", "of", "to", "from", "and", "is", "plus", "minus", "than", "in", "over", "at"}
 _BEFORE_MINUS |= {"if", "then", "else", "step"}
 _MORTGAGES = ("mortgage", "home loan", "house loan")
@@ -356,68 +344,6 @@ def _functions_of(*arguments: range) -> Reader:
     return reader
 
 
-def _name(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    """A name that is being given a value."""
-    found = NAME.match(source.text, place)
-    words = found[0].lower().split() if found else []
-    is_what_if = not {"if", "when", "where"}.isdisjoint(words[1:-1])
-    are_words = all(word[0].isalpha() or word[0] == "_" for word in words)
-    if found and _may_be_name(words) and are_words and not is_what_if:
-        yield Literal(" ".join(words), place, found[0]), found.end()
-
-
-def _may_be_name(words: list[str]) -> bool:
-    return _RESERVED.isdisjoint((words[0], words[-1])) and "with" not in words and words[0] != "set"
-
-
-def _label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    """The words before a colon. A count may open them only before a price, as "3 kg: 5 kg" is a ratio."""
-    found, text = re.compile(_LABEL).match(source.text, place), source.text
-    if not found or re.search(_LONE_EQUALS, text):
-        return
-    if found[0][0].isdigit() and not re.search(f"[{CURRENCY_SIGNS}]", text[found.end() :]):
-        return
-    if _may_be_name(words := found[0].lower().split()):
-        yield Literal(" ".join(words), place, found[0]), found.end()
-    elif any(word in ("with", "set") and " ".join(words[n:]) in source for n, word in enumerate(words, 1)):
-        yield Refused("to give a name another value, write = in place of the colon", found.end()), found.end()
-    elif words[1:] and words[0] not in _ASKS_OR_OPERATES:
-        # As a name, "per person" would change other lines that have those words, so it is per_person.
-        yield Literal("_".join(words), place, found[0]), found.end()
-
-
-def _signature(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    """The start of a function's definition, whose name and parameters are already the line's own."""
-    found = re.match(SIGNATURE, source.text)
-    if found and found.start("name") == place and (name := found["name"].lower()) in source.own:
-        parameters = tuple(re.split(", ?", found["parameters"].lower()))
-        yield (
-            Literal(Formula(name, parameters, source.text[found.end() :]), place, name),
-            found.end("signature"),
-        )
-
-
-def _input(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    """A name whose value is to be changed."""
-    if known := source.name_at(place):
-        yield known
-    for end in source.tokens.ends(place, MAX_NAME_WORDS) if source.is_lenient and not known else ():
-        yield (
-            Refused(f"no line gives {source.text[place:end]!r} a value, so it cannot be changed", place),
-            end,
-        )
-
-
-def _heading(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    if source.text[place - 2 : place].strip()[:-1] and (found := WORD.match(source.text, place)):
-        yield Literal(found[0].lower(), place, found[0]), found.end()
-
-
-def _item(source: Source, place: int) -> Iterator[tuple[Node, int]]:
-    if (name := source.name_at(place)) and name[0].is_own:
-        yield Literal(name[0].name, place, name[0].name), name[1]
-
-
 def _word_if(test: Callable[[Source, str], object], most: int = 1) -> Reader:
     words = _phrases(lambda source, words: "" if test(source, words.lower()) else None, most)
     return lambda source, place: [(None, end) for _, end in words(source, place)]
@@ -523,7 +449,7 @@ _OF_DIGITS: dict[str, Reader] = {
         lambda source, words: read_period(words, source.today) if words[-1] != "," else None, 7
     ),
     "unwritten": _unwritten,
-    "label": _label,
+    "label": naming.read_label,
 }
 READERS: dict[str, Reader] = {
     **_OF_DIGITS,
@@ -535,11 +461,11 @@ READERS: dict[str, Reader] = {
     "function": _function,
     "unary": _functions_of(ONE_ARGUMENT, range(1, 3)),
     "statistic": _functions_of(MANY),
-    "name": _name,
-    "signature": _signature,
-    "input": _input,
-    "heading": _heading,
-    "item": _item,
+    "name": naming.read_name,
+    "signature": naming.read_signature,
+    "input": naming.read_input,
+    "heading": naming.read_heading,
+    "item": naming.read_item,
     "word": _word_if(lambda source, word: word.isalpha()),
     "unknown": _word_if(lambda source, words: words == source.unknown, 5),
     "unit": _unnamed(_units_that(lambda unit: unit.above, may_be_refused=True)),
