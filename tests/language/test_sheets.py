@@ -118,9 +118,14 @@ def test_a_sheet_gives(lines, gives):
         (["Price: £120", "of which VAT: £20", "total"], "in another line already"),
         (["Fee: £500", "Deposit paid: £100", "total"], "may be meant to come off"),
         (["Gym: £25 a month * 6", "Food: £50 a week * 10", "total"], "may count periods"),
-        (["Hotel: £600 for 4 nights", "Flat: £300 for 3 nights", "total"], "the whole price may be meant"),
+        (["Hotel: £600 for 4 nights", "Flat: £300 for 3 nights", "total"], "could be added whole"),
         (["10 km", "+ 5"], "cannot add"),
-        (["Rent £800"], "needs a colon"),
+        (["Taxi: £30", "total", "Less discount: 10%", "total"], "write: total - less discount"),
+        (["Bill: £500", "Money off: £50", "total"], "may be meant to come off"),
+        (["square root of: 16"], "missing|not understood|has no value"),
+        (["Net: £100", "Total with VAT: £120", "total"], "in another line already"),
+        (["Bill: £100", "Per person: £25", "total"], "in another line already"),
+        (["Rent £800"], "put a colon after it"),
         (["2 * share + 1"], "'share' has no value"),
         (["Net: £100", "Gross: Net * 1.2", "total"], "or net over again"),
         (["Price: £100", "Sale: 20% off Price", "total"], "or price over again"),
@@ -151,7 +156,8 @@ def test_a_root_of_the_lines_put_together_must_hold_for_the_sheet_itself():
         == "6"
     )
     assert sheet("r = 2%", "both = r * 2", "owed = $100 + both", "solve owed = $110 for r").value == "0.05"
-    assert sheet("years = 2", "owed = £100 + 5% * years", "solve owed = £125 for years").value == "5"
+    assert "2 solutions" in sheet("years = 2", "owed = £100 + 5% * years", "solve owed = £125 for years").text
+    assert sheet("sales = 1", "pay = £1000 + 5% * sales", "solve pay = £5000 for sales").value == "80000"
     assert sheet("base = 5000", "pay = £100 + base * 8%", "solve pay = £900 for base").value == "10000"
 
 

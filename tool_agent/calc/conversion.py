@@ -15,7 +15,7 @@ from tool_agent.quantities.calendar import count_of, whole_months
 from tool_agent.quantities.printing import counted, equals, show_written
 from tool_agent.quantities.units import Named, Unit
 from tool_agent.quantities.values import Amount, Day, meanings_of
-from tool_agent.reading.amounts import is_bare_clock, may_be_time
+from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock, may_be_time
 from tool_agent.reading.ingredients import GRAMS_A_CUP, LIQUIDS, SOURCE
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.measures import in_region, regions_of
@@ -42,7 +42,7 @@ def _convert(work: Work, value: Operand, target: Target) -> Operand:
             f"{describe(value)} cannot be given in that. A time goes with a place, an amount with a unit"
         )
     if is_bare_clock(value) and is_duration and target.meanings[0].size.factor < 60:
-        raise Ambiguous("the time could count hours or minutes. Write it as 1:30 min or 1:30 hours")
+        raise Ambiguous(HOURS_OR_MINUTES)
     result = to_unit(work, value, target.meanings)
     return result._replace(steps=target.steps, marks=(STEPPED,)) if target.steps else spoken(result)
 

@@ -2,26 +2,24 @@
 
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
-from tool_agent.errors import Ambiguous, Mismatch
+from tool_agent.errors import Ambiguous
+from tool_agent.quantities.calendar import SECONDS_A_DAY
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
-from tool_agent.reading.units.vocabulary import named
+from tool_agent.reading.units.vocabulary import named, vocabulary
 
 _PEOPLE = {
     *("adult", "child", "student", "employee", "user", "worker", "driver", "player", "member", "kid"),
     *("passenger", "attendee", "customer"),
 }
-_DAY = 86400
-TIMES_A_PERIOD = "how often"  # The mark on "3 times a week".
+FREQUENCY = "frequency"  # The mark on "3 times a week".
 
 
-def to_cancel(work: Work, amount: Amount, other: Unit) -> Amount:
+def in_terms_of(work: Work, amount: Amount, other: Unit) -> Amount:
     """The amount with its count in terms of the unit that it is multiplied by, if that is plainly meant.
 
     Nights are days in £120 a night * 2 weeks, and adults are people in £25 per person * 4 adults.
     """
-    if amount.start and other.below == named("day"):
-        work.remarks.append("of the first day and the last, only one is counted")
     for own, theirs in (amount.unit.above, other.below), (amount.unit.below, other.above):
         name = own.name(plural=False)
         if name == "night" and _is_days_or_longer(theirs):
@@ -49,7 +47,7 @@ def for_each_day(work: Work, amount: Amount, schedule: Unit) -> Amount:
 
 def how_often(work: Work, number: Operand, period: Operand) -> Amount:
     """The value of "3 times a week"."""
-    return Amount(work.number(number), work.amount(period).unit.inverse, marks=(TIMES_A_PERIOD,))
+    return Amount(work.number(number), work.amount(period).unit.inverse, marks=(FREQUENCY,))
 
 
 def time_spent(work: Work, each: Amount, often: Amount) -> Amount | None:
@@ -58,14 +56,15 @@ def time_spent(work: Work, each: Amount, often: Amount) -> Amount | None:
     It is None for any other product.
     """
     period = often.unit.below
-    if (
-        TIMES_A_PERIOD not in often.marks
-        or each.unit.kind != "time"
-        or each.unit.size.factor >= period.size.factor
-    ):
+    if FREQUENCY not in often.marks or each.unit.kind != "time":
+        return None
+    if each.figure * each.unit.size.factor >= period.size.factor:  # It is how long this goes on.
         return None
     if _is_days_or_longer(each.unit):
-        raise Ambiguous(f"the {each.unit.name()} could be how long each lasts, or the whole time")
+        raise Ambiguous(
+            f"the {each.unit.name()} could be how long each lasts, or the whole time. "
+            f"Multiply by a plain number, or write '{often.unit.name()}' in place of 'times'"
+        )
     return Amount(work.reals.multiply(each.number, often.number), each.unit.times(often.unit), each.is_rough)
 
 
@@ -85,8 +84,14 @@ def without_counts(work: Work, product: Amount) -> Amount:
 
 def as_divisor(count: Amount, product: Amount) -> Amount:
     """Drops the unit of a count that the product has lost, as in 6 people * 4 days / 8 people."""
-    is_cancelled = count.unit.kind == "thing" and f"times {count.unit.name(plural=False)}" in product.marks
+    if count.unit.kind != "thing" or product.unit.has("money"):  # Money over people is a price for each.
+        return count
+    is_cancelled = f"times {count.unit.name(plural=False)}" in product.marks
     return Amount(count.number, is_rough=count.is_rough) if is_cancelled else count
+
+
+def counts_people(word: str) -> bool:
+    return any(unit.name(plural=False) in ("person", *_PEOPLE) for unit in vocabulary().look_up(word))
 
 
 def check_rate_cancels(top: Unit, rate: Unit) -> None:
@@ -96,15 +101,13 @@ def check_rate_cancels(top: Unit, rate: Unit) -> None:
     """
     is_everyday = any(unit.has(kind) for unit in (top, rate) for kind in ("money", "thing"))
     ours, theirs = ({term.unit.size.dimension for term in unit.terms} for unit in (top, rate))
-    if top and rate.above and rate.below and is_everyday and ours.isdisjoint(theirs):
+    if top and rate.above and rate.below and rate.dimension and is_everyday and ours.isdisjoint(theirs):
         per = rate.below.inverse.name()
-        raise Mismatch(
-            f"'{per}' is read as part of the divisor. If it is for the result, write (a / b) {per}"
-        )
+        raise Ambiguous(f"'{per}' may be for the divisor or the result. For the result, write (a / b) {per}")
 
 
 def _is_days_or_longer(unit: Unit) -> bool:
-    return unit.kind == "time" and unit.size.factor >= _DAY
+    return unit.kind == "time" and unit.size.factor >= SECONDS_A_DAY
 
 
 def _renamed(amount: Amount, old: Unit, new: Unit) -> Amount:

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from tool_agent.calc.operators import MAX_COUNT
 from tool_agent.calc.products import SCALED
 from tool_agent.calc.roots import find_roots
 from tool_agent.calc.tree import (
@@ -174,11 +173,11 @@ def solve(work: Work, equation: Operand, expanded: Equation | None = None) -> Op
     problem = _Problem(work, equation)
     like, units = _like_unknown(problem)
     roots = None
-    if expanded:
+    if expanded and _UNKNOWN in like.marks:
         with suppress(Mistake, ToolError):
             whole = _Problem(work, expanded)
             roots = _exact_roots(whole, like, [*units, *_units_in(whole)]) or None
-    else:
+    elif not expanded:
         roots = _exact_roots(problem, like, units)
     is_proven, solutions = roots == [], problem.holding(like, roots or [])
     if not (is_proven or solutions):
@@ -308,11 +307,13 @@ def _like_unknown(problem: _Problem) -> tuple[Amount, list[Unit]]:
     work, names = problem.work, problem.work.around.names
     units = _units_in(problem)
     if problem.unknown in names and isinstance(own := names[problem.unknown].value, Amount):
-        # A sheet has read 5% times a small count as a percentage, and must go on reading it so.
-        is_in_sheet = any(is_applied(node, "through the sheet") for node in problem.nodes)
-        is_count = is_in_sheet and not own.unit and abs(own.figure) <= MAX_COUNT
-        like = Amount(own.number, own.unit, marks=own.marks if is_count else (*own.marks, _UNKNOWN))
-        if problem.at(like, Reals()):
+        like = Amount(own.number, own.unit, marks=(*own.marks, _UNKNOWN))
+        sides = problem.at(like, Reals())
+        # If the mark changes what the sheet's own lines give, they are left to read the name as they do now.
+        if any(is_applied(node, "through the sheet") for node in problem.nodes) and not own.unit:
+            as_they_stand = problem.at(own, Reals())
+            like, sides = (own, as_they_stand) if as_they_stand and as_they_stand != sides else (like, sides)
+        if sides:
             return like, [*units, like.unit]
     ones = [Amount(ONE, unit) for unit in units[:MAX_UNITS]]
     operations = work.arithmetic.divide, work.arithmetic.multiply

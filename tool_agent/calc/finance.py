@@ -10,7 +10,7 @@ from functools import partial
 
 from tool_agent.calc import operators
 from tool_agent.calc.by_hand import in_ratio
-from tool_agent.calc.counts import TIMES_A_PERIOD
+from tool_agent.calc.counts import FREQUENCY
 from tool_agent.calc.function_row import HOW_OFTEN, MANY, ONCE_A, UNIT_OF, Function
 from tool_agent.calc.interest import (
     APR,
@@ -58,7 +58,7 @@ def _money(work: Work, value: Operand) -> Amount:
 def _regular(work: Work, value: Operand, often: Operand | None) -> tuple[Amount, str]:
     """A sum that is paid again and again, and how often."""
     amount = work.amount(value)
-    if TIMES_A_PERIOD in amount.marks:
+    if FREQUENCY in amount.marks:
         raise Mismatch("this says how often, and is no sum of money. Write the payment like $200 per month")
     own = ONCE_A.get(amount.unit.below.name(plural=False))
     if not (own or often) or (own and often and own != often) or (amount.unit.below and not own):

@@ -58,8 +58,8 @@ def _with_unit(work: Work, value: Operand, one: Operand) -> Amount:
     """Gives a unit to a worked value, as in (80 + 45) USD."""
     if work.amount(value).unit and work.amount(one).unit.above:
         raise Mismatch("this already has a unit")
-    if (factor := work.amount(value)).unit:
-        return products.multiply(work, value, one)
+    if (factor := work.amount(value)).unit:  # Then the unit is per something, as in "pay per year".
+        return products.multiply(work, value, work.arithmetic.invert(work.amount(one)), divide=True)
     assert isinstance(one, Amount)
     # It is a plain amount and no product, so that (20 + 5) °C is a temperature.
     return work.arithmetic.scale(one, factor.number, factor.is_rough)._replace(factors=())

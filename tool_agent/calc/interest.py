@@ -8,6 +8,7 @@ from tool_agent.calc.function_row import HOW_OFTEN, ONCE_A
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
+from tool_agent.quantities.calendar import SECONDS_A_DAY
 from tool_agent.quantities.reals import ONE, Real, Reals
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount
@@ -48,9 +49,7 @@ def interest(work: Work, value: Operand, money: Unit = PLAIN, usual: Operand = "
     rate, country = _rate(work, value), work.around.region.country
     period, currency = period_of(rate), money.above.name()
     if not rate.unit.below and Fraction(1, 12) in rate.figures:
-        raise Ambiguous(
-            "a rate is for a year, so it needs no / 12. Leave that out, or write per month after it"
-        )
+        raise Ambiguous("a rate is for a year, so it needs no / 12. Leave that out")
     own = per_year(period)
     yearly = work.reals.multiply(work.number(rate._replace(unit=rate.unit.above)), own)
     often, why = next((word for word in rate.marks if word in HOW_OFTEN), ""), ""
@@ -103,7 +102,7 @@ def per_year(period: Unit) -> Fraction:
     """How many of the period make a year. A year has 52 weeks or 365 days here, as lenders count."""
     if often := ONCE_A.get(period.name(plural=False)):
         return Fraction(HOW_OFTEN[often])
-    year = 365 * named("day").size.factor if period.size.factor < 86400 else named("year").size.factor
+    year = 365 * named("day").size.factor if period.size.factor < SECONDS_A_DAY else named("year").size.factor
     return year / period.size.factor
 
 

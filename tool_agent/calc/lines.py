@@ -178,7 +178,7 @@ class Line:
         shown = found[0][:30] if (found := WORD.match(self._text, place)) else word
         amount = None if place or len(shown) < 3 else scan_amount(self._text, following)
         if amount and amount.end == len(self._text):
-            return Unread(f"{shown!r} has no value. A label needs a colon after it: {shown}: 5", place)
+            return Unread(f"{shown!r} has no value. If it is a label, put a colon after it", place)
         return Unread(f"{shown!r} has no value. A name gets one like this: {shown} = 5", place)
 
     def _total_too_early(self) -> Unread | None:

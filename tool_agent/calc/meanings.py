@@ -1,7 +1,6 @@
 """The trees that a wording stands for, once its slots are filled."""
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta
 from fractions import Fraction
 from itertools import product
 
@@ -10,6 +9,7 @@ from tool_agent.calc.functions import functions
 from tool_agent.calc.readers import NO_INDEX, SEVERAL
 from tool_agent.calc.second_readings import readings_of, with_shared_ending, with_shared_length
 from tool_agent.calc.source import Source
+from tool_agent.calc.timekeeping import hours_long
 from tool_agent.calc.tree import (
     AMOUNT,
     EITHER,
@@ -260,7 +260,7 @@ def _shift(operator: str) -> Callable[..., list[Node]]:
 
     def shift(source: Source, place: int, when: Node, duration: Node) -> list[Node]:
         if (clock := written_amount(when)) and may_be_time(clock) and clock.figure < 24:
-            when = Literal(WrittenTime(timedelta(seconds=round(clock.figure * 3600))), when.place, "")
+            when = Literal(WrittenTime(hours_long(clock)), when.place, "")
         if not is_applied(when, "now"):
             return built(source, operator, [when, duration], place)
         signed = duration if operator == "+" else built(source, "negate", [duration], place)[0]

@@ -8,6 +8,7 @@ from tool_agent.calc.tree import Literal, Node, Refused
 from tool_agent.quantities.quantity import LAST
 from tool_agent.quantities.values import Formula
 from tool_agent.reading.units.extent import CURRENCY_SIGNS
+from tool_agent.reading.units.vocabulary import vocabulary
 
 SIGNATURE = (
     rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
@@ -15,7 +16,6 @@ SIGNATURE = (
 )
 _LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? (?:[\d.]+ ?%|[\w'&/@-]+)){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
 _LONE_EQUALS = r"(?<![<>=!])=(?!=)"
-# No label starts with one of these, since "in km: 5 miles" and "times two: 5" ask for more than a value.
 _ASKS_OR_OPERATES = {"in", "into", "as", "off", "times", "mod", "over", "solve", "what", "if"}
 _RESERVED = {
     *_ASKS_OR_OPERATES,
@@ -46,11 +46,23 @@ def read_label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
         return
     if _may_be_name(words := found[0].lower().split()):
         yield Literal(" ".join(words), place, found[0]), found.end()
-    elif any(word in ("with", "set") and " ".join(words[n:]) in source for n, word in enumerate(words, 1)):
+    elif _changes_a_name(source, words):
         yield Refused("to give a name another value, write = in place of the colon", found.end()), found.end()
-    elif words[1:] and words[0] not in _ASKS_OR_OPERATES:
+    elif words[1:] and not _asks(words):
         # As a name, "per person" would change other lines that have those words, so it is per_person.
         yield Literal("_".join(words), place, found[0]), found.end()
+
+
+def _changes_a_name(source: Source, words: list[str]) -> bool:
+    """Whether the words before a colon are a what-if or a `set`, as in "fare with people: 4"."""
+    result, _, changed = " ".join(words).partition(" with ")
+    return (result in source and changed in source) or (words[0] == "set" and " ".join(words[1:]) in source)
+
+
+def _asks(words: list[str]) -> bool:
+    """Whether the words before a colon ask for more than a value, as "to km" and "square root of" do."""
+    is_conversion = words[-2] == "to" and bool(vocabulary().look_up(words[-1]))
+    return is_conversion or words[0] in _ASKS_OR_OPERATES or words[-1] in ("of", "to", "is", "by", "and")
 
 
 def read_signature(source: Source, place: int) -> Iterator[tuple[Node, int]]:

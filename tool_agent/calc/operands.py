@@ -19,6 +19,7 @@ from tool_agent.reading.numbers import scan_added_share, scan_fraction, scan_num
 from tool_agent.reading.periods import with_years
 from tool_agent.reading.spelling import Found
 from tool_agent.reading.times import WrittenTime, may_be_date_or_time, may_hold_time, scan_time
+from tool_agent.reading.units.extent import CURRENCY_SIGNS
 from tool_agent.reading.units.vocabulary import named
 from tool_agent.reading.zones import scan_zone
 
@@ -173,11 +174,9 @@ def _with_or_without_unit(
 
 def _is_about_a_run(source: Source, thousands: Amount) -> bool:
     """Whether the k of 10k may be kilometres, because the line also has a distance or a time in minutes."""
-    words = {token.word for token in source.tokens.at.values()}
-    has_clock = re.search(r"\d:\d\d", source.text)
-    return thousands.figure <= 100 and bool(
-        has_clock or words & {"m", "km", "mile", "min", "mins", "minutes"}
-    )
+    context = r"(?i)\d:\d\d|\d{3} ?m\b|(?:km|mile|mins?|minutes)\b"  # A small number of m may be millions.
+    has_price = re.search(rf"[{CURRENCY_SIGNS}]|\dp\b", source.text)  # As in 20k * 45p a mile.
+    return thousands.figure <= 100 and not has_price and bool(re.search(context, source.text))
 
 
 def _parameter_as_unit(source: Source, place: int, found: Found[Amount]) -> str:
@@ -247,10 +246,11 @@ def _may_be_length(source: Source, start: int, end: int, amount: Amount) -> bool
     if source.text[:end].lower().endswith((" squared", " cubed")) and others & {"*", "/", "times", "divided"}:
         return True
     is_height = amount.unit.name() == "square metres" and 1 < amount.figure < 2.3 and "kg" in others
-    is_times_pi = any(
-        word.startswith(("π", "3.14")) or word == "pi" for word in others
-    ) and not source.text.startswith("/", source.tokens.after(end))
-    return bool(is_height or is_times_pi or (others & {"sqrt", "√"} and others & {"+", "-"}))
+    text, opening = source.text, source.tokens.bracket_around(start)
+    is_times_pi = re.search(r"(?i)(?:\bpi|π|3\.14\d*)(?: ?[*x]| ?\d)|[*x] ?(?:pi\b|π|3\.14)", text)
+    is_under_root = opening >= 0 and source.tokens.word_before(opening) in ("sqrt", "√")
+    is_in_sum = is_under_root and re.search("[-+]", text[opening : source.tokens.closes[opening]])
+    return bool(is_height or is_times_pi or is_in_sum)
 
 
 def _up_to(source: Source, place: int, end: int) -> Iterator[Candidate]:

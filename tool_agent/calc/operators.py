@@ -1,7 +1,6 @@
 """What sums, shares and powers do with amounts: above all with percentages, angles and temperatures."""
 
 from dataclasses import replace
-from datetime import timedelta
 from fractions import Fraction
 
 from tool_agent.calc import pay_periods, timekeeping
@@ -15,10 +14,10 @@ from tool_agent.quantities.reals import MAX_BITS, ONE, TOO_LARGE
 from tool_agent.quantities.temperatures import as_difference, is_relative
 from tool_agent.quantities.units import PLAIN, Term, Unit
 from tool_agent.quantities.values import Amount, Clock
-from tool_agent.reading.amounts import is_bare_clock, may_be_time
+from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock, may_be_time
 from tool_agent.reading.units.vocabulary import named
 
-MAX_COUNT = 52  # Between money and a percentage, a number up to this may count the percentages.
+_MAX_COUNT = 52  # Between money and a percentage, a number up to this may count the percentages.
 _SI = {
     "gram": "kilogram",
     "meter": "metre",
@@ -44,7 +43,7 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
     if one.is_percentage != other.is_percentage and one.unit.kind != other.unit.kind:
         return _add_percentage(work, one, arithmetic.negate(other) if minus else other)
     if one.unit.above.kind == other.unit.above.kind == "money" and (one.marks or other.marks):
-        one, other = pay_periods.ready_to_add(work, one, other)
+        one, other = pay_periods.ready_to_add(work, one, other, minus=minus)
     if not one.unit.has("temperature"):
         one, other = _as_angles(work, settled(work, one), settled(work, other))
     return _add_alike(work, *work.paired(one, other), minus)
@@ -53,13 +52,8 @@ def add(work: Work, one: Operand, other: Operand, *, minus: bool = False) -> Ope
 def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
     """Adds two amounts whose units have their final meanings."""
     arithmetic = work.arithmetic
-    if may_be_time(a) and may_be_time(b) and is_bare_clock(a) != is_bare_clock(b):
-        raise Ambiguous(
-            "beside a time with seconds, the shorter could count hours or minutes. "
-            "Write it as 25:30 min or 1:30:00"
-        )
-    if is_bare_clock(a) and b.unit.name() == "seconds":
-        raise Ambiguous("beside seconds, the time could count hours or minutes. Write it as 4:30 min")
+    if (is_bare_clock(a) and b.unit.name() == "seconds") or _may_be_race_times(a, b):
+        raise Ambiguous(HOURS_OR_MINUTES)
     if minus and may_be_time(a) and may_be_time(b):  # What lies between two times is no time of day.
         work.remarks += ["for the time from one to the other, write 'to' between them"] * (
             a.figure < b.figure
@@ -69,7 +63,7 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
         return temperatures(work).add(a, b, minus)
     total = arithmetic.add(a, arithmetic.negate(b) if minus else b)
     if may_be_time(a) and a.figure < 24 and b.style != "clock" and not 0 <= total.figure < 24:
-        time = Clock(timedelta(seconds=round(total.figure * 3600)))
+        time = Clock(timekeeping.hours_long(total))
         work.remarks.append(f"as a time of day, that is {show(time)}")
     # Angles add up to an angle, and so do an angle and a multiple of π.
     marks = {
@@ -78,6 +72,14 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
         if x.marks or (isinstance(x.number, Fraction) and DEGREE not in a.marks + b.marks)
     }
     return total._replace(marks=marks.pop()) if not total.unit and len(marks) == 1 else total
+
+
+def _may_be_race_times(a: Amount, b: Amount) -> bool:
+    """Whether only one has seconds, as in 1:02:30 - 58:45. In 17:30:15 - 09:00 both are times of day."""
+    if not (may_be_time(a) and may_be_time(b)) or is_bare_clock(a) == is_bare_clock(b):
+        return False
+    short, full = (a, b) if is_bare_clock(a) else (b, a)
+    return full.figure < 6 or short.figure >= 24
 
 
 def _with_scaled(work: Work, a: Amount, b: Amount, minus: bool) -> tuple[Amount, Amount]:
@@ -97,11 +99,9 @@ def _with_scaled(work: Work, a: Amount, b: Amount, minus: bool) -> tuple[Amount,
     whole, share = abs(a.figure), abs(b.figure)
     if whole in map(abs, b.figures):
         return a, b
-    if work.around.is_trial and a.unit:  # The reading must not change with the value that is being tried.
-        return a, percentage(b)
     times = abs(b.scaled_by)
     may_be_share = (
-        share <= 1 or (share <= 3 and 10 * times <= whole) or (a.unit.kind == "money" and times <= MAX_COUNT)
+        share <= 1 or (share <= 3 and 10 * times <= whole) or (a.unit.kind == "money" and times <= _MAX_COUNT)
     )
     if may_be_share and _may_be_amount(a, b):
         start = f"{show_written(a)} {'-' if minus else '+'}"

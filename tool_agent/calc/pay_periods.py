@@ -4,26 +4,29 @@ A bare number beside such a price may count periods, or may count people who eac
 same either way, so the product keeps marks that say what happened, and a later step decides or refuses.
 """
 
-import re
 from fractions import Fraction
 
 from tool_agent.calc.by_hand import is_near
+from tool_agent.calc.counts import counts_people
+from tool_agent.calc.label_words import words_in
 from tool_agent.calc.work import Work
-from tool_agent.errors import Ambiguous
+from tool_agent.errors import Ambiguous, Mismatch
+from tool_agent.quantities.calendar import SECONDS_A_DAY
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
-from tool_agent.reading.units.vocabulary import named
+from tool_agent.reading.units.vocabulary import named, vocabulary
 
 # An hourly price below this is taken to be a machine's, which runs all day, and not a wage.
 LEAST_WAGE = 5
 WORKING_HOURS_A_YEAR = 2000
-# Marks: on a rate that was multiplied by a bare number, and on the unit price from "£600 for 4 nights".
-TIMES_A_NUMBER, PAID_FOR = "times a number", "paid for"
+TIMES_A_NUMBER = "times a number"  # The mark on a rate that was multiplied by a bare number.
+PAID_FOR = "paid for"  # The mark on the £150 a night that "£600 for 4 nights" gives.
 _DROPPED = "the number is taken to change the period, so this is no longer per {}"
+_COUNTS = "the number is taken to count {}"
 _KEPT = "this is still {}; for a total, write {} after the number"
-_HOUR, _DAY = 3600, 86400
+_HOUR = 3600
 # The hours in each period: first by the calendar, and then as working hours.
-_PERIODS = (
+_HOURS_IN = (
     {"hour": 1, "day": 24, "week": 168, "fortnight": 336, "month": 730.5, "year": 8766},
     {"hour": 1, "day": 7.75, "week": 38.75, "month": 168, "year": 2015},
 )
@@ -35,7 +38,7 @@ def check_hours(work: Work, price: Amount, period: Unit) -> None:
         return
     given = price.unit.below.size.factor
     shorter, longer = sorted((given, period.size.factor))
-    if shorter < _DAY <= longer:
+    if shorter < SECONDS_A_DAY <= longer:
         paid = _HOUR if given == shorter else named("year").size.factor / WORKING_HOURS_A_YEAR
         if abs(price.figure) * paid / given >= LEAST_WAGE:
             raise Ambiguous(
@@ -43,7 +46,7 @@ def check_hours(work: Work, price: Amount, period: Unit) -> None:
                 "Multiply or divide by them first, as in 37.5 hours a week or 24 hours a day"
             )
         work.notes.append("Every hour is counted, day and night.")
-    elif shorter == _DAY < longer:
+    elif shorter == SECONDS_A_DAY < longer:
         work.notes.append("Every day is counted, weekends too.")
 
 
@@ -54,13 +57,14 @@ def times_a_number(work: Work, product: Amount, factor: Fraction) -> Amount:
     long, as in £90 every 3 months times 4.
     """
     per = product.unit.below
-    if later := [name for now in _periods_now(product) for name in _periods_after(now, factor)]:
+    if now := _periods_now(product):  # It has lost its period already, and this may change it again.
         others = (mark for mark in product.marks if not mark.startswith("now per "))
-        return product._replace(marks=(*others, *(f"now per {name}" for name in later)))
+        later = (f"now per {name}" for period in now for name in _periods_after(period, factor))
+        return product._replace(marks=(*others, *later))
     period = per.name(plural=False)
     if not (product.unit.above and per.kind in ("time", "thing")) or product.unit.has("proportion"):
         return product
-    if per.kind == "time" and per.size.factor < _DAY and not product.unit.has("money"):
+    if per.kind == "time" and per.size.factor < SECONDS_A_DAY and not product.unit.has("money"):
         return product
     if periods := _periods_after(period, factor):
         return _without_period(work, product, periods)
@@ -73,21 +77,25 @@ def times_a_number(work: Work, product: Amount, factor: Fraction) -> Amount:
 
 
 def times_a_name(work: Work, product: Amount, name: str, factor: Fraction, *, divide: bool) -> Amount:
-    """Like `times_a_number`, for a name, which says what it counts: `months` are periods, `users` not."""
-    words = set(re.findall(r"[^\W_]+", name))
-    if not divide and product.unit.above and product.unit.below.name() in words:
-        return _without_period(work, product, [])
-    counts_periods = not words.isdisjoint(f"{period}s" for period in _PERIODS[0])
-    if counts_periods:
-        return times_a_number(work, product, factor)
-    # Twelve users are no conversion from months to years, so the factor is not kept to be taken for one.
-    return product._replace(factors=()) if product.unit.priced_by else product
+    """Like `times_a_number`, for a name that may say what it counts, as `months` and `users` do."""
+    words, per = words_in(name), product.unit.below
+    units = [unit.lone for word in words for unit in vocabulary().look_up(word) if len(word) > 1]
+    if not divide and product.unit.above and per.lone and per.lone in units:
+        # The price may be for several of the unit, as in £90 every 3 months.
+        for_one = work.arithmetic.rescale(product, product.unit.above.times(Unit.of(per.lone).inverse))
+        return _without_period(work, for_one, _periods_after(per.lone.name, factor))
+    if any(map(counts_people, words[-1:])):
+        # Twelve users do not turn months into years, so the factor is not kept to be taken for that.
+        return product._replace(factors=()) if product.unit.priced_by else product
+    return times_a_number(work, product, factor)
 
 
 def with_period_back(work: Work, amount: Amount, period: Unit) -> Amount:
     """Gives £30/day * 7 its period back, if it is then multiplied by days."""
-    name = period.name(plural=False)
-    if amount.unit.below or f"was per {name}" not in amount.marks:
+    name, per = period.name(plural=False), amount.unit.below
+    if TIMES_A_NUMBER in amount.marks and per and per.dimension == period.dimension:
+        _withdraw(work, _kept(per))  # The period cancels now.
+    if per or f"was per {name}" not in amount.marks:
         return amount
     _withdraw(work, _DROPPED.format(name))
     return Amount(amount.number, amount.unit.times(period.inverse), amount.is_rough)
@@ -103,8 +111,8 @@ def with_new_period(amount: Amount, wanted: Unit) -> Amount:
         return amount
     if wanted.name(plural=False) in periods:
         periods = [wanted.name(plural=False)]
-    if periods[1:]:
-        raise Ambiguous(f"this could be the amount for a {' or a '.join(periods)}. Give the numbers units")
+    elif periods[1:] or periods == ["day"]:  # Eight hours' pay may as well be all that a week has.
+        raise Ambiguous("it is unclear what period this amount is for. Give the numbers their units")
     return Amount(amount.number, amount.unit.times(named(periods[0]).inverse), amount.is_rough)
 
 
@@ -120,12 +128,13 @@ def check_not_per_period(amount: Amount, other: Amount) -> None:
             raise Ambiguous(f"if '{other.unit.name()}' is for the result, put brackets around all before it")
 
 
-def ready_to_add(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
+def ready_to_add(work: Work, a: Amount, b: Amount, *, minus: bool) -> tuple[Amount, Amount]:
     """Decides whether two sums of money are added as totals or as rates."""
-    if PAID_FOR in (*a.marks, *b.marks):
-        raise Ambiguous(
-            "'for' gives the price of one, but the whole price may be meant. "
-            "Leave out what it is for, or write / for the price of one"
+    are_alike = a.unit.dimension == b.unit.dimension
+    if PAID_FOR in (*a.marks, *b.marks) and not (minus and are_alike):  # A difference compares unit prices.
+        raise (Ambiguous if are_alike else Mismatch)(
+            "a price 'for' several could be added whole, or as the price of one. "
+            "Leave out what it is for, or write / in place of 'for'"
         )
     a, b = (
         with_new_period(one, per) if per.name(plural=False) in _periods_now(one) else one
@@ -140,14 +149,20 @@ def ready_to_add(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
         )
     for per in filter(None, (a.unit.below, b.unit.below)):
         _withdraw(work, _kept(per))
-        work.remarks.append(f"the number is taken to count {per.name()}")
+        work.remarks.append(_COUNTS.format(per.name()))
     return Amount(a.number, a.unit.above, a.is_rough), Amount(b.number, b.unit.above, b.is_rough)
+
+
+def changes_period(factor: Fraction) -> bool:
+    """Whether it is just the number of one period in another, as 12 and 1/52 are."""
+    counts = (52 / 12, 7, 12, 26, 52, 365)
+    return any(is_near(factor, count**power) for count in counts for power in (1, -1))
 
 
 def _periods_after(period: str, factor: Fraction) -> list[str]:
     """The periods that are about this many times as long as the one named."""
     ratios = {
-        (name, size / hours[period]) for hours in _PERIODS if period in hours for name, size in hours.items()
+        (name, size / hours[period]) for hours in _HOURS_IN if period in hours for name, size in hours.items()
     }
     return sorted({name for name, ratio in ratios if not 1 / 4 < ratio < 4 and is_near(factor, ratio, 0.07)})
 
@@ -160,7 +175,9 @@ def _periods_now(amount: Amount) -> list[str]:
 def _without_period(work: Work, rate: Amount, periods: list[str]) -> Amount:
     old = rate.unit.below.inverse.name().removeprefix("per ")
     _withdraw(work, _kept(rate.unit.below))
-    work.remarks.append(_DROPPED.format(old))
+    work.remarks.append(
+        _DROPPED.format(old) if rate.unit.below.kind == "time" else _COUNTS.format(rate.unit.below.name())
+    )
     marks = (f"was per {old}", *(f"now per {name}" for name in periods))
     return Amount(rate.number, rate.unit.above, rate.is_rough, marks=marks)
 

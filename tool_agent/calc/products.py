@@ -12,12 +12,12 @@ from tool_agent.quantities.reals import ONE
 from tool_agent.quantities.temperatures import is_relative
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount, meanings_of
-from tool_agent.reading.amounts import is_bare_clock
+from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock
 from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named
 
 # A price after so many of these is for one of them. After 500 g, it may be for the kilogram.
-_PRICED_BY = ("litre", "US gallon", "UK gallon", "US pint", "UK pint", "kilowatt-hour", "hour")
+_PRICED_BY = ("litre", "US gallon", "UK gallon", "kilowatt-hour", "hour")
 # Marks: on a plain number that is a multiple of a percentage, and on a product whose unit nobody chose.
 SCALED, DERIVED = "scaled percentage", "derived"
 
@@ -52,11 +52,11 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     """Multiplies or divides two amounts where the units matter."""
     for clock, partner in (a, b), (b, a):
         if is_bare_clock(clock) and partner.unit.kind == "length":
-            raise Ambiguous("the time could count hours or minutes. Write it as 25:30 min or 1:30 hours")
+            raise Ambiguous(HOURS_OR_MINUTES)
     if divide:
         counts.check_rate_cancels(a.unit, b.unit)
     else:
-        a, b = _factor(work, a, b), _factor(work, b, a)
+        a, b = _as_meant(work, a, b), _as_meant(work, b, a)
         pay_periods.check_hours(work, a, b.unit)
         pay_periods.check_hours(work, b, a.unit)
         _check_exchange(b, a.unit, a.unit.below)
@@ -77,10 +77,10 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     return counts.without_counts(work, marked)
 
 
-def _factor(work: Work, amount: Amount, other: Amount) -> Amount:
+def _as_meant(work: Work, amount: Amount, other: Amount) -> Amount:
     """An amount as it is meant when it is multiplied by the other."""
     pay_periods.check_not_per_period(amount, other)
-    amount = counts.to_cancel(work, pay_periods.with_period_back(work, amount, other.unit), other.unit)
+    amount = counts.in_terms_of(work, pay_periods.with_period_back(work, amount, other.unit), other.unit)
     return counts.for_each_day(work, amount, other.unit)
 
 
@@ -220,10 +220,13 @@ def check_times(result: Unit, written: Iterable[Unit]) -> None:
         raise Ambiguous("this is per time twice. Say what each number counts, as in 5 days a week")
     is_long = any(term.power > 0 and term.unit.size.factor >= 60 for term in times)
     if is_long and not result.below and any(result.has(kind) for kind in ("length", "mass", "volume")):
-        raise Mismatch(f"nothing is measured in {result.name()}. Say how often, as in 5 km a day")
+        raise Mismatch(
+            f"nothing is measured in {result.name()}. Say how often the amount comes, such as 'a day'"
+        )
 
 
 def unit_price(work: Work, outlay: Operand, measure: Operand) -> Amount:
+    """The value of "£600 for 4 nights", which is £150 a night."""
     return multiply(work, outlay, measure, divide=True)._replace(marks=(pay_periods.PAID_FOR,))
 
 
@@ -232,11 +235,11 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     if not (isinstance(one, Amount) and isinstance(other, Amount)):
         return timekeeping.on(work, one, other)
     a, b = _decided(work, one, other)
-    a, b = counts.to_cancel(work, a, b.unit), counts.to_cancel(work, b, a.unit)
+    a, b = counts.in_terms_of(work, a, b.unit), counts.in_terms_of(work, b, a.unit)
     is_by_period = b.unit.priced_by.kind == "time" or b.unit.priced_by.name() == "nights"
     if ((not a.unit or a.unit.kind == "thing") and b.unit.lone) or (a.unit.kind == "thing" and is_by_period):
         return multiply(work, a, b)
-    if b.unit.kind == "money" and a.unit.name(plural=False) in _PRICED_BY:
+    if b.unit.kind == "money" and _is_priced_by_one(a):
         work.remarks.append(f"the price is taken as per {a.unit.name(plural=False)}")
         return multiply(work, a, b._replace(unit=b.unit.times(a.unit.inverse)))
     is_worked = a.unit.kind == "working time" and b.unit.below == named("day")
@@ -255,6 +258,12 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     ):
         return multiply(work, a, b, divide=True)
     raise Mismatch(f"{describe(b)} is no rate for {describe(a)}. Give one like $3 per kg, or use * or /")
+
+
+def _is_priced_by_one(amount: Amount) -> bool:
+    """Whether a price after it is for one of its unit. That of "4 pints of milk" may be for the bottle."""
+    name = amount.unit.name(plural=False)
+    return name in _PRICED_BY or (name.endswith(" pint") and not amount.substance)
 
 
 def _shares(one: Unit, other: Unit) -> bool:

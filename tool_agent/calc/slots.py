@@ -37,6 +37,7 @@ from tool_agent.calc.tree import (
     walk,
     written_amount,
 )
+from tool_agent.quantities.calendar import SECONDS_A_DAY
 from tool_agent.quantities.values import Amount, meanings_of
 from tool_agent.reading.amounts import undecided
 from tool_agent.reading.numbers import scan_fraction
@@ -49,7 +50,6 @@ Fitting = Callable[[Source, Node, int, int], list[Node]]
 _UNSURE = (AMOUNT, EITHER, LIST)
 _AMOUNTS = (NUMBER, COUNT, PERCENTAGE, MONEY, PRICE, DURATION, MEASURE, CLOCK, *_UNSURE)
 _ALL = (*_AMOUNTS, DAY, TIME, TRUTH)
-_PERIODS = ("second", "minute", "hour", "day", "night", "week", "fortnight", "month", "quarter", "year")
 TIMES = (DAY, TIME, CLOCK, EITHER, LIST)
 
 
@@ -107,8 +107,9 @@ def _is_share(node: Node) -> bool:
 
 def _multiplier(source: Source, node: Node, start: int, end: int) -> list[Node]:
     """Accepts what follows "times", unless that says how often, as in "3 times a day"."""
-    first = source.tokens[start]
-    return [] if first.word in ("a", "an") and source.tokens[first.next].word in _PERIODS else [node]
+    period = written_amount(walk(node)[0]) if source.tokens[start].word in ("a", "an") else None
+    is_one_period = period and period.figure == 1 and period.unit.kind == "time"
+    return [] if is_one_period else [node]
 
 
 def _unrounded(source: Source, node: Node, start: int, end: int) -> list[Node]:
@@ -119,7 +120,20 @@ def _unrounded(source: Source, node: Node, start: int, end: int) -> list[Node]:
 
 def _is_rated(node: Node) -> bool:
     """Whether it is an amount at a rate, or a list of those, such as "2 at £5, 3 at £4"."""
-    return is_applied(node, "at") or (is_applied(node, "+") and all(map(_is_rated, node.operands[::-1])))
+    while is_applied(node, "+") and is_applied(node.operands[1], "at"):
+        node = node.operands[0]
+    return is_applied(node, "at")
+
+
+def _has_period(node: Node) -> bool:
+    """Whether it is a written rate with a period, such as 3% a year."""
+    return bool((rate := written_amount(node)) and rate.unit.below)
+
+
+def _is_by_hour_or_night(node: Node) -> bool:
+    """Whether a span can be charged at this price. By the day, it is unclear if both ends are paid for."""
+    per = price.unit.below if (price := written_amount(node)) else None
+    return bool(per and (per.name() == "nights" or (per.kind == "time" and per.size.factor < SECONDS_A_DAY)))
 
 
 def _measures(node: Node) -> bool:
@@ -222,8 +236,8 @@ OPEN: dict[str, Open] = {
     "truth": Open((TRUTH, EITHER)),
     "table": Open(_UNSURE, binds="atom"),
     "p": _of_kind(PERCENTAGE),
-    "growth": _of_kind(PERCENTAGE, test=lambda node: (rate := written_amount(node)) and rate.unit.below),
-    "once": _of_kind(PERCENTAGE, test=lambda node: not ((rate := written_amount(node)) and rate.unit.below)),
+    "period_rate": _of_kind(PERCENTAGE, test=_has_period),
+    "plain_rate": _of_kind(PERCENTAGE, test=lambda node: not _has_period(node)),
     "number": _of_kind(NUMBER, binds="atom"),
     "count": _of_kind(NUMBER, COUNT, test=_is_headcount),
     "money": _of_kind(MONEY),
@@ -231,6 +245,7 @@ OPEN: dict[str, Open] = {
     "pace": Open((MEASURE, AMOUNT), _rate),  # Any rate by a measure, and not only a runner's.
     "outlay": _not_ending_in("each", _of_kind(MONEY)),
     "price": _of_kind(PRICE),
+    "tariff": _of_kind(PRICE, test=_is_by_hour_or_night),
     "duration": _of_kind(DURATION, CLOCK),
     # A duration with no "until" in it, since "days until June from May" does not add those days to May.
     "interval": _of_kind(
@@ -238,7 +253,7 @@ OPEN: dict[str, Open] = {
     ),
     "flow": _of_kind(MEASURE),
     # In "3 500ml bottles" the space is likelier to follow a count than to group digits.
-    "contents": Open(
+    "pack_size": Open(
         (MEASURE,), _if(lambda x: isinstance(x, Literal) and not re.search(r"\d \d{3}", x.text))
     ),
     "measure": _of_kind(MEASURE, COUNT, MONEY, DURATION, test=_measures),

@@ -8,7 +8,7 @@ from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
 from tool_agent.calc.tree import Apply, Holiday, Literal, Operand, walk
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
-from tool_agent.quantities.calendar import add_months, elapsed, later, seconds_in
+from tool_agent.quantities.calendar import SECONDS_A_DAY, add_months, elapsed, later, seconds_in
 from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall, show_written
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone, meanings_of
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from tool_agent.reading.public_holidays import Calendar
 
 NO_DATE = "No date was given, so this is for today at the origin."
-_DAY = 86400
 
 
 def resolve(work: Work, written: WrittenTime) -> Clock | Moment:
@@ -78,7 +77,7 @@ def clock_of(value: Operand) -> Clock:
     if isinstance(value, Amount) and may_be_time(value):
         if not 0 <= value.figure <= 24:
             raise ToolError(f"there is no such time of day as {show_written(value)}")
-        return Clock(_span(value.figure * 3600))
+        return Clock(hours_long(value))
     if not isinstance(value, Clock):
         raise Mismatch(f"a time of day belongs here, not {describe(value)}")
     return value
@@ -135,7 +134,7 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
     [(unit, *_)] = part.unit.terms
     seconds = part.figure * unit.size.factor
     if isinstance(start, Clock):
-        if unit.size.factor >= _DAY or unit.kind != "time":
+        if unit.size.factor >= SECONDS_A_DAY or unit.kind != "time":
             return _shift_once(work, moment_of(work, start), part)
         return Clock(start.since_midnight + _span(seconds))
     day = day_of(start)
@@ -148,14 +147,14 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
             work.notes.append(
                 f"{MONTHS[landed.month - 1]} {landed.year} has no day {day.day}, so its last was used."
             )
-    elif isinstance(start, Moment) and (unit.size.factor < _DAY or seconds % _DAY):
+    elif isinstance(start, Moment) and (unit.size.factor < SECONDS_A_DAY or seconds % SECONDS_A_DAY):
         return _noted(work, later(start.at, _span(seconds)), _zone_of(start))
-    elif seconds % _DAY:
+    elif seconds % SECONDS_A_DAY:
         raise ToolError(
             f"{show(start)} has no time of day, so only whole days can be added. Give it one, or use now"
         )
     else:
-        landed = day + timedelta(int(seconds // _DAY))
+        landed = day + timedelta(int(seconds // SECONDS_A_DAY))
     if isinstance(start, Day):
         return Day(landed)
     zone = _zone_of(start)
@@ -183,7 +182,7 @@ def between(work: Work, start: Operand, end: Operand) -> Amount:
         seconds = seconds_in(clock_of(end).since_midnight - clock_of(start).since_midnight)
         if seconds < 0:
             work.remarks.append("the end is taken to be on the next day")
-            seconds %= _DAY
+            seconds %= SECONDS_A_DAY
     steps = ("day", "hour", "minute", "second")[abs(seconds) < 100 * 3600 : 3 + bool(seconds % 60)]
     return Amount(seconds / 3600, named("hour"), steps=tuple(named(step).terms[0].unit for step in steps))
 
@@ -243,7 +242,7 @@ def check_year_of_start(span: Apply, length: Amount) -> None:
     """
     start, end = ([each for each in walk(side) if isinstance(each, Literal)] for side in span.operands)
     lacks_year = any(map(_lacks_year, start))
-    is_within_a_year = 0 <= length.figure * length.unit.size.factor <= 366 * _DAY
+    is_within_a_year = 0 <= length.figure * length.unit.size.factor <= 366 * SECONDS_A_DAY
     if lacks_year and any(has_year(each.text) for each in end) and not is_within_a_year:
         raise Ambiguous("the end has a year and the start has none. Give the start its year too")
 
@@ -298,6 +297,10 @@ def _noted(work: Work, at: datetime, zone: Zone) -> Moment:
 
 def _zone_of(moment: Moment) -> Zone:
     return Zone(moment.at.tzinfo or UTC, moment.place)
+
+
+def hours_long(hours: Amount) -> timedelta:
+    return _span(hours.figure * 3600)
 
 
 def _span(seconds: Fraction) -> timedelta:

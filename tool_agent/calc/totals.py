@@ -1,11 +1,11 @@
 """`total` on a line of its own, which adds up the lines above it."""
 
-import re
 from fractions import Fraction
-from itertools import combinations, takewhile
+from itertools import takewhile
 
-from tool_agent.calc import operators
-from tool_agent.calc.by_hand import is_near
+from tool_agent.calc import label_words, operators
+from tool_agent.calc.pay_periods import changes_period
+from tool_agent.calc.source import NAME
 from tool_agent.calc.tree import PERCENTAGE, Literal, Name, Node, Operand, Target, is_applied, walk
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, ToolError
@@ -15,17 +15,6 @@ from tool_agent.quantities.values import Amount
 
 MAX_LISTED = 30
 _LEAVE_OUT = "Give it its name with =, or start a new block with a # comment"
-# Labels of lines that may come off, by any word, by the last word, and by the last word before a percentage.
-_TAKEN_OFF = {
-    *("discount", "reduction", "markdown", "rebate", "coupon", "voucher", "refund", "cashback", "promo"),
-    *("deduction", "deductions", "deducted", "withholding", "retention"),
-}
-_TAKEN_OFF_AT_END = {"paid", "received", "credit"}
-_SHARES_TAKEN_OFF = {"sale", "saving", "deposit"}
-_ALREADY_IN = {"which", "included"}
-_SUMS = {"total", "subtotal", "net", "gross", "due", "balance", "sum"}
-_SHARED_OUT = {"each", "per", "apiece", "average", "share"}
-_PERIODS_IN_ANOTHER = (52 / 12, 7, 12, 26, 52, 365)
 
 
 def add_up(work: Work) -> Operand:
@@ -34,16 +23,13 @@ def add_up(work: Work) -> Operand:
     added, uses = [lines[at] for at in positions], sources(lines, positions)
     for at in positions:
         _check_line(lines[at], {name: lines[each] for name, each in uses[at].items() if each in positions})
+        _check_label(lines[at], added[0])
     block = takewhile(lambda at: lines[at].role != "break", reversed(range(len(lines))))
     earlier = next((at for at in block if lines[at].role == "total"), None)
     if earlier is not None and (
         _is_percentage(added[0]) or any(earlier in uses[at].values() for at in positions)
     ):
-        name = lines[earlier].name
-        raise Ambiguous(
-            f"this would leave out the {name} above, though these lines go on from it. "
-            f"To include it, write: {' + '.join([name, *map(_title, added[:MAX_LISTED])])}"
-        )
+        raise _leaves_out(lines[earlier].name, added)
     values = _amounts_of(added)
     _check_percentages(added)
     work.remarks.append(_listed(added) + ", and not the total above" * (earlier is not None))
@@ -56,7 +42,19 @@ def add_up(work: Work) -> Operand:
 
 def is_subtracted(line: SheetLine) -> bool:
     """Whether its label takes it off, as `Less deposit: £100` does. With a minus sign it is off already."""
-    return _label_words(line)[:1] in (["less"], ["minus"], ["deduct"]) and _is_positive(line)
+    return label_words.says_to_subtract(line.name) and _figure(line) >= 0
+
+
+def _leaves_out(earlier: str, lines: list[SheetLine]) -> Ambiguous:
+    """The refusal of a total whose lines go on from an earlier one, as the tax on a subtotal does."""
+    terms = [f"{'-' if is_subtracted(line) else '+'} {_title(line)}" for line in lines[:MAX_LISTED]]
+    can_be_typed = all(NAME.fullmatch(line.name) for line in lines)
+    advice = (
+        f"write: {' '.join([earlier, *terms])}" if can_be_typed else f"write a sum that starts with {earlier}"
+    )
+    return Ambiguous(
+        f"this would leave out the {earlier} above, though these lines go on from it. To include it, {advice}"
+    )
 
 
 def _listed(lines: list[SheetLine]) -> str:
@@ -65,8 +63,8 @@ def _listed(lines: list[SheetLine]) -> str:
         return ", ".join([*titles[:MAX_LISTED], *more])
 
     added = some([_title(line) for line in lines if not is_subtracted(line)])
-    taken = some([_title(line) for line in lines if is_subtracted(line)])
-    return " and ".join(filter(None, [added and f"adds {added}", taken and f"takes off {taken}"]))
+    taken = some([repr(_title(line)) for line in lines if is_subtracted(line)])
+    return " and ".join(filter(None, [added and f"adds {added}", taken and f"subtracts {taken}"]))
 
 
 def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
@@ -84,9 +82,14 @@ def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
         raise Ambiguous(
             f"{rate} would be added, but {_title(line)} has already used it. Give it its name with ="
         )
-    if not _ALREADY_IN.isdisjoint(_label_words(line)):
+
+
+def _check_label(line: SheetLine, first: SheetLine) -> None:
+    """Refuses a line whose label suggests that it is not to be added. `first` is the block's first line."""
+    if line is not first and label_words.overlaps_another(line.name):
         raise Ambiguous(f"{line.name} would be added, but may be in another line already. {_LEAVE_OUT}")
-    if _may_be_taken_off(line):
+    may_come_off = label_words.may_come_off(line.name, first.name, is_percentage=_is_percentage(line))
+    if may_come_off and _figure(line) > 0 and not is_subtracted(line):
         raise Ambiguous(
             f"{line.name} would be added, but may be meant to come off. "
             "Write it with a minus sign, or give it another label"
@@ -100,7 +103,7 @@ def _restates(line: SheetLine, inside: dict[str, SheetLine]) -> bool:
     """
     inputs = line.quantity.inputs if line.quantity else ()
     has_percentage = any(isinstance(each, Amount) and each.is_percentage for each in inputs)
-    if line.role == "subtotal" or not _SHARED_OUT.isdisjoint(_label_words(line)):
+    if line.role == "subtotal" or label_words.is_called_a_share(line.name):
         return True
     if not line.name:
         return LAST in inside or not has_percentage
@@ -119,14 +122,13 @@ def _may_restate(line: SheetLine, used: SheetLine) -> bool:
     ratio = new.figure / old.figure
     if 1 / 2 < ratio < 3 / 2:
         return len(written) < 2 and not any(each.unit.dimension for each in written)
-    is_period_ratio = any(is_near(ratio, each**power) for each in _PERIODS_IN_ANOTHER for power in (1, -1))
-    return is_period_ratio and bool(written) and not any(each.unit for each in written)
+    return changes_period(ratio) and bool(written) and not any(each.unit for each in written)
 
 
 def _check_not_sum_so_far(line: SheetLine, value: Amount, so_far: Operand) -> None:
     """Refuses a line that is labelled like a total, and whose figure is the sum of those above it."""
     is_sum = isinstance(so_far, Amount) and abs(value.figure - so_far.figure) < Fraction(1, 100)
-    if is_sum and not _SUMS.isdisjoint(_label_words(line)):
+    if is_sum and label_words.is_called_a_sum(line.name):
         raise Ambiguous(
             f"{line.name} is the sum of the lines above it, which would be counted twice. {_LEAVE_OUT}"
         )
@@ -147,9 +149,11 @@ def _amounts_of(lines: list[SheetLine]) -> list[Amount]:
 
 def _check_percentages(lines: list[SheetLine]) -> None:
     """Refuses two percentages that are both added or both labelled "less". They may or may not compound."""
-    rates = [line for line in lines if _is_percentage(line) and _is_positive(line)]
-    for first, second in combinations(rates[:3], 2) if not _is_percentage(lines[0]) else ():
-        if is_subtracted(first) == is_subtracted(second):
+    if _is_percentage(lines[0]):  # They are all percentages, which simply add.
+        return
+    earlier: dict[bool, SheetLine] = {}
+    for second in (line for line in lines if _is_percentage(line) and _figure(line) > 0):
+        if (first := earlier.setdefault(is_subtracted(second), second)) is not second:
             raise Ambiguous(
                 f"{_title(second)} could be a share of the amount before {_title(first)}, or after it. "
                 f"Say what each is of, as in: 5% of {_title(lines[0])}"
@@ -166,19 +170,9 @@ def only_adds(tree: Node) -> bool:
     )
 
 
-def _may_be_taken_off(line: SheetLine) -> bool:
-    words = _label_words(line)
-    endings = _TAKEN_OFF_AT_END | _SHARES_TAKEN_OFF if _is_percentage(line) else _TAKEN_OFF_AT_END
-    says_so = not (_TAKEN_OFF.isdisjoint(words) and endings.isdisjoint(words[-1:]))
-    return says_so and _is_positive(line) and not is_subtracted(line)
-
-
-def _label_words(line: SheetLine) -> list[str]:
-    return re.findall(r"[^\W_]+", line.name)
-
-
-def _is_positive(line: SheetLine) -> bool:
-    return bool(line.quantity and isinstance(line.quantity.value, Amount) and line.quantity.value.figure > 0)
+def _figure(line: SheetLine) -> Fraction:
+    value = line.quantity.value if line.quantity else None
+    return value.figure if isinstance(value, Amount) else Fraction(0)
 
 
 def _is_percentage(line: SheetLine) -> bool:

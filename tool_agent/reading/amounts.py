@@ -19,6 +19,8 @@ from tool_agent.reading.units.ladders import GOES_WITHOUT_SAYING, Steps, find_st
 from tool_agent.reading.units.measures import at_home
 from tool_agent.reading.units.vocabulary import SECOND_MEANING, named
 
+HOURS_OR_MINUTES = "The time could count hours or minutes. Write it as 25:30 min or 1:30 hours."
+
 _PART_UNIT = rf" ?({LETTER}+\.?|''|['\"°])"
 _K_OR_M = re.compile(r"(?:[kK]| k|M)\b")
 _CURRENCY_BEFORE_NUMBER = (
@@ -249,7 +251,7 @@ class _AmountScanner:
         found = self._unit(clock.end())
         unit, end = (found.sure()[0], found.end) if found else (named("hour"), clock.end())
         if not unit.above and unit.below.kind == "thing" and not clock[3]:
-            raise Ambiguous(f"{clock[0]!r} could count hours or minutes. Write it as 1:30 min or 1:30 hours.")
+            raise Ambiguous(HOURS_OR_MINUTES)
         if not unit.above:
             unit = named("hour" if clock[3] or unit.below.kind != "length" else "minute").times(unit)
         if unit.key[0][:2] == ("minute", 1) and not clock[3]:
