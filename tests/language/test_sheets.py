@@ -117,7 +117,7 @@ def test_a_sheet_gives(lines, gives):
         (["A: £100", "Discount: -10%", "Total due: £90", "total"], "counted twice"),
         (["Price: £120", "of which VAT: £20", "total"], "in another line already"),
         (["Fee: £500", "Deposit paid: £100", "total"], "may be meant to come off"),
-        (["Gym: £25 a month * 6", "Food: £50 a week * 10", "total"], "may count periods"),
+        (["Gym: £25 a month * 6", "Food: £50 a week * 10", "total"], "may count months"),
         (["Hotel: £600 for 4 nights", "Flat: £300 for 3 nights", "total"], "could be added whole"),
         (["10 km", "+ 5"], "cannot add"),
         (["Taxi: £30", "total", "Less discount: 10%", "total"], "write: total - less discount"),

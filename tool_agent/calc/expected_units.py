@@ -63,6 +63,8 @@ def _usual(amount: Amount, written: list[Unit]) -> Unit | None:
     above, below = amount.unit.above, amount.unit.below
     if above.name() in ("kilometres", "miles") and below.kind == "time":
         return above.times(named("hour").inverse) if below.size.factor < 3600 else None
+    if above.name() == "marathons" and below.kind == "time":
+        return named("kilometre").times(named("hour").inverse)
     if above.kind == "time" and below.name() in ("kilometres", "miles") and above.size.factor <= 3600:
         return named("minute").times(below.inverse)
     if (above.name(), below.name()) == ("litres", "kilometres"):

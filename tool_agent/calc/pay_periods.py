@@ -62,7 +62,9 @@ def times_a_number(work: Work, product: Amount, factor: Fraction) -> Amount:
         later = (f"now per {name}" for period in now for name in _periods_after(period, factor))
         return product._replace(marks=(*others, *later))
     period = per.name(plural=False)
-    if not (product.unit.above and per.kind in ("time", "thing")) or product.unit.has("proportion"):
+    if not (
+        product.unit.priced_by.lone or (product.unit.above and per.kind in ("time", "thing"))
+    ) or product.unit.has("proportion"):
         return product
     if per.kind == "time" and per.size.factor < SECONDS_A_DAY and not product.unit.has("money"):
         return product
@@ -140,13 +142,17 @@ def ready_to_add(work: Work, a: Amount, b: Amount, *, minus: bool) -> tuple[Amou
         with_new_period(one, per) if per.name(plural=False) in _periods_now(one) else one
         for one, per in ((a, b.unit.below), (b, a.unit.below))
     )
-    if a.unit.below == b.unit.below or not all(TIMES_A_NUMBER in x.marks or not x.unit.below for x in (a, b)):
+    is_multiplied = [TIMES_A_NUMBER in x.marks for x in (a, b)]
+    if a.unit.below == b.unit.below or not any(is_multiplied):
         return a, b
     if a.unit.dimension == b.unit.dimension:
+        per = (a if is_multiplied[0] else b).unit.below
         raise Ambiguous(
-            "the numbers may count periods, or those who pay. "
-            f"Write what each counts, as in * 6 {a.unit.below.name()} or * 6 people"
+            f"a number here may count {per.name()}, or those who pay. "
+            f"Write what it counts, as in * 6 {per.name()} or * 6 people"
         )
+    if not all(TIMES_A_NUMBER in x.marks or not x.unit.below for x in (a, b)):
+        return a, b
     for per in filter(None, (a.unit.below, b.unit.below)):
         _withdraw(work, _kept(per))
         work.remarks.append(_COUNTS.format(per.name()))

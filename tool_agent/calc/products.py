@@ -17,7 +17,7 @@ from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named
 
 # A price after so many of these is for one of them. After 500 g, it may be for the kilogram.
-_PRICED_BY = ("litre", "US gallon", "UK gallon", "kilowatt-hour", "hour")
+_PRICED_BY = ("litre", "US gallon", "UK gallon", "kilowatt-hour", "hour", "day")
 # Marks: on a plain number that is a multiple of a percentage, and on a product whose unit nobody chose.
 SCALED, DERIVED = "scaled percentage", "derived"
 

@@ -17,6 +17,7 @@ from tool_agent.calc.tree import (
     TIME,
     Apply,
     Literal,
+    Name,
     Node,
     Refused,
     Target,
@@ -172,6 +173,10 @@ def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[N
         return _addition(source, node, left, right)
     if left.gives in (DAY, TIME, CLOCK) and may_be_span(left, right, source.today):
         return [Refused(SPAN_OR_DIFFERENCE, node.place, node.gives)]
+    if any(isinstance(end, Literal) and re.fullmatch(r"0\d{3}", end.text) for end in (left, right)):
+        return [
+            Refused("these look like times of day. Write them like 07:30 to 19:30", node.place, node.gives)
+        ]
     ends = _edge(left, -1), _edge(right, 0)
     low, high = map(_written, ends) if any(map(_has_ending, ends)) else (None, None)
     if low and high and low.digits < high.digits:
@@ -201,11 +206,57 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
     bottom = _written(right) if _has_ending(right) else None
     if bottom and bottom.amount.unit.kind == "angle" and is_applied(_edge(left, -1), "pi"):
         return [_with_ending_outside(node, left, bottom)]
+    if whole := _with_unit_outside(source, node, left, right):
+        return [node._replace(operands=(left, apply("()", [right], right.place))), whole]
     if bottom and (bottom.scale > 1 or bottom.amount.is_percentage) and (over := _written(left)):
         is_small = not over.amount.unit and over.amount.figure < 10 and bottom.digits < 10
         if is_small and source.tokens.splits_fraction(node.place):
             return [node, _with_ending_outside(node, left, bottom)]
     return [node]
+
+
+def _with_unit_outside(source: Source, node: Apply, left: Node, right: Node) -> Node | None:
+    """The reading of "(70 + 72)/2 kg" and "1/(1/2 + 1/3) ohms" in which the unit is for the whole quotient.
+
+    There is none for a count or a time after a spaced slash, as in "(500 + 300) / 12 months".
+    """
+    bottom = _written(right) if _has_ending(right) and not isinstance(left, Literal) else None
+    one = written_amount(right.operands[1]) if is_applied(right, "unit") else bottom and bottom.amount
+    if not (one and one.unit.above and one.unit.dimension and node.place > 0) or one.unit.kind == "thing":
+        return None
+    is_spaced = source.text[node.place - 1] == " "
+    if is_spaced and (one.unit.kind == "time" or isinstance(left, Name)):
+        return None
+    if not all(isinstance(each, Apply) or each.gives == NUMBER for each in walk(left)):
+        return None
+    if bottom:
+        return _with_ending_outside(node, left, bottom)
+    assert isinstance(right, Apply)
+    return apply("unit", [node._replace(operands=(left, right.operands[0])), right.operands[1]], node.place)
+
+
+def _multiplication(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
+    """Adds the reading of "6 / 1.5 × 10^3" in which all of 1.5 × 10^3 is the divisor.
+
+    A whole number and a * are read as a program would, unless the dividend has a power of ten too.
+    """
+    if not (
+        is_applied(left, "/") and _is_power_of_ten(right) and (divisor := written_amount(left.operands[1]))
+    ):
+        return [node]
+    is_scientific = divisor.figure.denominator > 1 or any(map(_is_power_of_ten, walk(left)))
+    if divisor.unit or not (is_scientific or source.tokens[node.place].word in ("x", "×")):
+        return [node]
+    whole = apply("()", [apply("*", [left.operands[1], right], node.place)], node.place)
+    return [
+        apply("*", [apply("()", [left], left.place), right], node.place),
+        apply("/", [left.operands[0], whole], left.place),
+    ]
+
+
+def _is_power_of_ten(node: Node) -> bool:
+    node = node.operands[0] if is_applied(node, "unit") else node
+    return is_applied(node, "^") and isinstance(base := node.operands[0], Literal) and base.text == "10"
 
 
 def _as_one_logarithm(left: Node, right: Node) -> Node | None:
@@ -228,6 +279,12 @@ def _is_rate_after_slash(source: Source, node: Apply, left: Apply, right: Node) 
 
 def _power(source: Source, node: Apply, base: Node, right: Node) -> list[Node]:
     """Adds the reading in which a unit or scale is for the whole power, as in 10^3 m and 2^2 dozen."""
+    if (
+        isinstance(base, Literal)
+        and base.text[:2] in ("0x", "0b")
+        and source.text.startswith("^", node.place)
+    ):
+        return [Refused("^ could be a power or an exclusive or. Write ** or xor", node.place, node.gives)]
     exponent = _written(right) if _has_ending(right) else None
     if exponent and (exponent.scale > 1 or exponent.amount.unit.dimension):
         return [node, _with_ending_outside(node, base, exponent)]
@@ -312,6 +369,7 @@ def _factorial(source: Source, node: Apply, value: Node) -> list[Node]:
 _RIVALS: dict[str, Callable[..., list[Node]]] = {
     "+": _addition,
     "-": _subtraction,
+    "*": _multiplication,
     "/": _division,
     "^": _power,
     "to": _span,

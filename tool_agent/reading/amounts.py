@@ -22,6 +22,7 @@ from tool_agent.reading.units.vocabulary import SECOND_MEANING, named
 HOURS_OR_MINUTES = "The time could count hours or minutes. Write it as 25:30 min or 1:30 hours."
 
 _PART_UNIT = rf" ?({LETTER}+\.?|''|['\"°])"
+_COUNT_AND_SIZE = r"\d\d? \d{3}(?:g|ml|mm|mg)\b"  # 2 750ml
 _K_OR_M = re.compile(r"(?:[kK]| k|M)\b")
 _CURRENCY_BEFORE_NUMBER = (
     rf"((?i:[a-z]{{0,2}})[{CURRENCY_SIGNS}]|(?i:[a-z]{{3}}|rs|kr|zł)(?!{LETTER}))"
@@ -90,6 +91,11 @@ class _AmountScanner:
             if read.amount.unit.above and read.amount.unit.above.kind not in ("proportion", "thing"):
                 return read
         if number := scan_number(text, start):
+            if " " in text[start : number.end] and (pack := re.compile(_COUNT_AND_SIZE).match(text, start)):
+                self.end = pack.end()
+                raise Ambiguous(
+                    f"{pack[0]!r} could be one amount, or a count and a size. Write x or no space."
+                )
             return self._with_added_fraction(number) or self._number_with_unit(number)
         if (article := _ARTICLE.match(text, start)) and len(text[article.end() :].split(" ")[0]) > 2:
             read = self._number_with_unit(Found(Fraction(1), article.end() - 1))
