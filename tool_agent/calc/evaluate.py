@@ -222,18 +222,20 @@ def final(work: Work, value: Operand, tree: Node | None) -> Value:
     amount = Amount(value.number) if isinstance(value, Growth) else work.amount(value)
     check_price(amount)
     if amount.unit and tree and not _names_its_unit(tree):
-        named = opened(
-            [
-                work.around.names[x.name].value
-                for x in walk(tree)
-                if isinstance(x, Name) and not x.is_own and x.name in work.around.names
-            ]
-        )[:MAX_STEPS]
-        written = [meanings_of(x)[0] for x in (*work.read.values(), *named) if isinstance(x, Amount)]
-        work.notes += (term.unit.note for term in amount.unit.terms if "assumed" in term.unit.note)
-        check_times(amount.unit, written)
-        amount = expected(work, amount, written)
+        amount = _in_expected_unit(work, amount, tree)
     number = work.reals.settled(amount.number)
     is_rough = amount.is_rough or (work.reals.assumed_zero and isinstance(number, Fraction))
     is_as_it_was = number is amount.number and is_rough == amount.is_rough
     return amount if is_as_it_was else amount._replace(number=number, is_rough=is_rough)
+
+
+def _in_expected_unit(work: Work, amount: Amount, tree: Node) -> Amount:
+    names = work.around.names
+    used = [
+        names[x.name].value for x in walk(tree) if isinstance(x, Name) and not x.is_own and x.name in names
+    ]
+    values = (*work.read.values(), *opened(used)[:MAX_STEPS])
+    written = [meanings_of(x)[0] for x in values if isinstance(x, Amount)]
+    work.notes += (term.unit.note for term in amount.unit.terms if "assumed" in term.unit.note)
+    check_times(amount.unit, written)
+    return expected(work, amount, written)

@@ -60,15 +60,8 @@ def expected(work: Work, amount: Amount, written: list[Unit]) -> Amount:
 
 def _usual(amount: Amount, written: list[Unit]) -> Unit | None:
     """The unit that people use for this kind of amount, or None if its own will do."""
-    above, below = amount.unit.above, amount.unit.below
-    if above.name() in ("kilometres", "miles") and below.kind == "time":
-        return above.times(named("hour").inverse) if below.size.factor < 3600 else None
-    if above.name() == "marathons" and below.kind == "time":
-        return named("kilometre").times(named("hour").inverse)
-    if above.kind == "time" and below.name() in ("kilometres", "miles") and above.size.factor <= 3600:
-        return named("minute").times(below.inverse)
-    if (above.name(), below.name()) == ("litres", "kilometres"):
-        return Unit((above.terms[0], Term(below.terms[0].unit, -1, 100)))
+    if travel := _for_travel(amount.unit):
+        return None if travel == amount.unit else travel
     unit = amount.unit
     if unit.has("speed") and unit.dimension == named("metre").dimension and "knot" in unit.name():
         return named("nautical mile")
@@ -82,6 +75,20 @@ def _usual(amount: Amount, written: list[Unit]) -> Unit | None:
         x.has("force") and x.below for x in written
     )
     return None if _is_usual(unit) and not is_sprung else _named_for_dimension(amount, written)
+
+
+def _for_travel(unit: Unit) -> Unit | None:
+    """The usual unit of a speed, a pace or a use of fuel. It is None for anything else."""
+    above, below = unit.above, unit.below
+    if above.name() in ("kilometres", "miles") and below.kind == "time":
+        return above.times(named("hour").inverse) if below.size.factor < 3600 else unit
+    if above.name() == "marathons" and below.kind == "time":
+        return named("kilometre").times(named("hour").inverse)
+    if above.kind == "time" and below.name() in ("kilometres", "miles") and above.size.factor <= 3600:
+        return named("minute").times(below.inverse)
+    if (above.name(), below.name()) == ("litres", "kilometres"):
+        return Unit((above.terms[0], Term(below.terms[0].unit, -1, 100)))
+    return None
 
 
 def _named_for_dimension(amount: Amount, written: list[Unit]) -> Unit | None:

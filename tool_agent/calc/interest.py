@@ -48,8 +48,6 @@ def interest(work: Work, value: Operand, money: Unit = PLAIN, usual: Operand = "
     """
     rate, country = _rate(work, value), work.around.region.country
     period, currency = period_of(rate), money.above.name()
-    if not rate.unit.below and Fraction(1, 12) in rate.figures:
-        raise Ambiguous("a rate is for a year, so it needs no / 12. Leave that out")
     own = per_year(period)
     yearly = work.reals.multiply(work.number(rate._replace(unit=rate.unit.above)), own)
     often, why = next((word for word in rate.marks if word in HOW_OFTEN), ""), ""
@@ -116,4 +114,6 @@ def _rate(work: Work, value: Operand) -> Amount:
     rate = work.amount(value)
     if rate.unit.above.kind != "proportion" or period_of(rate).kind != "time":
         raise Mismatch("a percentage belongs here, such as 5%, or 1% per month")
+    if not rate.unit.below and Fraction(1, 12) in rate.figures:
+        raise Ambiguous("a rate is for a year, so it needs no / 12. Leave that out")
     return rate

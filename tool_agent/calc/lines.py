@@ -237,7 +237,6 @@ class Line:
         self._tokens = Tokens(
             self._text, self._around.names.__contains__, partial(_arity, self._around.names)
         )
-        first = self._tokens[0].word
         for is_lenient in False, True:
             if own := self._parameters():
                 yield [
@@ -248,21 +247,29 @@ class Line:
             alone = _preferred(self._trees(is_lenient))
             yield from self._before_new_name(alone, is_lenient)
             before = self._value_before(is_lenient)
-            if before and (
-                first in ("+", "plus", "minus") or self._text.startswith("- ") or self._command == "/date"
-            ):
-                # A negative number alone asks nothing, so "minus 5" takes it from the last result.
-                is_idle = first in ("+", "plus") or (
-                    first == "minus" and all(map(_is_negative_number, alone))
-                )
-                going_on = self._trees(is_lenient, before=before)
-                # If "+ 5" cannot be added to the last result, it must not quietly take its place.
-                alone = [x for x in alone if not (going_on and first != "-" and _is_lone_number(x))]
-                yield going_on if is_idle or (going_on and self._command) else [*alone, *going_on]
+            if before and self._starts_with_sign():
+                likeliest, alone = self._signed(alone, self._trees(is_lenient, before=before))
+                yield likeliest
             yield alone
             yield self._trees(is_lenient, before=before) if before else []
             for unknowns in self._unknowns():
                 yield [tree for each in unknowns for tree in self._trees(is_lenient, unknown=each)]
+
+    def _starts_with_sign(self) -> bool:
+        first = self._tokens[0].word
+        return first in ("+", "plus", "minus") or self._text.startswith("- ") or self._command == "/date"
+
+    def _signed(self, alone: list[Node], going_on: list[Node]) -> tuple[list[Node], list[Node]]:
+        """The likeliest readings of a line that starts with a sign, and those to try if they make no sense.
+
+        It may stand `alone`, or be `going_on` from the last result.
+        """
+        first = self._tokens[0].word
+        # A negative number alone asks nothing, so "minus 5" takes it from the last result.
+        is_idle = first in ("+", "plus") or (first == "minus" and all(map(_is_negative_number, alone)))
+        if going_on and first != "-":  # If "+ 5" cannot be added, it must not quietly become the result.
+            alone = [tree for tree in alone if not _is_lone_number(tree)]
+        return going_on if is_idle or (going_on and self._command) else [*alone, *going_on], alone
 
     def _before_new_name(self, trees: list[Node], is_lenient: bool) -> Iterator[list[Node]]:
         """The readings to try before a line is taken to define a name of several words.

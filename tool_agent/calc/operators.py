@@ -62,9 +62,8 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
     if a.unit.kind == b.unit.kind == "temperature" or a.blend or b.blend:
         return temperatures(work).add(a, b, minus)
     total = arithmetic.add(a, arithmetic.negate(b) if minus else b)
-    if may_be_time(a) and a.figure < 24 and b.style != "clock" and not 0 <= total.figure < 24:
-        time = Clock(timekeeping.hours_long(total))
-        work.remarks.append(f"as a time of day, that is {show(time)}")
+    if may_be_time(a) and b.style != "clock":
+        _remark_past_midnight(work, a, total)
     # Angles add up to an angle, and so do an angle and a multiple of π.
     marks = {
         x.marks
@@ -72,6 +71,12 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
         if x.marks or (isinstance(x.number, Fraction) and DEGREE not in a.marks + b.marks)
     }
     return total._replace(marks=marks.pop()) if not total.unit and len(marks) == 1 else total
+
+
+def _remark_past_midnight(work: Work, start: Amount, total: Amount) -> None:
+    """22:40 + 3 hours is a length of time, but a time of day may be meant."""
+    if start.figure < 24 and not 0 <= total.figure < 24:
+        work.remarks.append(f"as a time of day, that is {show(Clock(timekeeping.hours_long(total)))}")
 
 
 def _may_be_race_times(a: Amount, b: Amount) -> bool:

@@ -1,6 +1,7 @@
 """Multiplies and divides amounts: which units cancel, and which products mean nothing."""
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from typing import TypeGuard
 
 from tool_agent.calc import counts, pay_periods, timekeeping
@@ -35,7 +36,7 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False, 
     # Times a plain number, an amount may still turn out to be in another meaning of its unit.
     a, b = (x if isinstance(x, Amount) else work.amount(x) for x in (one, other))
     b = counts.as_divisor(b, a) if divide else b
-    if not (b.unit and not b.is_percentage) or not (divide or (a.unit and not a.is_percentage)):
+    if not _has_measure(b) or not (divide or _has_measure(a)):
         return _scale(work, a, b, divide, name)
     a, b = _decided(work, a, b)
     if divide and a.unit.kind == "money" and b.unit.above.kind == b.unit.below.kind in ("mass", "volume"):
@@ -46,6 +47,10 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False, 
         return work.arithmetic.rescale(rate, a.unit.times(b.unit.inverse))
     spent = None if divide else counts.time_spent(work, a, b) or counts.time_spent(work, b, a)
     return spent or _multiply_units(work, a, b, divide)
+
+
+def _has_measure(amount: Amount) -> bool:
+    return bool(amount.unit) and not amount.is_percentage
 
 
 def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
@@ -159,11 +164,7 @@ def _in_meaning(amount: Amount, fits: Callable[[Unit], bool]) -> Amount:
 
 def _scale(work: Work, a: Amount, b: Amount, divide: bool, name: str) -> Amount:
     """Multiplies or divides where one of the two is a plain number or a percentage."""
-    if (
-        not divide
-        and (b.unit or b.marks)
-        and (not a.unit or (a.is_percentage and b.unit and not b.is_percentage))
-    ):
+    if not divide and (b.unit or b.marks) and (not a.unit or (a.is_percentage and _has_measure(b))):
         a, b = b, a
     factor = work.number(b)
     if divide:
@@ -173,12 +174,20 @@ def _scale(work: Work, a: Amount, b: Amount, divide: bool, name: str) -> Amount:
     if b.marks and not a.unit:
         a = a._replace(marks=(), factors=())
     scaled = work.arithmetic.scale(a, factor, b.is_rough)
-    if a.unit and (a.unit.below or a.marks) and not b.unit:
-        if name:
-            return pay_periods.times_a_name(work, scaled, name, Amount(factor).figure, divide=divide)
-        if not b.marks:
-            return pay_periods.times_a_number(work, scaled, Amount(factor).figure)
-    return scaled if a.unit or not a.marks else settled(work, scaled)
+    if not a.unit:
+        return settled(work, scaled) if a.marks else scaled
+    return scaled if b.unit else _following_period(work, scaled, b, Amount(factor).figure, name, divide)
+
+
+def _following_period(
+    work: Work, scaled: Amount, number: Amount, factor: Fraction, name: str, divide: bool
+) -> Amount:
+    """A rate, or what was one, with the period that the plain number leaves it."""
+    if not (scaled.unit.below or scaled.marks):
+        return scaled
+    if name:
+        return pay_periods.times_a_name(work, scaled, name, factor, divide=divide)
+    return scaled if number.marks else pay_periods.times_a_number(work, scaled, factor)
 
 
 def _sensible(work: Work, amount: Amount) -> Amount:
@@ -236,8 +245,7 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
         return timekeeping.on(work, one, other)
     a, b = _decided(work, one, other)
     a, b = counts.in_terms_of(work, a, b.unit), counts.in_terms_of(work, b, a.unit)
-    is_by_period = b.unit.priced_by.kind == "time" or b.unit.priced_by.name() == "nights"
-    if ((not a.unit or a.unit.kind == "thing") and b.unit.lone) or (a.unit.kind == "thing" and is_by_period):
+    if _is_count_at_price(a.unit, b.unit):
         return multiply(work, a, b)
     if b.unit.kind == "money" and _is_priced_by_one(a):
         work.remarks.append(f"the price is taken as per {a.unit.name(plural=False)}")
@@ -258,6 +266,12 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     ):
         return multiply(work, a, b, divide=True)
     raise Mismatch(f"{describe(b)} is no rate for {describe(a)}. Give one like $3 per kg, or use * or /")
+
+
+def _is_count_at_price(count: Unit, price: Unit) -> bool:
+    """As in 3 at £5, and 2 rooms at £90 a night."""
+    is_by_period = price.priced_by.kind == "time" or price.priced_by.name() == "nights"
+    return bool(price.lone or is_by_period) if count.kind == "thing" else bool(price.lone and not count)
 
 
 def _is_priced_by_one(amount: Amount) -> bool:

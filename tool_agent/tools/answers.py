@@ -45,7 +45,7 @@ def result_of(
     if quotes:
         notes += (line for quote in quotes for line in quote.lines)
         beside += {q.label: q for quote in quotes for q in quote.quantities}.values()
-        footnote = "\n".join(dict.fromkeys(quote.footnote for quote in quotes if quote.footnote))
+        footnote = "\n".join(filter(None, dict.fromkeys(quote.footnote for quote in quotes)))
     notes = sorted(dict.fromkeys(filter(None, notes)), key=RULES.__eq__)
     wholes = [each.value for each in (*quantities, *beside) if isinstance(each.value, (Items, Columns))]
     is_cut = any(isinstance(each, Columns) and each.is_cut for each in wholes)
