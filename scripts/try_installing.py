@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.docs.manual import ROOT, blocks, install_commands
+from tests.docs.manual import COMMAND_AND_OUTPUT, ROOT, blocks, install_commands
 
 # What the program needs from each extra.
 MODULES = {"[mcp]": "mcp", "[bedrock]": "boto3", "[vertex]": "google.auth"}
@@ -46,7 +46,7 @@ def try_command(command: str, clone: Path, programs: Path) -> None:
     for module in (module for extra, module in MODULES.items() if extra in command):
         shell(f"python -c 'import {module}'", programs, programs)
     (example,) = blocks("console", "README.md")
-    for line, shown in example.matches(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)"):
+    for line, shown in example.matches(COMMAND_AND_OUTPUT):
         printed = shell(f"{shlex.quote(str(programs))}/{line}", programs, programs)
         if printed != shown:
             sys.exit(f"After `{command}`, `{line}` printed:\n{printed}")

@@ -57,6 +57,8 @@ _PATHS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/
 PAGES = {path.name: Piece(path.read_text("utf-8"), path.name) for path in _PATHS}
 FOLDERS = {path.name: path.parent for path in _PATHS}
 assert len(PAGES) == len(_PATHS), "Two pages have one name."
+# In a `console` block, a command and all that it prints.
+COMMAND_AND_OUTPUT = r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)"
 _FENCED = r"(?ms)^ *```(\w*)\n(.*?)^ *```$"
 
 

@@ -12,7 +12,7 @@ import pexpect
 import pytest
 
 from scripts import screenshot
-from tests.docs.manual import ROOT, blocks, given, in_prose, quoting, rows, spans
+from tests.docs.manual import COMMAND_AND_OUTPUT, ROOT, blocks, given, in_prose, quoting, rows, spans
 from tests.fake_api import call, reply
 from tests.program import PATIENCE, Terminal, run, turns
 from tool_agent.settings import config_folder, read_flags, read_settings
@@ -54,7 +54,7 @@ def examples(language, pattern):
     ]
 
 
-@given(["line", "shown"], examples("console", r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)"))
+@given(["line", "shown"], examples("console", COMMAND_AND_OUTPUT))
 def test_a_command_prints_what_the_manual_shows(world, folder, line, shown):
     assert in_shell(f"{line} || true" if "Error:" in shown else line) == shown
 

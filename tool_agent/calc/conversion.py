@@ -6,14 +6,14 @@ from fractions import Fraction
 
 from tool_agent.calc import timekeeping
 from tool_agent.calc.by_hand import IN_RADIANS, as_angle, check_not_converted, powers_of_pi, settled
-from tool_agent.calc.expected_units import STEPPED, spoken
+from tool_agent.calc.expected_units import STEPPED, largest_filled, spoken
 from tool_agent.calc.pay_periods import check_hours, with_new_period
 from tool_agent.calc.tree import Operand, Several, Target
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import count_of, whole_months
 from tool_agent.quantities.printing import counted, equals, show_written
-from tool_agent.quantities.units import Named, Unit
+from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock, may_be_time
 from tool_agent.reading.ingredients import GRAMS_A_CUP, LIQUIDS, SOURCE
@@ -156,12 +156,6 @@ def _in_other_measures(work: Work, amount: Amount, target: Unit) -> None:
                 work.notes.append(f"In {region} measures, {show_written(given)} {equals(found)}")
 
 
-def _largest_step(amount: Amount) -> Named:
-    """The largest of a mixed amount's units that it fills, as hours are in 7 hours 30 minutes."""
-    size = abs(amount.figure) * amount.unit.size.factor
-    return next((step for step in amount.steps if size >= step.size.factor), amount.steps[-1])
-
-
 def _in_notation(work: Work, value: Operand, notation: str) -> Operand:
     if notation == "unix":
         if isinstance(value, Day):
@@ -174,7 +168,8 @@ def _in_notation(work: Work, value: Operand, notation: str) -> Operand:
     if notation in ("decimal", "fraction"):
         amount = amount if amount.unit.dimension else Amount(work.number(amount), is_rough=amount.is_rough)
         if amount.steps:  # 7 h 30 min is held in minutes, but as a decimal it is 7.5 hours.
-            amount = work.arithmetic.rescale(amount, Unit.of(_largest_step(amount)))
+            ladder = [Unit.of(step) for step in reversed(amount.steps)]
+            amount = work.arithmetic.rescale(amount, largest_filled(amount, ladder))
         if notation == "fraction" and not amount.is_exact:
             raise ToolError("this has no exact fraction")
         return amount._replace(style="fraction" if notation == "fraction" else "", steps=())

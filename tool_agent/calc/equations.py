@@ -173,12 +173,12 @@ def solve(work: Work, equation: Operand, expanded: Equation | None = None) -> Op
     problem = _Problem(work, equation)
     like, units = _like_unknown(problem)
     roots = None
-    if expanded and _UNKNOWN in like.marks:
+    if not expanded:
+        roots = _exact_roots(problem, like, units)
+    elif _UNKNOWN in like.marks:
         with suppress(Mistake, ToolError):
             whole = _Problem(work, expanded)
             roots = _exact_roots(whole, like, [*units, *_units_in(whole)]) or None
-    elif not expanded:
-        roots = _exact_roots(problem, like, units)
     is_proven, solutions = roots == [], problem.holding(like, roots or [])
     if not (is_proven or solutions):
         work.notes.append(SEARCHED)
@@ -309,10 +309,12 @@ def _like_unknown(problem: _Problem) -> tuple[Amount, list[Unit]]:
     if problem.unknown in names and isinstance(own := names[problem.unknown].value, Amount):
         like = Amount(own.number, own.unit, marks=(*own.marks, _UNKNOWN))
         sides = problem.at(like, Reals())
-        # If the mark changes what the sheet's own lines give, they are left to read the name as they do now.
+        # A line such as £100 + 5% * years reads a marked number differently. If that changes either side,
+        # the mark is left off, so that the sheet's lines keep the meaning that they have now.
         if any(is_applied(node, "through the sheet") for node in problem.nodes) and not own.unit:
             as_they_stand = problem.at(own, Reals())
-            like, sides = (own, as_they_stand) if as_they_stand and as_they_stand != sides else (like, sides)
+            if as_they_stand and as_they_stand != sides:
+                like, sides = own, as_they_stand
         if sides:
             return like, [*units, like.unit]
     ones = [Amount(ONE, unit) for unit in units[:MAX_UNITS]]

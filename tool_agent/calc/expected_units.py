@@ -42,7 +42,7 @@ def expected(work: Work, amount: Amount, written: list[Unit]) -> Amount:
     unit, rescale = amount.unit, work.arithmetic.rescale
     if amount.steps and unit.lone and amount.start is None:
         ladder = [Unit.of(step) for step in reversed(amount.steps) if step.name != "day" or unit.lone == step]
-        return rescale(amount, _fitting(amount, ladder))._replace(
+        return rescale(amount, largest_filled(amount, ladder))._replace(
             steps=amount.steps,
             parts=amount.parts,
             marks=amount.marks,
@@ -106,7 +106,7 @@ def _named_for_dimension(amount: Amount, written: list[Unit]) -> Unit | None:
     for row in (*_BY_THE_HOUR * is_hourly, *_EXPECTED):
         names = row.split(", ")
         if read_unit(names[0])[0].dimension == unit.dimension:
-            return _fitting(amount, [Unit(read_unit(name)[0].terms) for name in names])
+            return largest_filled(amount, [Unit(read_unit(name)[0].terms) for name in names])
     return None
 
 
@@ -128,6 +128,7 @@ def _is_usual(unit: Unit) -> bool:
     return is_rate or (above.kind == "length" and below == named("second").raised(2))
 
 
-def _fitting(amount: Amount, ladder: list[Unit]) -> Unit:
+def largest_filled(amount: Amount, ladder: list[Unit]) -> Unit:
+    """The largest unit of which the amount is one or more, or else the smallest. The ladder runs upwards."""
     size = abs(amount.figure) * amount.unit.size.factor
     return next((unit for unit in reversed(ladder) if size >= unit.size.factor), ladder[0])

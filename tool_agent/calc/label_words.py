@@ -17,7 +17,7 @@ def words_in(name: str) -> list[str]:
 
 
 def says_to_subtract(label: str) -> bool:
-    """As `Less deposit` does, and `Less than 5` does not."""
+    """Whether the label says that its line comes off. `Less deposit` does, and `Less than 5` does not."""
     words = words_in(label)
     return words[:1] in (["less"], ["minus"], ["deduct"]) and "than" not in words
 

@@ -247,7 +247,7 @@ class Line:
             alone = _preferred(self._trees(is_lenient))
             yield from self._before_new_name(alone, is_lenient)
             before = self._value_before(is_lenient)
-            if before and self._starts_with_sign():
+            if before and self._may_go_on_or_stand_alone():
                 likeliest, alone = self._signed(alone, self._trees(is_lenient, before=before))
                 yield likeliest
             yield alone
@@ -255,7 +255,7 @@ class Line:
             for unknowns in self._unknowns():
                 yield [tree for each in unknowns for tree in self._trees(is_lenient, unknown=each)]
 
-    def _starts_with_sign(self) -> bool:
+    def _may_go_on_or_stand_alone(self) -> bool:
         first = self._tokens[0].word
         return first in ("+", "plus", "minus") or self._text.startswith("- ") or self._command == "/date"
 
@@ -269,7 +269,8 @@ class Line:
         is_idle = first in ("+", "plus") or (first == "minus" and all(map(_is_negative_number, alone)))
         if going_on and first != "-":  # If "+ 5" cannot be added, it must not quietly become the result.
             alone = [tree for tree in alone if not _is_lone_number(tree)]
-        return going_on if is_idle or (going_on and self._command) else [*alone, *going_on], alone
+        likeliest = going_on if is_idle or (going_on and self._command) else [*alone, *going_on]
+        return likeliest, alone
 
     def _before_new_name(self, trees: list[Node], is_lenient: bool) -> Iterator[list[Node]]:
         """The readings to try before a line is taken to define a name of several words.

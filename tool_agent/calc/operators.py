@@ -17,7 +17,7 @@ from tool_agent.quantities.values import Amount, Clock
 from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock, may_be_time
 from tool_agent.reading.units.vocabulary import named
 
-_MAX_COUNT = 52  # Between money and a percentage, a number up to this may count the percentages.
+_MAX_COUNT = 52  # In "£100 + 3 * 5%", a number up to this may say how many times the 5% is added.
 _SI = {
     "gram": "kilogram",
     "meter": "metre",

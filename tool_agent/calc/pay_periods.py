@@ -11,7 +11,7 @@ from tool_agent.calc.counts import counts_people
 from tool_agent.calc.label_words import words_in
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, Mismatch
-from tool_agent.quantities.calendar import SECONDS_A_DAY
+from tool_agent.quantities.calendar import SECONDS_A_DAY, SECONDS_AN_HOUR
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.units.vocabulary import named, vocabulary
@@ -21,10 +21,9 @@ LEAST_WAGE = 5
 WORKING_HOURS_A_YEAR = 2000
 TIMES_A_NUMBER = "times a number"  # The mark on a rate that was multiplied by a bare number.
 PAID_FOR = "paid for"  # The mark on the £150 a night that "£600 for 4 nights" gives.
-_DROPPED = "the number is taken to change the period, so this is no longer per {}"
-_COUNTS = "the number is taken to count {}"
-_KEPT = "this is still {}; for a total, write {} after the number"
-_HOUR = 3600
+_PERIOD_DROPPED = "the number is taken to change the period, so this is no longer per {}"
+_NUMBER_COUNTS = "the number is taken to count {}"
+_PERIOD_KEPT = "this is still {}; for a total, write {} after the number"
 # The hours in each period: first by the calendar, and then as working hours.
 _HOURS_IN = (
     {"hour": 1, "day": 24, "week": 168, "fortnight": 336, "month": 730.5, "year": 8766},
@@ -39,7 +38,7 @@ def check_hours(work: Work, price: Amount, period: Unit) -> None:
     given = price.unit.below.size.factor
     shorter, longer = sorted((given, period.size.factor))
     if shorter < SECONDS_A_DAY <= longer:
-        paid = _HOUR if given == shorter else named("year").size.factor / WORKING_HOURS_A_YEAR
+        paid = SECONDS_AN_HOUR if given == shorter else named("year").size.factor / WORKING_HOURS_A_YEAR
         if abs(price.figure) * paid / given >= LEAST_WAGE:
             raise Ambiguous(
                 "this could count the hours worked or every hour. "
@@ -61,14 +60,12 @@ def times_a_number(work: Work, product: Amount, factor: Fraction) -> Amount:
         others = (mark for mark in product.marks if not mark.startswith("now per "))
         later = (f"now per {name}" for period in now for name in _periods_after(period, factor))
         return product._replace(marks=(*others, *later))
-    period = per.name(plural=False)
-    if not (
-        product.unit.priced_by.lone or (product.unit.above and per.kind in ("time", "thing"))
-    ) or product.unit.has("proportion"):
+    is_rate = product.unit.priced_by.lone or (product.unit.above and per.kind in ("time", "thing"))
+    if not is_rate or product.unit.has("proportion"):
         return product
     if per.kind == "time" and per.size.factor < SECONDS_A_DAY and not product.unit.has("money"):
         return product
-    if periods := _periods_after(period, factor):
+    if periods := _periods_after(per.name(plural=False), factor):
         return _without_period(work, product, periods)
     if factor.denominator > 1 or factor <= 1:
         return product
@@ -99,7 +96,7 @@ def with_period_back(work: Work, amount: Amount, period: Unit) -> Amount:
         _withdraw(work, _kept(per))  # The period cancels now.
     if per or f"was per {name}" not in amount.marks:
         return amount
-    _withdraw(work, _DROPPED.format(name))
+    _withdraw(work, _PERIOD_DROPPED.format(name))
     return Amount(amount.number, amount.unit.times(period.inverse), amount.is_rough)
 
 
@@ -113,7 +110,7 @@ def with_new_period(amount: Amount, wanted: Unit) -> Amount:
         return amount
     if wanted.name(plural=False) in periods:
         periods = [wanted.name(plural=False)]
-    elif periods[1:] or periods == ["day"]:  # Eight hours' pay may as well be all that a week has.
+    elif periods[1:] or periods == ["day"]:  # £15 an hour * 8 may be for a day, or for a short week.
         raise Ambiguous("it is unclear what period this amount is for. Give the numbers their units")
     return Amount(amount.number, amount.unit.times(named(periods[0]).inverse), amount.is_rough)
 
@@ -145,7 +142,7 @@ def ready_to_add(work: Work, a: Amount, b: Amount, *, minus: bool) -> tuple[Amou
     is_multiplied = [TIMES_A_NUMBER in x.marks for x in (a, b)]
     if a.unit.below == b.unit.below or not any(is_multiplied):
         return a, b
-    if a.unit.dimension == b.unit.dimension:
+    if a.unit.dimension == b.unit.dimension:  # Not `are_alike`, since a period may have changed.
         per = (a if is_multiplied[0] else b).unit.below
         raise Ambiguous(
             f"a number here may count {per.name()}, or those who pay. "
@@ -155,7 +152,7 @@ def ready_to_add(work: Work, a: Amount, b: Amount, *, minus: bool) -> tuple[Amou
         return a, b
     for per in filter(None, (a.unit.below, b.unit.below)):
         _withdraw(work, _kept(per))
-        work.remarks.append(_COUNTS.format(per.name()))
+        work.remarks.append(_NUMBER_COUNTS.format(per.name()))
     return Amount(a.number, a.unit.above, a.is_rough), Amount(b.number, b.unit.above, b.is_rough)
 
 
@@ -182,14 +179,16 @@ def _without_period(work: Work, rate: Amount, periods: list[str]) -> Amount:
     old = rate.unit.below.inverse.name().removeprefix("per ")
     _withdraw(work, _kept(rate.unit.below))
     work.remarks.append(
-        _DROPPED.format(old) if rate.unit.below.kind == "time" else _COUNTS.format(rate.unit.below.name())
+        _PERIOD_DROPPED.format(old)
+        if rate.unit.below.kind == "time"
+        else _NUMBER_COUNTS.format(rate.unit.below.name())
     )
     marks = (f"was per {old}", *(f"now per {name}" for name in periods))
     return Amount(rate.number, rate.unit.above, rate.is_rough, marks=marks)
 
 
 def _kept(per: Unit) -> str:
-    return _KEPT.format(per.inverse.name(), per.terms[0].unit.plural)
+    return _PERIOD_KEPT.format(per.inverse.name(), per.terms[0].unit.plural)
 
 
 def _withdraw(work: Work, remark: str) -> None:

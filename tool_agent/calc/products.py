@@ -1,7 +1,6 @@
 """Multiplies and divides amounts: which units cancel, and which products mean nothing."""
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from typing import TypeGuard
 
 from tool_agent.calc import counts, pay_periods, timekeeping
@@ -9,7 +8,8 @@ from tool_agent.calc.by_hand import TURNING, settled, temperatures
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
-from tool_agent.quantities.reals import ONE
+from tool_agent.quantities.calendar import SECONDS_A_DAY
+from tool_agent.quantities.reals import ONE, Real
 from tool_agent.quantities.temperatures import is_relative
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount, meanings_of
@@ -17,14 +17,15 @@ from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock
 from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named
 
-# A price after so many of these is for one of them. After 500 g, it may be for the kilogram.
+# In "40 litres at £1.43" the price is for one litre, and likewise for each of these units. Grams are not
+# among them, since the price in "500 g at £3" may be for a kilogram.
 _PRICED_BY = ("litre", "US gallon", "UK gallon", "kilowatt-hour", "hour", "day")
 # Marks: on a plain number that is a multiple of a percentage, and on a product whose unit nobody chose.
 SCALED, DERIVED = "scaled percentage", "derived"
 
 
 def is_plain(value: Operand) -> TypeGuard[Amount]:
-    """Whether it is a number with no unit or mark, to which none of the rules below applies."""
+    """Whether it is a number with no unit or mark, so that it needs nothing but arithmetic."""
     return isinstance(value, Amount) and not (value.unit.terms or value.marks)
 
 
@@ -45,8 +46,9 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False, 
         pay_periods.check_hours(work, rate, b.unit)
         work.note_units(rate.unit.below, b.unit)
         return work.arithmetic.rescale(rate, a.unit.times(b.unit.inverse))
-    spent = None if divide else counts.time_spent(work, a, b) or counts.time_spent(work, b, a)
-    return spent or _multiply_units(work, a, b, divide)
+    if not divide and (spent := counts.time_spent(work, a, b) or counts.time_spent(work, b, a)):
+        return spent
+    return _multiply_units(work, a, b, divide)
 
 
 def _has_measure(amount: Amount) -> bool:
@@ -61,7 +63,7 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
     if divide:
         counts.check_rate_cancels(a.unit, b.unit)
     else:
-        a, b = _as_meant(work, a, b), _as_meant(work, b, a)
+        a, b = _as_factor(work, a, b), _as_factor(work, b, a)
         pay_periods.check_hours(work, a, b.unit)
         pay_periods.check_hours(work, b, a.unit)
         _check_exchange(b, a.unit, a.unit.below)
@@ -76,14 +78,14 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         # Units have cancelled. Those that both sides have rest on no convention, so they need no note.
         shared = {term.unit.name for term in a.unit.terms} & {term.unit.name for term in b.unit.terms}
         work.note_units(*(Unit(tuple(t for t in x.unit.terms if t.unit.name not in shared)) for x in (a, b)))
-    result = _sensible(work, result)
+    result = _tidied(work, result)
     turning = {TURNING} & {*result.marks, *a.marks, *b.marks}
     marked = result._replace(marks=(DERIVED, *turning)) if result.unit else result
     return counts.without_counts(work, marked)
 
 
-def _as_meant(work: Work, amount: Amount, other: Amount) -> Amount:
-    """An amount as it is meant when it is multiplied by the other."""
+def _as_factor(work: Work, amount: Amount, other: Amount) -> Amount:
+    """The amount with its period and its count put in terms of the other, which it is to multiply."""
     pay_periods.check_not_per_period(amount, other)
     amount = counts.in_terms_of(work, pay_periods.with_period_back(work, amount, other.unit), other.unit)
     return counts.for_each_day(work, amount, other.unit)
@@ -176,21 +178,22 @@ def _scale(work: Work, a: Amount, b: Amount, divide: bool, name: str) -> Amount:
     scaled = work.arithmetic.scale(a, factor, b.is_rough)
     if not a.unit:
         return settled(work, scaled) if a.marks else scaled
-    return scaled if b.unit else _following_period(work, scaled, b, Amount(factor).figure, name, divide)
+    return scaled if b.unit else _following_period(work, scaled, b, factor, name, divide)
 
 
 def _following_period(
-    work: Work, scaled: Amount, number: Amount, factor: Fraction, name: str, divide: bool
+    work: Work, scaled: Amount, number: Amount, factor: Real, name: str, divide: bool
 ) -> Amount:
     """A rate, or what was one, with the period that the plain number leaves it."""
     if not (scaled.unit.below or scaled.marks):
         return scaled
+    figure = Amount(factor).figure
     if name:
-        return pay_periods.times_a_name(work, scaled, name, factor, divide=divide)
-    return scaled if number.marks else pay_periods.times_a_number(work, scaled, factor)
+        return pay_periods.times_a_name(work, scaled, name, figure, divide=divide)
+    return scaled if number.marks else pay_periods.times_a_number(work, scaled, figure)
 
 
-def _sensible(work: Work, amount: Amount) -> Amount:
+def _tidied(work: Work, amount: Amount) -> Amount:
     """Drops a percentage from a unit that has more, and refuses money times money."""
     above = amount.unit.above.terms
     if len(above) > 1 and amount.unit.has("proportion"):
@@ -221,11 +224,13 @@ def check_times(result: Unit, written: Iterable[Unit]) -> None:
     Nobody wants hours squared, mile days or miles per day squared. Seconds are left to physics.
     """
     times = [term for term in result.terms if term.unit.kind in ("time", "working time")]
+    if not times:
+        return
     periods = {t.unit.name for unit in written for t in unit.terms if t.unit.kind in ("time", "working time")}
     spans = [term.power for term in times if term.power > 0]
     if sum(spans) > 1 and len(periods) > 1:
         raise Ambiguous("this multiplies two times. Say how often the shorter comes, as in 8 hours a day")
-    if any(term.power < -1 and term.unit.size.factor >= named("day").size.factor for term in times):
+    if any(term.power < -1 and term.unit.size.factor >= SECONDS_A_DAY for term in times):
         raise Ambiguous("this is per time twice. Say what each number counts, as in 5 days a week")
     is_long = any(term.power > 0 and term.unit.size.factor >= 60 for term in times)
     if is_long and not result.below and any(result.has(kind) for kind in ("length", "mass", "volume")):
@@ -269,7 +274,7 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
 
 
 def _is_count_at_price(count: Unit, price: Unit) -> bool:
-    """As in 3 at £5, and 2 rooms at £90 a night."""
+    """Whether the price is for each of the things counted, as in "3 at £5" and "2 rooms at £90 a night"."""
     is_by_period = price.priced_by.kind == "time" or price.priced_by.name() == "nights"
     return bool(price.lone or is_by_period) if count.kind == "thing" else bool(price.lone and not count)
 

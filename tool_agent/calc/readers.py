@@ -362,9 +362,8 @@ def _per_period(source: Source, words: str) -> Operand | None:
 
 def _ratio(source: Source, place: int) -> Iterator[tuple[Node, int]]:
     """Reads the parts of a ratio such as 2:3:4 as a list. Slashes may part percentages, as in 60/40."""
-    found = re.compile(r"\d{1,6}(?: ?([:/]) ?\d{1,6}(?: ?\1 ?\d{1,6}){0,20})(?![\d.])").match(
-        source.text, place
-    )
+    pattern = r"\d{1,6}(?: ?([:/]) ?\d{1,6}(?: ?\1 ?\d{1,6}){0,20})(?![\d.])"
+    found = re.compile(pattern).match(source.text, place)
     parts = [int(part) for part in re.findall(r"\d+", found[0])] if found else []
     if found and (found[1] == ":" or sum(parts) == 100):
         items = [Literal(Amount(Fraction(part)), place, str(part)) for part in parts]

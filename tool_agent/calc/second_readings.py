@@ -28,10 +28,11 @@ from tool_agent.calc.tree import (
     written_amount,
 )
 from tool_agent.errors import Ambiguous
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.printing import WEEKDAYS, show_written
 from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import may_be_time, undecided
-from tool_agent.reading.dates import is_open
+from tool_agent.reading.dates import may_be_last_or_next
 from tool_agent.reading.numbers import FRACTION_SIGNS, SCALES, scan_number
 from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime
@@ -42,7 +43,6 @@ SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its s
 _FOR_EACH = (
     "'each' does not say how many times this counts. Put it in brackets with the price, or multiply it"
 )
-_HOUR = 3600
 _BITS = ("&", "|", "xor", "<<", ">>")
 
 
@@ -116,6 +116,10 @@ def _has_ending(node: Node) -> bool:
     return isinstance(node, Literal) and not node.text.replace(".", "").isdecimal()
 
 
+def _bracketed(node: Node) -> Node:
+    return apply("()", [node], node.place)
+
+
 def _edge(node: Node, side: int) -> Node:
     """The first (0) or last (-1) operand of a run of operators."""
     while is_applied(node, "+", "-", "*", "/", "of", "off", "at", "tip", "tax"):
@@ -124,14 +128,15 @@ def _edge(node: Node, side: int) -> Node:
 
 
 def _addition(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
-    """Adds the reading of "$80 + 15% / 4" in which the whole bill is shared.
+    """The readings of a sum or a difference.
 
-    There is none for "+ 6% / 12" or "+ 6%/4", which is how a yearly rate is divided.
+    In "$80 + 15% / 4" the whole bill may be shared. There is no such reading for "+ 6% / 12" or "+ 6%/4",
+    which is how a yearly rate is divided.
     """
     if _is_for_each(source, right) and any(is_applied(each, "*", "at") for each in walk(left)):
         return [Refused(_FOR_EACH, right.place, node.gives)]
     if item := _as_item_of_its_own(node, left, right):
-        return [apply(node.name, [apply("()", [left], left.place), right], node.place), item]
+        return [apply(node.name, [_bracketed(left), right], node.place), item]
     if not (is_applied(right, "/") and right.operands[0].gives == PERCENTAGE and right.place > 0):
         return [node]
     share, ways = right.operands
@@ -142,7 +147,7 @@ def _addition(source: Source, node: Apply, left: Node, right: Node) -> list[Node
     if ways.gives not in (NUMBER, COUNT) or left.gives == PERCENTAGE or (whole and whole.figure == 1):
         return [node]
     return [
-        apply(node.name, [left, apply("()", [right], right.place)], node.place),
+        apply(node.name, [left, _bracketed(right)], node.place),
         apply("/", [apply(node.name, [left, share], node.place), ways], right.place),
     ]
 
@@ -152,7 +157,9 @@ def _is_for_each(source: Source, node: Node) -> bool:
     if not (isinstance(node, Literal) and node.gives == MONEY and node.text):
         return False
     following = source.tokens[source.tokens.after(node.place + len(node.text))]
-    return "each" in (following.word, following.word.isalpha() and source.tokens[following.next].word)
+    return following.word == "each" or (
+        following.word.isalpha() and source.tokens[following.next].word == "each"
+    )
 
 
 def _as_item_of_its_own(node: Apply, left: Node, right: Node) -> Node | None:
@@ -198,16 +205,12 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
     if logarithm := _as_one_logarithm(left, right):
         return [logarithm]
     if is_applied(left, "/") and _is_rate_after_slash(source, node, left, right):
-        rate = apply("()", [apply("/", [left.operands[1], right], node.place)], node.place)
-        return [
-            apply("/", [apply("()", [left], left.place), right], node.place),
-            apply("/", [left.operands[0], rate], left.place),
-        ]
+        return _with_either_divisor(node, left, right)
     bottom = _written(right) if _has_ending(right) else None
     if bottom and bottom.amount.unit.kind == "angle" and is_applied(_edge(left, -1), "pi"):
         return [_with_ending_outside(node, left, bottom)]
     if whole := _with_unit_outside(source, node, left, right):
-        return [node._replace(operands=(left, apply("()", [right], right.place))), whole]
+        return [node._replace(operands=(left, _bracketed(right))), whole]
     if bottom and (bottom.scale > 1 or bottom.amount.is_percentage) and (over := _written(left)):
         is_small = not over.amount.unit and over.amount.figure < 10 and bottom.digits < 10
         if is_small and source.tokens.splits_fraction(node.place):
@@ -247,10 +250,16 @@ def _multiplication(source: Source, node: Apply, left: Node, right: Node) -> lis
     is_scientific = divisor.figure.denominator > 1 or any(map(_is_power_of_ten, walk(left)))
     if divisor.unit or not (is_scientific or source.tokens[node.place].word in ("x", "×")):
         return [node]
-    whole = apply("()", [apply("*", [left.operands[1], right], node.place)], node.place)
+    return _with_either_divisor(node, left, right)
+
+
+def _with_either_divisor(node: Apply, quotient: Apply, last: Node) -> list[Node]:
+    """The two readings of a / b * c or a / b / c. The divisor is b alone, or all that follows the slash."""
+    dividend, divisor = quotient.operands
+    rest = apply(node.name, [divisor, last], node.place)
     return [
-        apply("*", [apply("()", [left], left.place), right], node.place),
-        apply("/", [left.operands[0], whole], left.place),
+        apply(node.name, [_bracketed(quotient), last], node.place),
+        apply("/", [dividend, _bracketed(rest)], quotient.place),
     ]
 
 
@@ -278,7 +287,10 @@ def _is_rate_after_slash(source: Source, node: Apply, left: Apply, right: Node) 
 
 
 def _power(source: Source, node: Apply, base: Node, right: Node) -> list[Node]:
-    """Adds the reading in which a unit or scale is for the whole power, as in 10^3 m and 2^2 dozen."""
+    """Adds the reading in which a unit or scale is for the whole power, as in 10^3 m and 2^2 dozen.
+
+    It refuses ^ after a hexadecimal or binary number, where programs use it for exclusive or.
+    """
     if (
         isinstance(base, Literal)
         and base.text[:2] in ("0x", "0b")
@@ -322,7 +334,9 @@ def _span(source: Source, node: Apply, start: Node, end: Node) -> list[Node]:
         pairs = [(first, last), (first, (last + 12) % 24)]
     else:
         return [node]
-    times = ([WrittenTime(timedelta(seconds=round(hours * _HOUR))) for hours in pair] for pair in pairs)
+    times = (
+        [WrittenTime(timedelta(seconds=round(hours * SECONDS_AN_HOUR))) for hours in pair] for pair in pairs
+    )
     return [apply("to", [Literal(time, node.place, "") for time in pair], node.place) for pair in times]
 
 
@@ -388,17 +402,17 @@ def may_be_span(left: Node, right: Node, today: date) -> bool:
     first, second = left.value, right.value
     if isinstance(first, Day) and isinstance(second, Day):
         days = (first.date - second.date).days
-        if not is_open(first.written, today):
+        if not may_be_last_or_next(first.written, today):
             return False
         is_weekday = position(first.written.lower(), WEEKDAYS) is not None
-        return days < 0 or (is_open(second.written, today) and (is_weekday or days > 365 / 2))
+        return days < 0 or (may_be_last_or_next(second.written, today) and (is_weekday or days > 365 / 2))
     start, end = _hours(first), _hours(second)
     return start is not None and end is not None and start <= 24 and start - end > 12
 
 
 def _hours(value: object) -> Fraction | None:
     if isinstance(value, WrittenTime) and not (value.date or value.place):
-        return Fraction(value.since_midnight // timedelta(seconds=1), _HOUR)
+        return Fraction(value.since_midnight // timedelta(seconds=1), SECONDS_AN_HOUR)
     return value.figure if isinstance(value, Amount) and may_be_time(value) else None
 
 

@@ -115,7 +115,7 @@ def _multiplier(source: Source, node: Node, start: int, end: int) -> list[Node]:
 def _unrounded(source: Source, node: Node, start: int, end: int) -> list[Node]:
     """Accepts what is not rounded yet, so that "round down 199 to the nearest 25" rounds once."""
     is_rounded = is_applied(node, "ceil", "floor") and source.tokens[start].word == "round"
-    return [] if is_rounded or source.tokens.word_before(end) in ("rounded", "up", "down") else [node]
+    return [] if is_rounded else [node]
 
 
 def _is_rated(node: Node) -> bool:
@@ -261,7 +261,7 @@ OPEN: dict[str, Open] = {
     "share": Open(_AMOUNTS, _share),
     "divisor": Open(_AMOUNTS, _divisor),
     "multiplier": Open(_AMOUNTS, _multiplier),
-    "exact": Open(_AMOUNTS, _unrounded),
+    "exact": _not_ending_in("rounded up down", Open(_AMOUNTS, _unrounded)),
     "worked": Open(_all_but(DAY, TIME, TRUTH, CLOCK, PERCENTAGE, PRICE), _worked),
     "unit_rate": _not_ending_in("total", Open(_all_but(PERCENTAGE))),
     # "Half a mile" is one amount.

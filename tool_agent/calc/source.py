@@ -38,11 +38,11 @@ class Source:
         self.command, self.own, self.unknown, self.is_lenient = command, own or {}, unknown, is_lenient
         self._scopes = list(_comprehensions(tokens)) if tokens.closes else []
         self._saw_value = False
-        self._items = dict(self._scopes)
+        self._item_names = {name for name, _ in self._scopes}
         self._names: dict[int, tuple[Name, int] | None] = {}
 
     def __contains__(self, name: object) -> bool:
-        return name in self.own or name in self.around.names or name in self._items
+        return name in self.own or name in self.around.names or name in self._item_names
 
     @property
     def has_items(self) -> bool:

@@ -69,11 +69,11 @@ def _listed(lines: list[SheetLine]) -> str:
 
 def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:
     """Refuses a line that may not be meant to be added. `inside` has the other added lines that it uses."""
-    if inside and _restates(line, inside):
+    if inside and _is_made_of_others(line, inside):
         raise Ambiguous(
             f"{_title(line)} is made of lines above it, which would be counted twice. {_LEAVE_OUT}"
         )
-    if len(inside) == 1 and _may_restate(line, *inside.values()):
+    if len(inside) == 1 and _may_be_rescaled(line, *inside.values()):
         raise Ambiguous(
             f"{_title(line)} may be a further cost, or {min(inside)} over again. If it is a further cost, "
             f"write {min(inside)} in it as a figure. If not, give it its name with ="
@@ -96,7 +96,7 @@ def _check_label(line: SheetLine, first: SheetLine) -> None:
         )
 
 
-def _restates(line: SheetLine, inside: dict[str, SheetLine]) -> bool:
+def _is_made_of_others(line: SheetLine, inside: dict[str, SheetLine]) -> bool:
     """Whether a line that uses other added lines is likelier another view of them than a further cost.
 
     A tip or a tax is a further cost. A share for each person, or a price times a quantity, is not.
@@ -110,7 +110,7 @@ def _restates(line: SheetLine, inside: dict[str, SheetLine]) -> bool:
     return len(inside) > 1 and not inputs
 
 
-def _may_restate(line: SheetLine, used: SheetLine) -> bool:
+def _may_be_rescaled(line: SheetLine, used: SheetLine) -> bool:
     """Whether it may be the line that it uses, with a tax or a discount applied or for another period.
 
     So `Gross: Net * 1.2` and `Monthly: Salary / 12` may be, and `Tax: Net * 0.2` is not.

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from tool_agent.errors import ToolError
 
-SECONDS_A_DAY = 86400
+SECONDS_AN_HOUR, SECONDS_A_DAY = 3600, 86400
 OUT_OF_RANGE = "That falls outside the calendar, which runs from year 1 to year 9999."
 
 

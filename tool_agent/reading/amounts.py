@@ -172,7 +172,7 @@ class _AmountScanner:
             return ["INR" if "pais" in coin else "GBP"]
         text = self._text.upper()
         is_euro = "$" not in text and ("€" in text or "EUR" in text or self._home.pays_in_euros)
-        return sorted(_CURRENCIES_WITH_CENTS, key=lambda code: not (is_euro and code == "EUR"))
+        return list(dict.fromkeys(("EUR", *_CURRENCIES_WITH_CENTS) if is_euro else _CURRENCIES_WITH_CENTS))
 
     def _single_unit_amount(self, number: Fraction, unit: Found[list[Unit]]) -> _ScannedAmount:
         """Read what may follow one unit: "and a half", "and 50 cents" or an ingredient."""

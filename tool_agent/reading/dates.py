@@ -122,7 +122,7 @@ def has_year(written: str) -> bool:
     return bool(re.search(r"(?i)\d{4}|(?:this|next|last) year", written))
 
 
-def is_open(written: str, today: date) -> bool:
+def may_be_last_or_next(written: str, today: date) -> bool:
     """Whether a date's words could name the last such day or the next, as "Friday" and "5 June" could."""
     anchors = (today, today + timedelta(1)) if written else ()
     return any(read_date(written, each) != read_date(written, each, past=True) for each in anchors)
