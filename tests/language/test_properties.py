@@ -14,7 +14,7 @@ from dateutil.relativedelta import relativedelta
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from scripts import build_decimal_commas, build_sizes
+from scripts import build_currencies, build_decimal_commas, build_sizes
 from tests.exact import LANGUAGE, Tools, ask
 from tests.tools.calendars import read_agenda_request
 from tool_agent import ToolError
@@ -65,6 +65,7 @@ def near(line, expected):
 
 def test_the_generated_tables_are_up_to_date():
     assert (build_sizes.FOLDER / "sizes.tsv").read_text("utf-8") == build_sizes.table()
+    assert build_currencies.TARGET.read_text("utf-8") == build_currencies.table()
     assert {"DE", "FR", "BR"} <= set(build_decimal_commas.TARGET.read_text().split()) - {"GB", "US", "IN"}
 
 

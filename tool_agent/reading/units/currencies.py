@@ -1,10 +1,10 @@
 """Currencies by code, name and sign. ISO 4217 gives the codes, official names and minor units."""
 
 import re
-from collections.abc import Mapping
 from datetime import date
 from fractions import Fraction
 from functools import lru_cache
+from pathlib import Path
 
 from tool_agent.errors import Ambiguous, Unknown
 from tool_agent.once import once
@@ -115,12 +115,12 @@ def as_units(text: str) -> tuple[Unit, ...]:
 
 def currency(code: str) -> Named:
     """Make the unit for a currency code. It accepts a stored code that ISO has since withdrawn."""
-    places = str(_iso_table().get(code, {}).get("CcyMnrUnts", 2))
+    _, places = _iso_table().get(code, ("", "2"))
     return Named(code, code, "money", _MONEY, places=int(places) if places.isdigit() else FINE_PLACES)
 
 
 def official_name(code: str) -> str:
-    return UNLISTED.get(code) or str(_iso_table()[code]["CcyNm"])
+    return UNLISTED.get(code) or _iso_table()[code][0]
 
 
 def meanings(text: str) -> list[str]:
@@ -135,10 +135,11 @@ def name_key(text: str) -> str:
     return plain.removesuffix("s") if len(plain) > 3 else plain
 
 
-def _iso_table() -> Mapping[str, Mapping[str, object]]:
-    from iso4217 import raw_table
-
-    return raw_table
+@once
+def _iso_table() -> dict[str, tuple[str, str]]:
+    """The name and the decimal places for each code. The places are no number for gold and the like."""
+    _, *lines = (Path(__file__).parent / "currencies.tsv").read_text("utf-8").splitlines()
+    return {code: (name, places) for code, name, places in (line.split("\t") for line in lines)}
 
 
 @once
@@ -149,7 +150,7 @@ def _index() -> dict[str, list[str]]:
         for member in members.split(","):
             code, adjectives = member.split(maxsplit=1)
             pairs += [(f"{a} {n}", code) for a in ["", *adjectives.split("/")] for n in nouns.split("/")]
-    pairs += [(str(row["CcyNm"]), code) for code, row in _iso_table().items() if code]
+    pairs += [(name, code) for code, (name, _) in _iso_table().items()]
     pairs += [(name, code) for code, name in UNLISTED.items()]
     index: dict[str, list[str]] = {}
     for name, code in pairs:
