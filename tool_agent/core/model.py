@@ -51,6 +51,11 @@ def load_sdk() -> None:
     import_module("tool_agent.core.client")
 
 
+# Older Pythons keep their call stack in 16 KB blocks, and give a block back to the system as soon as it is
+# left. The SDK's imports do that thousands of times, which costs 90 ms. A large frame gets one large block.
+load_sdk.__code__ = load_sdk.__code__.replace(co_stacksize=2**15)
+
+
 class Model:
     """One model at one address. The SDK loads when the first request needs it."""
 
