@@ -14,6 +14,7 @@ LINES = 2000
 JOBS = {
     "/calc 2^100": "2^100",
     "/convert 5 km to miles": "5 km to miles",
+    "/convert 100 USD to EUR": "",
     "/time Tokyo": "",
     "/date 2027-04-09 + 90 days": '"2027-04-09" + 90 days',
     "/fact speed of light": "c to m/s",

@@ -125,7 +125,7 @@ def test_no_fault_spoils_the_history_loses_a_turn_or_leaks(api, tmp_path, monkey
     def new_session():
         tools = [calculator, crash, dawdle, launch]
         agent = Agent(chance.sample(tools, 4), base_url=api.url, max_steps=4, timeout=0.2, approve=approve)
-        record = Journal(store, Secrets([]), saves=True, trace=None)
+        record = Journal(store, saves=True, trace=None)
         return Session(agent, record, all_commands([calculator], {}), lambda: view, no_model=False)
 
     async def take_turn(session, number):

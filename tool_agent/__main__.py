@@ -10,12 +10,6 @@ def main() -> None:
         from tool_agent import cli
     except KeyboardInterrupt:
         sys.exit(130)
-    # Most of the SDK's thousands of modules are never used. The filter also makes Python's own lazy
-    # imports eager, so it comes after them.
-    if sys.version_info >= (3, 15):
-        sys.set_lazy_imports_filter(lambda importer, name, names: (importer or "").startswith("anthropic"))
-        sys.set_lazy_imports("all")
-    gc.freeze()
     cli.main()
 
 

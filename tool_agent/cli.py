@@ -1,47 +1,33 @@
-"""Reads the arguments and settings, and starts a front end. Only this module wires the parts together."""
+"""Reads the arguments and settings, answers them or starts a session, and exits."""
 
 import argparse
-import asyncio
 import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from functools import partial
-from io import BufferedReader
-from pathlib import Path
-from typing import NoReturn, TextIO
+from contextlib import suppress
+from typing import NoReturn
 
-from tool_agent.agent import Agent
-from tool_agent.core.attachments import Hints
-from tool_agent.core.endpoint import keys
-from tool_agent.core.events import Notice
+from tool_agent.core.endpoint import chosen_url, keys
+from tool_agent.core.events import TurnEnded
 from tool_agent.core.providers import cloud_secrets
-from tool_agent.core.tool import Command
-from tool_agent.core.toolbox import Toolbox
+from tool_agent.core.turn import Setup, Turn
+from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
-from tool_agent.reading.regions import Region
 from tool_agent.settings import (
     Settings,
     SettingsError,
-    config_folder,
     data_folder,
     read_flags,
     read_settings,
+    tools_folder,
 )
-from tool_agent.storage.journal import Journal, TraceFile
 from tool_agent.storage.secrets import Secrets
-from tool_agent.storage.store import LOCK_WAIT_SECONDS, Store, StoreError
-from tool_agent.terminal import pipe
-from tool_agent.terminal.commands import all_commands
-from tool_agent.terminal.fitting import safe
-from tool_agent.terminal.plain import PlainView, View
-from tool_agent.terminal.runner import STOP_SECONDS, Runner
-from tool_agent.terminal.session import Session, is_command
+from tool_agent.storage.store import Store, StoreEntry, StoreError, new_id
+from tool_agent.terminal.lone_command import answer_at_once
+from tool_agent.terminal.plain import PlainView, print_warning
 from tool_agent.toolset import Toolset
-from tool_agent.user_tools import has_loaded_any, load_user_tools
+from tool_agent.user_tools import has_loaded_any, may_have_user_tools
 
 
 def main() -> NoReturn:
@@ -52,7 +38,7 @@ def main() -> NoReturn:
     try:
         flags = read_flags(sys.argv[1:])
         settings = read_settings(flags)
-        status = _serve(settings, flags) if flags.serve_mcp else _converse(settings, flags)
+        status = _run(settings, flags)
     except (SettingsError, StoreError, ToolError) as error:
         status = _complain(str(error), 2)
     except KeyboardInterrupt:
@@ -66,46 +52,18 @@ def main() -> NoReturn:
     _leave(status)
 
 
-def _serve(settings: Settings, flags: argparse.Namespace) -> int:
-    from tool_agent.mcp.config import require_mcp
+def _run(settings: Settings, flags: argparse.Namespace) -> int:
+    if flags.serve_mcp:
+        from tool_agent.sessions import serve_mcp
 
-    require_mcp()
-    from tool_agent.mcp.server import serve
+        return serve_mcp(settings, flags)
+    question, toolset, store = _question(flags), Toolset(settings, own_facts=True), _store(settings)
+    turn = answer_at_once(question, toolset.tools) if question and _stands_alone(settings, flags) else None
+    if turn and (settings.no_save or _could_save(turn, settings, store)):
+        return _show(turn, settings)
+    from tool_agent.sessions import converse  # This imports asyncio.
 
-    if not settings.serve_private:  # Serve only the files that this command line names.
-        facts, calendar = settings.facts if flags.facts else (), settings.calendar if flags.calendar else ()
-        settings = replace(settings, facts=facts, calendar=calendar)
-    tools = Toolset(settings, own_facts=settings.serve_private).tools
-    asyncio.run(serve(Toolbox(tool for tool in tools if not (tool.sensitive or tool.opens))))
-    return 0
-
-
-def _converse(settings: Settings, flags: argparse.Namespace) -> int:
-    question = _question(flags)
-    stdin, out = _claim_streams()
-    is_chat = not (question or flags.each) and stdin.isatty()
-    toolset = Toolset(settings, own_facts=True)
-    drawn = _commands_that_draw(toolset)
-    is_watched = (is_chat or sys.stderr.isatty()) and not flags.each
-    is_on_terminal = is_watched and out.isatty() and not (settings.json or settings.value)
-    screen = is_on_terminal and (is_chat or _needs_screen(question, drawn))
-    view = partial(_view, settings, out, drawn, screen=screen, readable=is_command(question) and out.isatty())
-    session = _session(settings, flags, toolset, view)
-    if is_watched and stdin.isatty():
-        session.agent.toolbox.approve = session.approve
-    session.recalls_turns = is_chat and screen
-    session.is_piped = not (is_chat or question)
-    session.journal.is_lone_line = bool(question) and not flags.each
-    with _started(session, settings, flags) as runner:
-        if is_chat:
-            return _chat(session, runner, settings, out)
-        if flags.each:
-            from tool_agent.terminal.each import answer_each
-
-            return runner.run(answer_each(session, question, stdin, _plain(settings, out)))
-        if question:
-            return runner.run(pipe.answer_once(session, question, stdin))
-        return runner.run(pipe.answer_lines(session, stdin, _plain(settings, out)))
+    return converse(settings, flags, question, toolset, store)
 
 
 def _question(flags: argparse.Namespace) -> str:
@@ -115,147 +73,46 @@ def _question(flags: argparse.Namespace) -> str:
     return question
 
 
-def _commands_that_draw(toolset: Toolset) -> dict[str, Command]:
-    return {tool.command.name: tool.command for tool in toolset.tools if tool.command and tool.command.draw}
+def _store(settings: Settings) -> Store:
+    subscriptions = (source for source in settings.calendar if "://" in source)
+    secrets = Secrets([*keys(), *cloud_secrets(), settings.weather_key, *subscriptions])
+    return Store(data_folder() / "conversations.db", secrets)
 
 
-def _needs_screen(question: str, drawn: dict[str, Command]) -> bool:
-    """Piped lines stay plain. So does a command that draws nothing, which is not worth loading rich for."""
-    return question.lower().partition(" ")[0] in drawn or bool(question and not is_command(question))
+def _stands_alone(settings: Settings, flags: argparse.Namespace) -> bool:
+    """Whether the question comes with no earlier conversation, file, server or tool of the user's."""
+    has_more = flags.each or flags.latest or flags.resume is not None
+    has_files = settings.attach or settings.mcp_config or settings.trace_file
+    return not (has_more or has_files or may_have_user_tools(settings.tools, tools_folder()))
 
 
-def _chat(session: Session, runner: Runner, settings: Settings, out: TextIO) -> int:
-    from tool_agent.terminal.chat import chat
-
-    return chat(session, runner, out if out.isatty() and not settings.json else sys.stderr)
-
-
-@contextmanager
-def _started(session: Session, settings: Settings, flags: argparse.Namespace) -> Iterator[Runner]:
-    """Start the event loop and the session's servers, conversation and files. Close them all afterwards."""
-    runner = Runner()
-    patience: float = LOCK_WAIT_SECONDS
+def _could_save(turn: Turn, settings: Settings, store: Store) -> bool:
+    """Save a lone command. If that fails, a session answers it again, and waits for the store or says why."""
+    url = chosen_url(settings.base_url, settings.provider)
+    setup = Setup(settings.model, url, well_formed(settings.system), settings.provider)
     try:
-        runner.run(_start(session, settings, flags))
-        yield runner
-    except (SystemExit, KeyboardInterrupt):
-        patience = STOP_SECONDS
-        raise
-    except asyncio.CancelledError:
-        raise KeyboardInterrupt from None
-    finally:
-        try:
-            runner.run(_wind_down(session, patience))
-        finally:
-            for problem in session.journal.close():
-                _warn(problem)
+        store.save([StoreEntry(new_id(), setup, turn, is_lone_command=True)], wait=0)
+    except StoreError:
+        return False
+    return True
 
 
-def _claim_streams() -> tuple[BufferedReader, TextIO]:
-    """Return stdin, and a stdout for answers only. What a tool or its child prints goes to stderr."""
-    stdin = os.fdopen(os.dup(0), "rb")
-    out = os.fdopen(os.dup(1), "w", encoding="utf-8")
-    os.dup2(2, 1)
-    return stdin, out
-
-
-def _view(
-    settings: Settings, out: TextIO, drawn: dict[str, Command], *, screen: bool, readable: bool
-) -> View:
-    if not screen:
-        return _plain(settings, out, readable=readable)
-    from tool_agent.terminal.screen import Screen
-
-    return Screen(out, drawn, quiet=settings.quiet)
-
-
-def _plain(settings: Settings, out: TextIO, *, readable: bool = False) -> PlainView:
-    return PlainView(
+def _show(turn: Turn, settings: Settings) -> int:
+    out = os.fdopen(1, "w", encoding="utf-8", closefd=False)
+    view = PlainView(
         out,
         sys.stderr,
         as_json=settings.json,
         quiet=settings.quiet,
         as_value=settings.value,
-        readable=readable,
+        readable=out.isatty(),
     )
-
-
-def _session(
-    settings: Settings, flags: argparse.Namespace, toolset: Toolset, make_view: Callable[[], View]
-) -> Session:
-    own = load_user_tools(settings.tools, config_folder() / "tools", [tool.name for tool in toolset.tools])
-    agent = Agent(
-        [*toolset.tools, *own],
-        model=settings.model,
-        provider=settings.provider,
-        base_url=settings.base_url,
-        system=settings.system,
-        max_steps=settings.max_steps,
-        max_tokens=settings.max_tokens,
-        timeout=settings.timeout,
-        compact_at=settings.compact_at,
-        check=not settings.no_check,
-        verify=settings.verify,
-        region=settings.region,
-        allow=settings.allow,
-    )
-    commands = all_commands([*toolset.known, *own], toolset.absent)
-    session = Session(agent, _journal(settings), commands, make_view, no_model=settings.no_model)
-    session.flagged = {name for name, value in vars(flags).items() if value is not None}
-    session.attacher.hints = Hints(*(getattr(settings, name) for name in Hints._fields))
-    session.attacher.region = Region(settings.region)
-    return session
-
-
-def _journal(settings: Settings) -> Journal:
-    subscriptions = (source for source in settings.calendar if "://" in source)
-    secrets = Secrets([*keys(), *cloud_secrets(), settings.weather_key, *subscriptions])
-    try:
-        trace = TraceFile(settings.trace_file) if settings.trace_file else None
-    except OSError as error:
-        raise SettingsError(f"Cannot write {settings.trace_file}: {error.strerror}.") from None
-    return Journal(
-        Store(data_folder() / "conversations.db", secrets), secrets, saves=not settings.no_save, trace=trace
-    )
-
-
-async def _start(session: Session, settings: Settings, flags: argparse.Namespace) -> None:
-    if settings.mcp_config:
-        _start_servers(session, settings.mcp_config, offline=settings.offline)
-    chosen = session.journal.store.latest() if flags.latest else flags.resume
-    if chosen is not None:
-        session.emit(Notice(await session.resume(chosen)))
-    elif flags.latest:
-        session.emit(Notice("There is no saved conversation, so this is a new one."))
-    for path in settings.attach:
-        session.attacher.add_to_next_turn(await session.attacher.read_file(path))
-
-
-def _start_servers(session: Session, config: Path, *, offline: bool) -> None:
-    from tool_agent.mcp.client import Servers
-    from tool_agent.mcp.config import read_servers
-
-    servers = read_servers(config, offline=offline)
-    session.journal.secrets.add(secret for server in servers for secret in server.credentials)
-    session.servers = Servers(servers, _warn)
-    session.servers.start()
-
-
-async def _wind_down(session: Session, patience: float) -> None:
-    if session.servers:
-        await session.servers.close()
-    await session.journal.wait_for_lock(patience)
-    if left := [task for task in asyncio.all_tasks() if task is not asyncio.current_task() and task.cancel()]:
-        await asyncio.wait(left, timeout=0.2)
-
-
-def _warn(text: str) -> None:
-    with suppress(OSError):
-        print(safe(text), file=sys.stderr, flush=True)
+    view.show(TurnEnded(turn))
+    return 1 if turn.error else 0
 
 
 def _complain(message: str, status: int) -> int:
-    _warn(f"Error: {message}")
+    print_warning(f"Error: {message}")
     return status
 
 

@@ -97,6 +97,10 @@ def data_folder() -> Path:
     return platformdirs.user_data_path(APP, appauthor=False)
 
 
+def tools_folder() -> Path:
+    return config_folder() / "tools"
+
+
 def cache_folder() -> Path:
     return platformdirs.user_cache_path(APP, appauthor=False)
 

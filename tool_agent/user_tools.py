@@ -1,15 +1,13 @@
 """Loads the user's own tools, from files and from installed packages."""
 
-import asyncio
 import copy
 import inspect
 import os
 import re
 import sys
-import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, wraps
+from functools import wraps
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -43,6 +41,10 @@ def load_user_tools(files: Sequence[Path], folder: Path, taken: Collection[str])
             if first is not tool:
                 raise ToolError(f"{place}: there is already a tool named {tool.name}, in {first_place}.")
     return [_on_own_loop(tool) for _, tool in found.values()]
+
+
+def may_have_user_tools(files: Sequence[Path], folder: Path) -> bool:
+    return bool(files) or folder.is_dir() or _group_is_mentioned()
 
 
 def has_loaded_any() -> bool:
@@ -167,22 +169,10 @@ def _on_own_loop(tool: Tool) -> Tool:
 
     @wraps(tool.function)
     async def run(**arguments: Any) -> Any:
-        future = asyncio.run_coroutine_threadsafe(tool.function(**arguments), _background_loop())
-        return await asyncio.wrap_future(future)
+        from tool_agent.core.threads import on_second_loop
+
+        return await on_second_loop(tool.function(**arguments))
 
     moved = copy.copy(tool)
     moved.function = run
     return moved
-
-
-@cache
-def _background_loop() -> "asyncio.AbstractEventLoop":
-    loop = asyncio.new_event_loop()
-
-    def run() -> None:
-        while True:
-            with suppress(SystemExit, KeyboardInterrupt):  # Raised in a tool, these stop its loop as well.
-                loop.run_forever()
-
-    threading.Thread(target=run, name="user tools", daemon=True).start()
-    return loop

@@ -29,7 +29,7 @@ def type_in(*lines, services=None):
     toolset, printed = Toolset(settings, own_facts=True), io.StringIO()
     session = Session(
         Agent(toolset.tools, region=settings.region),
-        Journal(Store(data_folder() / "conversations.db", Secrets([])), Secrets([]), saves=False, trace=None),
+        Journal(Store(data_folder() / "conversations.db", Secrets([])), saves=False, trace=None),
         all_commands(toolset.known, toolset.absent),
         lambda: PlainView(printed, printed, as_json=False, quiet=True),
         no_model=True,

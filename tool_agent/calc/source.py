@@ -14,7 +14,7 @@ MAX_NAME_WORDS = 4
 _WORD = rf"[^\W\d{SUPERSCRIPTS}¼-¾⅐-⅞][^\W{SUPERSCRIPTS}]*"
 NAME = re.compile(rf"{_WORD}(?:'s)?(?: (?:{_WORD}|\d+\b)){{0,{MAX_NAME_WORDS - 1}}}|\?")
 WORD = re.compile(_WORD)
-_FOR_EACH = re.compile(rf"(?i) for ({_WORD}) in ")
+_FOR_EACH = rf"(?i) for ({_WORD}) in "
 
 
 class Source:
@@ -98,7 +98,7 @@ class Source:
 
 def _comprehensions(tokens: Tokens) -> Iterator[tuple[str, range]]:
     """Each comprehension's name, such as the k of "[k^2 for k in 1..9]", with the places where it applies."""
-    for found in _FOR_EACH.finditer(tokens.text):
+    for found in re.finditer(_FOR_EACH, tokens.text):
         if (opening := tokens.bracket_around(found.start())) >= 0:
             closing = tokens.closes[opening]
             yield found[1].lower(), range(opening, found.end())

@@ -19,7 +19,7 @@ from tool_agent.quantities.values import Amount, Formula, Value, Zone, meanings_
 from tool_agent.reading.regions import NOWHERE, Region
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.pairing import choose_alone, choose_pair
-from tool_agent.reading.zones import own_zone
+from tool_agent.reading.zones import local_today, own_zone
 
 if TYPE_CHECKING:
     from tool_agent.calc.lines import Line
@@ -63,7 +63,7 @@ class Surroundings(NamedTuple):
 
     @property
     def today(self) -> date:
-        return datetime.now(self.here.tz).date()
+        return datetime.now(self.zone.tz).date() if self.zone else local_today()
 
 
 class Quotes(dict[tuple[str, str, date | None], Rate]):

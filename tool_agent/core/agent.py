@@ -2,7 +2,6 @@
 
 import asyncio
 import copy
-import os
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +12,7 @@ from tool_agent.core import defaults, prompts
 from tool_agent.core.attachments import with_attached
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.definitions import definitions
-from tool_agent.core.endpoint import Endpoint
+from tool_agent.core.endpoint import Endpoint, chosen_url
 from tool_agent.core.events import Correcting, Discarded, Emit, Event, Notice, Retrying, Waiting, ignore
 from tool_agent.core.failures import PromptTooLong, SchemasRejected, StaleThinking, WrittenCall
 from tool_agent.core.model import Model
@@ -80,9 +79,8 @@ class AgentLoop:
     ) -> None:
         if provider not in PROVIDERS:
             raise ValueError(f"The provider must be one of: {', '.join(PROVIDERS)}.")
-        usual_url = os.environ.get("ANTHROPIC_BASE_URL", "") if provider == ANTHROPIC else ""
         self._make_model = partial(Model, max_tokens=max_tokens, timeout=timeout)
-        self.model = self._make_model(model, Endpoint(base_url or usual_url, provider))
+        self.model = self._make_model(model, Endpoint(chosen_url(base_url, provider), provider))
         self.toolbox = Toolbox(tools, allow, approve)
         self._instructions = well_formed(system)
         self._max_steps = max_steps

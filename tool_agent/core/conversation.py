@@ -9,7 +9,7 @@ from tool_agent.core.attachments import Attachment, latest
 from tool_agent.core.events import Emit, TurnEnded, TurnStarted
 from tool_agent.core.failures import Rejected
 from tool_agent.core.tool import Call, Json
-from tool_agent.core.turn import Outcome, SetupFailed, Turn, TurnFailed
+from tool_agent.core.turn import Outcome, Round, SetupFailed, Turn, TurnFailed
 from tool_agent.quantities.sheet import Sheet
 
 CHARACTERS_A_TOKEN = 3
@@ -166,6 +166,19 @@ class Conversation:
                 {"role": "assistant", "content": _sendable(blocks)},
                 {"role": "user", "content": [_result_block(outcome) for outcome in outcomes]},
             ]
+
+    @contextmanager
+    def add_direct_calls(self) -> Iterator[list[Outcome]]:
+        """Yield a list for the outcomes of calls that are made with no model.
+
+        Their results become the turn's answer, and context for later questions.
+        """
+        turn = self.turns[-1]
+        turn.rounds.append(Round("direct"))
+        yield (outcomes := turn.rounds[-1].outcomes)
+        self.add_words(prompts.direct_results(turn.question, outcomes))
+        turn.answer = "\n".join([each.result.text for each in outcomes if not each.result.is_error])
+        turn.error = "\n".join([each.result.text for each in outcomes if each.result.is_error]) or None
 
     def drop_thinking(self) -> None:
         for turn in self.recent:

@@ -56,6 +56,11 @@ class Endpoint(NamedTuple):
         return is_http_url(url) and is_http_url(self.url) and _origin(url) == _origin(self.url)
 
 
+def chosen_url(base_url: str | None, provider: str) -> str:
+    """The user's base URL, or else the one in Anthropic's own variable. It is empty if there is neither."""
+    return base_url or (os.environ.get("ANTHROPIC_BASE_URL", "") if provider == ANTHROPIC else "")
+
+
 def keys() -> list[str]:
     """The keys in the environment, in the SDK's order."""
     return [key for name in ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN") if (key := os.environ.get(name))]

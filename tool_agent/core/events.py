@@ -1,8 +1,6 @@
 """What the agent reports as it works. Every front end reads these and nothing else."""
 
-import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tool_agent.core.tool import Call
@@ -105,16 +103,3 @@ Emit = Callable[[Event], None]
 
 def ignore(event: Event) -> None:
     """An event listener that does nothing."""
-
-
-@contextmanager
-def waiting(emit: Emit, notice: str, after_seconds: float = 1) -> Iterator[None]:
-    """Emit `Waiting` if the block takes long, and then `WaitOver` when it ends."""
-    loop = asyncio.get_running_loop()
-    timer = loop.call_later(after_seconds, emit, Waiting(notice))
-    try:
-        yield
-    finally:
-        timer.cancel()
-        if timer.when() <= loop.time():
-            emit(WaitOver())

@@ -1,11 +1,15 @@
-"""Runs blocking work in a thread that can be abandoned."""
+"""Keeps slow work off the event loop, and tells the user when it takes long."""
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from functools import cache
 from queue import Empty, SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from tool_agent.core.events import Emit, Waiting, WaitOver
 
 T = TypeVar("T")
 
@@ -45,3 +49,34 @@ def _serve() -> None:
         except Empty:
             if _idle.acquire(blocking=False):
                 return
+
+
+async def on_second_loop(work: Coroutine[Any, Any, T]) -> T:
+    """Runs a coroutine on the event loop that is kept for the user's own tools."""
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _second_loop()))
+
+
+@cache
+def _second_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+
+    def run() -> None:
+        while True:
+            with suppress(SystemExit, KeyboardInterrupt):  # Raised in a tool, these stop its loop as well.
+                loop.run_forever()
+
+    threading.Thread(target=run, name="user tools", daemon=True).start()
+    return loop
+
+
+@contextmanager
+def waiting(emit: Emit, notice: str, after_seconds: float = 1) -> Iterator[None]:
+    """Emit `Waiting` if the block takes long, and then `WaitOver` when it ends."""
+    loop = asyncio.get_running_loop()
+    timer = loop.call_later(after_seconds, emit, Waiting(notice))
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if timer.when() <= loop.time():
+            emit(WaitOver())

@@ -2,28 +2,25 @@
 
 import asyncio
 import inspect
-import json
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
-from typing import Any
 
 from tool_agent.core.attachments import Attachment
 from tool_agent.core.events import CallFinished, CallStarted, Emit
+from tool_agent.core.results import as_result, failure, result_without_waiting, sendable
 from tool_agent.core.threads import in_thread
 from tool_agent.core.tool import Call, Json, Result, Tool
 from tool_agent.core.turn import Outcome
-from tool_agent.core.well_formed import MALFORMED, well_formed, well_formed_json
-from tool_agent.effort import Dropped, only_while
+from tool_agent.core.well_formed import MALFORMED
 from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import NO_NAMES, Names
 
 Approve = Callable[[Call], Awaitable[bool]]
 FindPrivate = Callable[[Call], Sequence[str]]
 
-MAX_RESULT_CHARACTERS = 20_000
 IN_PLACE_SECONDS = 0.05
 INTERRUPTED = Result("Interrupted before it finished; it may or may not have taken effect.", is_error=True)
 REVISED_BESIDE_OTHERS = Result(
@@ -105,7 +102,7 @@ class Toolbox:
             if tool.sends_out and find_private:
                 call = replace(call, private_words=tuple(await in_thread(lambda: find_private(call))))
         except Exception as error:
-            return _failure(error)
+            return failure(error)
         refusal = await self._refusal(call) if tool.sensitive or call.private_words else None
         return refusal or arguments
 
@@ -138,26 +135,15 @@ class Toolbox:
             given: Json = {"names": names} if tool.takes_names else {}
             if tool.opens:
                 given["attachments"] = [each for each in attachments if each.tool == tool.name]
-            result = await self._result(tool, prepared | given, is_alone)
+            arguments = prepared | given
+            # Handing a lone call to a thread takes longer than most sums do.
+            quick = result_without_waiting(tool, arguments, IN_PLACE_SECONDS) if is_alone else None
+            result = quick or await _execute(tool, arguments)
         if not may_revise and any(line.is_revision for line in result.lines):
             result = REVISED_BESIDE_OTHERS
-        text = _sendable_text(result.text)
-        outcome.result = result if text == result.text else replace(result, text=text)
+        outcome.result = sendable(result)
         outcome.seconds = time.perf_counter() - started
         emit(CallFinished(outcome))
-
-    async def _result(self, tool: Tool, arguments: Json, is_alone: bool) -> Result:
-        if is_alone and tool.can_be_dropped:  # Handing it to a thread takes longer than most sums do.
-            deadline = time.perf_counter() + IN_PLACE_SECONDS
-            try:
-                return _as_result(
-                    only_while(lambda: time.perf_counter() < deadline, partial(tool.function, **arguments))
-                )
-            except Dropped:
-                pass
-            except Exception as error:
-                return _failure(error)
-        return await _execute(tool, arguments)
 
 
 def purpose(call: Call) -> str:
@@ -184,39 +170,6 @@ async def _invoke(tool: Tool, arguments: Json) -> Result:
             returned = await tool(**arguments)
         else:
             returned = await in_thread(lambda: tool(**arguments))
-        return _as_result(returned)
+        return as_result(returned)
     except (Exception, SystemExit) as error:
-        return _failure(error)
-
-
-def _as_result(returned: Any) -> Result:
-    result = returned if isinstance(returned, Result) else Result("", returned)
-    value = well_formed(result.value) if isinstance(result.value, str) else _as_json(result.value)
-    text = result.text or (value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-    footnote = well_formed(result.footnote)
-    is_as_given = text is result.text and value is result.value and footnote is result.footnote
-    return result if is_as_given else replace(result, text=text, value=value, footnote=footnote)
-
-
-def _as_json(value: Any) -> Any:
-    try:
-        return well_formed_json(value)
-    except TypeError:  # Pydantic is slow to import, so it gets only what `json` cannot write.
-        from pydantic_core import to_jsonable_python
-
-        return well_formed_json(to_jsonable_python(value, fallback=str))
-
-
-def _failure(error: BaseException) -> Result:
-    if isinstance(error, ToolError):
-        return Result(str(error), is_error=True)
-    text = f"The tool failed with {type(error).__name__}: {error}"
-    return Result(f"{text.rstrip('.')}. Try other input, or go on without it.", is_error=True)
-
-
-def _sendable_text(text: str) -> str:
-    """Text that the API takes as a result: not blank, not huge."""
-    if len(text) > MAX_RESULT_CHARACTERS:
-        shown = text[:MAX_RESULT_CHARACTERS]
-        text = f"{shown}…\n[Cut: only the first {len(shown)} of {len(text)} characters are shown.]"
-    return well_formed(text) if text.strip() else "(no output)"
+        return failure(error)

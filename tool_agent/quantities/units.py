@@ -45,7 +45,7 @@ class Term(NamedTuple):
     typed: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Unit:
     """A product of named units, each to a power.
 

@@ -92,8 +92,8 @@ GRAMS_A_CUP = {spellings.partition(",")[0]: Fraction(grams) for spellings, grams
 # Recipes give these in fluid ounces, and often leave out the "fluid".
 LIQUIDS = ("water", "milk", "buttermilk", "cream", "olive oil", "vegetable oil", "soy sauce", "vinegar")
 
-_OF = re.compile(r"(?i) (of )?(?=[a-z])")
-_WORD = re.compile(
+_OF = r"(?i) (of )?(?=[a-z])"
+_WORD = (
     r"(?i)[ -]?(?!(?:to|in|into|as|is|at|plus|minus|times|x|by|per|for|and|costs?|weighs?|split"
     r"|divided)\b)[a-z']+"
 )
@@ -104,10 +104,10 @@ def scan_ingredient(text: str, start: int, *, takes_any: bool) -> Found[str] | N
 
     With `takes_any`, words after "of" count even if they are not in the table.
     """
-    if not (joint := _OF.match(text, start)):
+    if not (joint := re.compile(_OF).match(text, start)):
         return None
     ends = [joint.end()]
-    while len(ends) < 5 and (word := _WORD.match(text, ends[-1])):
+    while len(ends) < 5 and (word := re.compile(_WORD).match(text, ends[-1])):
         ends.append(word.end())
     if not ends[1:]:
         return None

@@ -106,7 +106,8 @@ def find_zone(place: str) -> Zone:
 
 
 def local_today() -> date:
-    return datetime.now(own_zone().tz).date()
+    """Unless TZ names a zone, the computer's own date will do, and the zone's name need not be found."""
+    return datetime.now(own_zone().tz if os.environ.get("TZ") else None).date()
 
 
 def own_zone() -> Zone:

@@ -13,7 +13,6 @@ from tool_agent.core.turn import Setup, Turn
 from tool_agent.plurals import count
 from tool_agent.storage.export import private
 from tool_agent.storage.record import to_record
-from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Locked, Saved, Store, StoreEntry, StoreError, new_id
 
 # How long an answer waits for another process's write. After that it is shown first and saved later.
@@ -49,9 +48,9 @@ class Journal:
     conversation is one line given as an argument; `-c` then continues it only if a model was asked.
     """
 
-    def __init__(self, store: Store, secrets: Secrets, *, saves: bool, trace: TraceFile | None) -> None:
+    def __init__(self, store: Store, *, saves: bool, trace: TraceFile | None) -> None:
         self._store = store
-        self.secrets = secrets
+        self.secrets = store.secrets
         self.id = new_id()
         self.is_lone_line = self.is_batching = False
         self._saves = saves

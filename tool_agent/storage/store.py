@@ -106,13 +106,13 @@ class Store:
 
     def __init__(self, path: Path, secrets: Secrets) -> None:
         self.path = path
-        self._secrets = secrets
+        self.secrets = secrets
         self._writer: sqlite3.Connection | None = None
 
     def stored_form(self, setup: Setup) -> dict[str, str]:
         """A setup with no credential in it."""
         plain = setup._asdict() | {"base_url": setup.base_url and without_credentials(setup.base_url)}
-        return {name: self._secrets.hide(text) for name, text in plain.items()}
+        return {name: self.secrets.hide(text) for name, text in plain.items()}
 
     def save(
         self, entries: Sequence[StoreEntry], *, wait: float = LOCK_WAIT_SECONDS, keep: bool = False
@@ -205,7 +205,7 @@ class Store:
         self, database: sqlite3.Connection, entries: list[StoreEntry], setups: dict[Setup, str]
     ) -> None:
         """Insert the turns. Doing each step for all of them is faster than doing all steps for each."""
-        hide, dump = self._secrets.hide, self._secrets.dump
+        hide, dump = self.secrets.hide, self.secrets.dump
         turns = [entry.turn for entry in entries if entry.turn]
         records = list(map(dump, [to_record(turn, to_save=True) for turn in turns]))
         rows = [

@@ -11,8 +11,8 @@ from typing import BinaryIO
 from tool_agent.core.agent import AgentLoop
 from tool_agent.core.attachments import NO_HINTS, Attachment, Hints, Offer, latest
 from tool_agent.core.decoding import decode, encoding_note, find_encoding
-from tool_agent.core.events import Emit, Notice, waiting
-from tool_agent.core.threads import in_thread
+from tool_agent.core.events import Emit, Notice
+from tool_agent.core.threads import in_thread, waiting
 from tool_agent.core.tool import Result
 from tool_agent.core.toolbox import Toolbox
 from tool_agent.core.well_formed import well_formed

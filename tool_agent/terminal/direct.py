@@ -22,6 +22,11 @@ _OPERATOR = r"[=*/+^×÷]| - |\w\("  # A function's bracket counts too.
 _CLAUSE_SEPARATOR = re.compile(r"(?i)(,? and (?:also )?|[?;] (?:and )?|\. (?=what|how|convert))")
 
 
+def fits_usage(words: str, usage: str) -> bool:
+    """Whether a command has words if it needs them, and none if it takes none. [WORDS] may be left out."""
+    return usage.startswith("[") or bool(words) == bool(usage)
+
+
 def read_safely(read: Callable[[str, Names], T], words: str, names: Names) -> T:
     """Runs a tool's reader. A fault in it fails only this line, as a fault in the tool would."""
     try:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import textwrap
 
 from tool_agent.core.tool import Call
 
@@ -33,6 +32,8 @@ def wrapped(text: str, width: int) -> str:
     """
 
     def wrap(line: str) -> str:
+        import textwrap
+
         column = re.match(r" *\S.*?  +(?=\S)", line[: width // 2])
         indent = " " * (column.end() if column else min(len(line) - len(line.lstrip()) + 2, width // 2))
         return textwrap.fill(

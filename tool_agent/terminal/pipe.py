@@ -7,8 +7,7 @@ from functools import partial
 from io import BufferedReader
 from typing import TextIO
 
-from tool_agent.core.events import waiting
-from tool_agent.core.threads import in_thread
+from tool_agent.core.threads import in_thread, waiting
 from tool_agent.errors import ToolError
 from tool_agent.terminal.attaching import MAX_TEXT_BYTES, PIPED
 from tool_agent.terminal.lines import PipedLine, read_lines

@@ -1,7 +1,9 @@
 """Events as plain lines: answers on one stream, all else on the other."""
 
 import json
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Protocol, TextIO
 
@@ -22,6 +24,12 @@ from tool_agent.terminal.fitting import arguments, duration, one_line, safe
 from tool_agent.terminal.remarks import assurances, caveats, remark
 
 Write = Callable[[str], object]
+
+
+def print_warning(text: str) -> None:
+    """Print a problem for which there is no view: before one is made, or after it has ended."""
+    with suppress(OSError):
+        print(safe(text), file=sys.stderr, flush=True)
 
 
 class View(Protocol):

@@ -7,14 +7,14 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from tool_agent.core import prompts
 from tool_agent.core.agent import AgentLoop
 from tool_agent.core.conversation import Conversation
 from tool_agent.core.endpoint import Endpoint
-from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded, waiting
+from tool_agent.core.events import CallFinished, Event, Notice, Replied, TurnEnded
 from tool_agent.core.failures import HOW_TO_ADD_A_MODEL
+from tool_agent.core.threads import waiting
 from tool_agent.core.tool import Call, Typing
-from tool_agent.core.turn import Round, Turn, TurnFailed
+from tool_agent.core.turn import Turn, TurnFailed
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import Names
@@ -22,7 +22,7 @@ from tool_agent.storage.journal import Journal
 from tool_agent.storage.store import StoreError
 from tool_agent.terminal.attaching import MAX_INPUT_CHARACTERS, TOO_LONG, Attacher
 from tool_agent.terminal.conversation_commands import describe_resumed, setup_to_resume
-from tool_agent.terminal.direct import read_request
+from tool_agent.terminal.direct import fits_usage, read_request
 from tool_agent.terminal.fitting import one_line
 from tool_agent.terminal.plain import View
 from tool_agent.terminal.sheet_commands import SheetEditor
@@ -115,7 +115,7 @@ class Session:
                 calls = read_request(line, self.agent.toolbox.tools.values(), names)
             except ToolError as error:
                 raise TurnFailed(str(error)) from None
-            await self._call_tools(turn, calls, names)
+            await self._call_tools(calls, names)
         return turn
 
     def is_calculation(self, line: str) -> bool:
@@ -215,7 +215,7 @@ class Session:
             except (ToolError, StoreError) as error:
                 raise TurnFailed(str(error)) from None
             if isinstance(done, Call):
-                await self._call_tools(turn, [done], self.agent.conversation.names)
+                await self._call_tools([done], self.agent.conversation.names)
             else:
                 turn.answer = done
         return turn
@@ -224,20 +224,17 @@ class Session:
         name, usage = command.name, command.usage
         if command.is_sensitive and self.is_piped and name not in self.agent.toolbox.allowed:
             raise TurnFailed(f"A piped line may use {name} only with --allow {name}.")
-        needs_words = usage and not usage.startswith("[")
-        if (needs_words and not words) or (words and not usage):
+        if not fits_usage(words, usage):
             raise TurnFailed(f"Usage: {name} {usage}".strip())
         done = command.act(self, words)
         return done if isinstance(done, str | Call) else await done
 
-    async def _call_tools(self, turn: Turn, calls: list[Call], names: Names) -> None:
-        """Answer by calling tools with no model. The results are context for later questions."""
-        turn.rounds.append(Round("direct"))
-        conversation, outcomes = self.agent.conversation, turn.rounds[-1].outcomes
-        await self.agent.toolbox.run(calls, outcomes, self.emit, names, attachments=conversation.attachments)
-        conversation.add_words(prompts.direct_results(turn.question, outcomes))
-        turn.answer = "\n".join([each.result.text for each in outcomes if not each.result.is_error])
-        turn.error = "\n".join([each.result.text for each in outcomes if each.result.is_error]) or None
+    async def _call_tools(self, calls: list[Call], names: Names) -> None:
+        conversation = self.agent.conversation
+        with conversation.add_direct_calls() as outcomes:
+            await self.agent.toolbox.run(
+                calls, outcomes, self.emit, names, attachments=conversation.attachments
+            )
 
     def _unsaved_turn(self, turn: Turn) -> AbstractContextManager[Turn]:
         """A line that is shown like a turn, but is neither saved nor part of the conversation."""

@@ -1,13 +1,24 @@
-"""Loads the slow modules in the background, while the user types or piped input arrives."""
+"""Loads the slow modules in the background, and as few of them as it can."""
 
 import gc
+import sys
 import threading
 from functools import cache
 from importlib import import_module
 
 from tool_agent.core.model import load_sdk
 
+# The SDK and the libraries that it makes requests with. Most of their modules are never used.
+LAZY_PACKAGES = ("anthropic", "anyio", "h11", "httpcore2", "httpx2", "opentelemetry", "truststore")
+
 _one_at_a_time = threading.Lock()
+
+
+def make_imports_lazy() -> None:
+    """Call this after importing asyncio, since it also makes Python's own lazy imports eager."""
+    if sys.version_info >= (3, 15):
+        sys.set_lazy_imports_filter(lambda importer, name, names: (importer or "").startswith(LAZY_PACKAGES))
+        sys.set_lazy_imports("all")
 
 
 @cache

@@ -10,7 +10,7 @@ from tool_agent.tools.web import Web
 
 
 def currency_tool(language: Language) -> Tool:
-    @tool
+    @tool(can_be_dropped=True)
     def convert_currency(
         amount: Decimal,
         from_currency: Annotated[str, "ISO code"],

@@ -1,13 +1,11 @@
 """The language of quantities as the tools use it: in the user's region, and with exchange rates."""
 
-import math
 import re
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import NO_NAMES, Names
 from tool_agent.reading.regions import Region
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
     from tool_agent.calc.work import Rate, Surroundings
 
 FRANKFURTER = "https://api.frankfurter.dev"
-_MAY_BE_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d")
+_MAY_BE_DATE = re.compile(r"(?<!\d\d)\d[-/.]\d\d?[-/.]\d")
 _HAS_MARK = re.compile(r"\d[.,]\d")
 
 
@@ -51,7 +49,6 @@ class Language:
         return Surroundings(NO_NAMES, self.region, self.quote, usual_worth=_usual_worth)
 
     def quote(self, source: str, target: str, day: date | None) -> "Rate":
-        check_in(math.inf)  # A request cannot be stopped.
         from tool_agent.tools.rates.exchange import quote
 
         return quote(self._web, self._rates_url, source, target, day)

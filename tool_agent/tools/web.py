@@ -1,5 +1,6 @@
 """The HTTP client that every network tool shares."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from tool_agent.core.addresses import is_loopback
+from tool_agent.effort import check_in
 from tool_agent.errors import ToolError
 from tool_agent.plurals import count
 from tool_agent.tools.web_cache import Cache
@@ -89,11 +91,15 @@ class Web:
         """
         key = _key(url, params)
 
-        def fetch() -> bytes:
+        def fresh() -> tuple[bytes, T] | None:
             if (entry := self._cache.read(key) if self._cache else None) and 0 <= entry.age <= max_age:
                 with suppress(WebError):
-                    _parsed(service, entry.body, parse)
-                    return entry.body
+                    return entry.body, _parsed(service, entry.body, parse)
+            return None
+
+        def fetch() -> bytes:
+            if cached := fresh():  # Another caller's request may have just ended.
+                return cached[0]
             with self._permission(service, slots, allowance):
                 body = self._download(service, url, params, max_bytes)
             _parsed(service, body, parse)
@@ -101,7 +107,12 @@ class Web:
                 self._cache.write(key, body)
             return body
 
+        if cached := fresh():
+            return Fetched(cached[1])
         try:
+            if self.offline:
+                raise WebError(f"{service} was not asked, because offline mode is on.")
+            check_in(math.inf)  # A request cannot be cancelled.
             # Callers share only the bytes, since each may parse them differently.
             return Fetched(_parsed(service, self._flights.share(key, fetch), parse))
         except WebError as error:
@@ -122,9 +133,7 @@ class Web:
     def _permission(
         self, service: str, slots: threading.Semaphore | None, allowance: Allowance | None
     ) -> Iterator[None]:
-        """Hold a slot for one request. Raises WebError if offline, or if a limit forbids the request."""
-        if self.offline:
-            raise WebError(f"{service} was not asked, because offline mode is on.")
+        """Hold a slot for one request. Raises WebError if a limit forbids the request."""
         if slots and not slots.acquire(timeout=LONGEST_QUEUE):
             raise WebError(f"{service} was not asked, because too many requests are waiting for it.")
         try:

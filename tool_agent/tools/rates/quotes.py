@@ -1,8 +1,8 @@
 """The rate between two currencies: from the service if it has one, else from what is on this machine."""
 
-from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from fractions import Fraction
+from typing import NamedTuple
 
 from tool_agent.errors import ToolError
 from tool_agent.quantities.printing import show_date
@@ -16,8 +16,7 @@ LONGEST_GAP = timedelta(days=14)
 COARSE = Fraction(1, 100)
 
 
-@dataclass(frozen=True)
-class Peg:
+class Peg(NamedTuple):
     anchor: str
     rate: str
     since: date
@@ -40,8 +39,7 @@ PEGS = {
 }
 
 
-@dataclass(frozen=True)
-class Quote:
+class Quote(NamedTuple):
     """`days` holds the date of each market rate used, by currency; it is empty when pegs alone decide."""
 
     rate: Fraction
@@ -69,7 +67,7 @@ def find_quote(web: Web, host: str, pair: tuple[str, str], day: date, *, is_toda
     for query in [latest] if is_today else [params, latest]:
         saved = web.saved(url, query, parse=parse_frankfurter)
         if saved and (quote := from_table(saved.value, pair, day, is_today)):
-            quotes.append(replace(quote, notes=(*quote.notes, saved.stale)))
+            quotes.append(quote._replace(notes=(*quote.notes, saved.stale)))
     if quote := from_table(bundled_ecb(day), pair, day, is_today):
         quotes.append(quote)
     if quote := from_pegs(pair, day):
@@ -77,7 +75,7 @@ def find_quote(web: Web, host: str, pair: tuple[str, str], day: date, *, is_toda
     if not quotes:
         raise ToolError(f"{cause} {_lack(pair, day, is_today)}")
     newest = max(quotes, key=lambda quote: min(quote.days.values(), default=date.max))
-    return replace(newest, notes=(*newest.notes, cause))
+    return newest._replace(notes=(*newest.notes, cause))
 
 
 def from_table(table: RateTable, pair: tuple[str, str], day: date, is_today: bool) -> Quote | None:

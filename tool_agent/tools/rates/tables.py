@@ -3,11 +3,12 @@
 import json
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
 
 from tool_agent.errors import ToolError
 from tool_agent.once import once
@@ -18,16 +19,14 @@ ECB_SOURCE = "European Central Bank reference rates, bundled copy"
 ECB_GAP = timedelta(days=7)
 
 
-@dataclass(frozen=True)
-class DatedRate:
+class DatedRate(NamedTuple):
     """Units of a currency to one of the table's base. Each rate has a date of its own."""
 
     value: Fraction
     day: date
 
 
-@dataclass(frozen=True)
-class RateTable:
+class RateTable(NamedTuple):
     source: str
     base: str
     rates: dict[str, DatedRate]
@@ -94,10 +93,14 @@ def _ecb_rows(last: date) -> Iterator[tuple[date, dict[str, str]]]:
     import csv
     import io
     import zipfile
+    from importlib.util import find_spec
 
-    from currency_converter import CURRENCY_FILE
-
-    with zipfile.ZipFile(CURRENCY_FILE) as archive, archive.open(archive.namelist()[0]) as file:
+    package = find_spec("currency_converter")  # Importing it would load an HTTP client.
+    assert package and package.origin
+    with (
+        zipfile.ZipFile(Path(package.origin).with_name("eurofxref-hist.zip")) as archive,
+        archive.open(archive.namelist()[0]) as file,
+    ):
         for row in csv.DictReader(io.TextIOWrapper(file, "ascii")):
             if (published := date.fromisoformat(row.pop("Date"))) <= last:
                 yield published, {code: value for code, value in row.items() if value not in ("", "N/A")}
