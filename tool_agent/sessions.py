@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -53,6 +54,7 @@ def converse(
     settings: Settings, flags: argparse.Namespace, question: str, toolset: Toolset, store: Store
 ) -> int:
     make_imports_lazy()
+    gc.freeze()  # No later garbage collection needs to look through the modules.
     stdin, out = _claim_streams()
     is_chat = not (question or flags.each) and stdin.isatty()
     drawn = _commands_that_draw(toolset)

@@ -4,11 +4,16 @@ from collections.abc import Sequence
 
 from tool_agent.core.attachments import Attachment, Hints
 from tool_agent.core.tool import Call, Json, Result
-from tool_agent.core.turn import Figure, Outcome, Round, SecondWorking, Turn, Usage
+from tool_agent.core.turn import NO_USAGE, Figure, Outcome, Round, SecondWorking, Turn, Usage
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.sheet import SheetLine, key_for
 
 _ATTACHMENT_FIELDS = ("name", "text", "path", "digest", "tool", "note")
+# These keys of a turn and of a call are not stored if they are empty, which nearly halves a direct turn.
+_OPTIONAL = {
+    *("steps", "unverified", "unused", "second_working", "usage", "told", "is_retry", "attachments"),
+    *("is_cut", "clears"),
+}
 
 
 def to_record(turn: Turn, *, to_save: bool = False) -> Json:
@@ -17,7 +22,7 @@ def to_record(turn: Turn, *, to_save: bool = False) -> Json:
     Storage leaves out any value whose text was cut, so that only what was shown is kept. It also leaves out
     the quantities for a table's cells, which can be made again from the table.
     """
-    return {
+    record = {
         "question": turn.question,
         "answer": turn.answer,
         "error": turn.error,
@@ -30,15 +35,20 @@ def to_record(turn: Turn, *, to_save: bool = False) -> Json:
         "unverified": turn.unverified,
         "unused": turn.unused,
         "second_working": _second_record(turn.second_working, to_save),
-        "usage": vars(turn.usage),
+        "usage": {} if to_save and turn.usage is NO_USAGE else vars(turn.usage),
         "kind": turn.kind,
         "figures": [vars(figure) for figure in turn.figures],
         "unverified_earlier": turn.unverified_earlier,
         "told": turn.told,
         "is_retry": turn.is_retry,
         "attachments": list(map(_attachment_record, turn.attachments)),
-        "rounds": [_round_record(round) for round in turn.rounds],
+        "rounds": [_round_record(round, to_save) for round in turn.rounds],
     }
+    return _shortened(record) if to_save else record
+
+
+def _shortened(record: Json) -> Json:
+    return {key: value for key, value in record.items() if value or key not in _OPTIONAL}
 
 
 def from_record(record: Json) -> Turn:
@@ -120,7 +130,7 @@ def _call_record(outcome: Outcome, round: int, to_save: bool) -> Json:
     }
     if to_save and result.implies_cells:
         record["implies_cells"] = True
-    return record | _lines_record(result.lines, result.quantities)
+    return (_shortened(record) if to_save else record) | _lines_record(result.lines, result.quantities)
 
 
 def _quantity_records(quantities: Sequence[Quantity]) -> list[Json]:
@@ -165,7 +175,9 @@ def _lines_of_older_call(call: Call, quantities: Sequence[Quantity]) -> tuple[Sh
     return tuple(lines)
 
 
-def _round_record(round: Round) -> Json:
+def _round_record(round: Round, to_save: bool) -> Json:
+    if to_save and round.kind == "direct":  # No model was asked, so the other fields have their defaults.
+        return {"kind": round.kind, "usage": {}}
     return {
         "kind": round.kind,
         "model": round.model,
