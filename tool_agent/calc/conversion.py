@@ -97,7 +97,7 @@ def _by_calendar(work: Work, days: Amount, unit: Unit) -> Amount | None:
         first = days.start + timedelta(1 if end >= days.start else -1)
         work.notes += [f"The days from {first} to {end} are counted." * bool(days.figure), walk.note]
         return Amount(Fraction(walk.days), unit)
-    if unit.name() == "nights":
+    if unit.counts_as == "day":
         return Amount(days.number, unit)
     if not unit.lone or unit.lone.note != CALENDAR:
         return None

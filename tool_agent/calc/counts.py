@@ -8,10 +8,6 @@ from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.units.vocabulary import named, vocabulary
 
-_PEOPLE = {
-    *("adult", "child", "student", "employee", "user", "worker", "driver", "player", "member", "kid"),
-    *("passenger", "attendee", "customer"),
-}
 FREQUENCY = "frequency"  # The mark on "3 times a week".
 
 
@@ -21,11 +17,10 @@ def in_terms_of(work: Work, amount: Amount, other: Unit) -> Amount:
     Nights are days in £120 a night * 2 weeks, and adults are people in £25 per person * 4 adults.
     """
     for own, theirs in (amount.unit.above, other.below), (amount.unit.below, other.above):
-        name = own.name(plural=False)
-        if name == "night" and _is_days_or_longer(theirs):
-            work.remarks.append("a night is counted for each day")
+        if own.counts_as == "day" and _is_days_or_longer(theirs):
+            work.remarks.append(f"a {own.name(plural=False)} is counted for each day")
             return _renamed(amount, own, named("day"))
-        if name in _PEOPLE and theirs == named("person"):
+        if own.counts_as == theirs.name(plural=False) == "person":
             return _renamed(amount, own, theirs)
     return amount
 
@@ -75,7 +70,8 @@ def without_counts(work: Work, product: Amount) -> Amount:
     if not dropped or len(dropped) == len(unit.above.terms):
         return product
     names = {term.unit.name for term in dropped}
-    if unit.below.kind == "thing" and "night" not in {*names, unit.below.name(plural=False)}:
+    has_period = unit.below.is_period or any(Unit.of(term.unit).is_period for term in dropped)
+    if unit.below.kind == "thing" and not has_period:
         per = unit.below.inverse.name()
         work.remarks.append(f"this is still {per}, since {dropped[0].unit.plural} do not cancel that")
     kept = Unit(tuple(term for term in unit.terms if term not in dropped))
@@ -91,7 +87,7 @@ def as_divisor(count: Amount, product: Amount) -> Amount:
 
 
 def counts_people(word: str) -> bool:
-    return any(unit.name(plural=False) in ("person", *_PEOPLE) for unit in vocabulary().look_up(word))
+    return any("person" in (unit.name(plural=False), unit.counts_as) for unit in vocabulary().look_up(word))
 
 
 def check_rate_cancels(top: Unit, rate: Unit) -> None:

@@ -4,6 +4,7 @@ from tool_agent.calc.by_hand import powers_of_pi, settled
 from tool_agent.calc.pay_periods import TIMES_A_NUMBER
 from tool_agent.calc.products import DERIVED
 from tool_agent.calc.work import Work
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.units import Term, Unit
 from tool_agent.quantities.values import Amount
 from tool_agent.reading.units.compounds import read_unit
@@ -81,10 +82,14 @@ def _for_travel(unit: Unit) -> Unit | None:
     """The usual unit of a speed, a pace or a use of fuel. It is None for anything else."""
     above, below = unit.above, unit.below
     if above.name() in ("kilometres", "miles") and below.kind == "time":
-        return above.times(named("hour").inverse) if below.size.factor < 3600 else unit
+        return above.times(named("hour").inverse) if below.size.factor < SECONDS_AN_HOUR else unit
     if above.name() == "marathons" and below.kind == "time":
         return named("kilometre").times(named("hour").inverse)
-    if above.kind == "time" and below.name() in ("kilometres", "miles") and above.size.factor <= 3600:
+    if (
+        above.kind == "time"
+        and below.name() in ("kilometres", "miles")
+        and above.size.factor <= SECONDS_AN_HOUR
+    ):
         return named("minute").times(below.inverse)
     if (above.name(), below.name()) == ("litres", "kilometres"):
         return Unit((above.terms[0], Term(below.terms[0].unit, -1, 100)))
@@ -114,7 +119,7 @@ def _is_usual(unit: Unit) -> bool:
     """Whether people leave it as it is: a rate, a torque, a force on an area, or a power of one unit."""
     above, below = unit.above, unit.below
     if unit.lone:
-        return unit.size.factor > 3600
+        return unit.size.factor > SECONDS_AN_HOUR
     if len(unit.terms) == 1:
         return below.size.factor > 1 if below.kind == "time" else below.kind != "frequency"
     if unit.has("force"):

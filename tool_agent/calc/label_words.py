@@ -5,9 +5,9 @@ import re
 # A label that starts or ends with one of these may be for something that comes off.
 _COMES_OFF = {
     *("discount", "reduction", "markdown", "rebate", "coupon", "voucher", "refund", "cashback"),
-    *("deduction", "deductions", "deducted", "off"),
+    *("deduction", "deductions", "deducted"),
 }
-_COMES_OFF_IF_PERCENTAGE = {"sale", "saving", "deposit", "promo", "retention", "withholding"}
+_COMES_OFF_IF_PERCENTAGE = {"sale", "saving", "deposit", "promo", "retention", "withholding", "off"}
 _SETTLED = {"paid", "received"}
 
 
@@ -29,8 +29,11 @@ def may_come_off(label: str, first_label: str, *, is_percentage: bool) -> bool:
     """
     words = words_in(label)
     ends = {*words[:1], *words[-1:]}
+    is_off = words in (["off"], ["money", "off"])  # Not `Off peak`, `One off` or `Drop off`.
     is_settled = _SETTLED.intersection(words[-1:]).difference(words_in(first_label))
-    return bool(ends & _COMES_OFF or is_settled or (is_percentage and ends & _COMES_OFF_IF_PERCENTAGE))
+    return bool(
+        ends & _COMES_OFF or is_off or is_settled or (is_percentage and ends & _COMES_OFF_IF_PERCENTAGE)
+    )
 
 
 def overlaps_another(label: str) -> bool:

@@ -275,8 +275,11 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
 
 def _is_count_at_price(count: Unit, price: Unit) -> bool:
     """Whether the price is for each of the things counted, as in "3 at £5" and "2 rooms at £90 a night"."""
-    is_by_period = price.priced_by.kind == "time" or price.priced_by.name() == "nights"
-    return bool(price.lone or is_by_period) if count.kind == "thing" else bool(price.lone and not count)
+    return (
+        bool(price.lone or price.priced_by.is_period)
+        if count.kind == "thing"
+        else bool(price.lone and not count)
+    )
 
 
 def _is_priced_by_one(amount: Amount) -> bool:

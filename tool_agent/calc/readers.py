@@ -200,7 +200,7 @@ def _unnamed(read: Reader) -> Reader:
 
 
 def _time_unit(source: Source, place: int) -> Iterator[tuple[Node | None, int]]:
-    counts_time = _units_that(lambda unit: unit.kind in ("time", "working time") or unit.name() == "nights")
+    counts_time = _units_that(lambda unit: unit.is_period or unit.kind == "working time")
     for node, end in counts_time(source, place):
         if source.text[end - 1] in "sS":
             yield node, end

@@ -133,7 +133,7 @@ def _has_period(node: Node) -> bool:
 def _is_by_hour_or_night(node: Node) -> bool:
     """Whether a span can be charged at this price. By the day, it is unclear if both ends are paid for."""
     per = price.unit.below if (price := written_amount(node)) else None
-    return bool(per and (per.name() == "nights" or (per.kind == "time" and per.size.factor < SECONDS_A_DAY)))
+    return bool(per and per.is_period and (per.kind == "thing" or per.size.factor < SECONDS_A_DAY))
 
 
 def _measures(node: Node) -> bool:

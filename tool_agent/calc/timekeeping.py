@@ -8,7 +8,14 @@ from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
 from tool_agent.calc.tree import Apply, Holiday, Literal, Operand, walk
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
-from tool_agent.quantities.calendar import SECONDS_A_DAY, add_months, elapsed, later, seconds_in
+from tool_agent.quantities.calendar import (
+    SECONDS_A_DAY,
+    SECONDS_AN_HOUR,
+    add_months,
+    elapsed,
+    later,
+    seconds_in,
+)
 from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall, show_written
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone, meanings_of
@@ -183,8 +190,10 @@ def between(work: Work, start: Operand, end: Operand) -> Amount:
         if seconds < 0:
             work.remarks.append("the end is taken to be on the next day")
             seconds %= SECONDS_A_DAY
-    steps = ("day", "hour", "minute", "second")[abs(seconds) < 100 * 3600 : 3 + bool(seconds % 60)]
-    return Amount(seconds / 3600, named("hour"), steps=tuple(named(step).terms[0].unit for step in steps))
+    steps = ("day", "hour", "minute", "second")[abs(seconds) < 100 * SECONDS_AN_HOUR : 3 + bool(seconds % 60)]
+    return Amount(
+        seconds / SECONDS_AN_HOUR, named("hour"), steps=tuple(named(step).terms[0].unit for step in steps)
+    )
 
 
 def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Moment]:
@@ -265,7 +274,7 @@ def gap(work: Work, ahead: Operand, of: Operand, day: Operand | None = None) -> 
     offsets = [
         _noted(work, at.astimezone(zone.tz), zone).at.utcoffset() or timedelta() for zone in (ahead, of)
     ]
-    hours = Amount(seconds_in(offsets[0] - offsets[1]) / 3600, named("hour"))
+    hours = Amount(seconds_in(offsets[0] - offsets[1]) / SECONDS_AN_HOUR, named("hour"))
     size = show(hours._replace(number=abs(hours.figure)))
     relation = f"{size} {'ahead of' if hours.figure > 0 else 'behind'}" if hours.figure else "level with"
     work.notes.insert(0, f"On {show(Day(at.date()))}, {ahead.label} is {relation} {of.label}.")
@@ -300,7 +309,7 @@ def _zone_of(moment: Moment) -> Zone:
 
 
 def hours_long(hours: Amount) -> timedelta:
-    return _span(hours.figure * 3600)
+    return _span(hours.figure * SECONDS_AN_HOUR)
 
 
 def _span(seconds: Fraction) -> timedelta:

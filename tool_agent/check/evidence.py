@@ -31,6 +31,7 @@ from tool_agent.prose.cells import NO_SCALE, FileLayout, StatedScale
 from tool_agent.prose.everyday import SMALL, is_everyday
 from tool_agent.prose.measures import MONEY, Measure, clock_of, measure_of, measures_of, rough
 from tool_agent.prose.mentions import Mention, with_parts
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.printing import MONTHS
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period
@@ -180,9 +181,11 @@ class Evidence:
             made += (Fact(origin, f"an input of {quantity.label}", size, is_step=True) for size in converted)
             facts += [*made, *self._parts_of(quantity, own, scale._replace(is_sure=False))]
         names |= lines
-        hours = {clock for quantity in quantities for clock in hours_of(quantity) if not clock % 3600}
+        hours = {
+            clock for quantity in quantities for clock in hours_of(quantity) if not clock % SECONDS_AN_HOUR
+        }
         for clock in hours:  # An answer may name any hour that the result has a figure for.
-            facts.append(Fact(origin, f"{clock // 3600:02}:00", clock=clock, words=LabelWords()))
+            facts.append(Fact(origin, f"{clock // SECONDS_AN_HOUR:02}:00", clock=clock, words=LabelWords()))
             facts[-1].words.add(HOUR, hour_words(clock))
         return facts + self._asides(outcome.result.text, facts, sent, origin), assumed
 
@@ -224,7 +227,7 @@ class Evidence:
             for place, name in product(words.of(PLACE), _zone_names(at)):
                 self.known.learn(phrase_of(name), PLACE, place)
             self.offsets |= dict.fromkeys(words.of(PLACE), offset)
-            clock = at.hour * 3600 + at.minute * 60 + at.second
+            clock = at.hour * SECONDS_AN_HOUR + at.minute * 60 + at.second
             yield Fact(origin, quantity, clock=clock, words=words, is_outcome=is_outcome)
             yield Fact(origin, quantity, date=Date.of(at.date()))
             yield Fact(origin, quantity, offset=offset)

@@ -21,6 +21,7 @@ from tool_agent.prose.clauses import Label
 from tool_agent.prose.measures import MONEY
 from tool_agent.prose.mentions import Mention
 from tool_agent.prose.text import ROW_MARK, Prose
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.printing import WEEKDAYS
 from tool_agent.reading.numbers import ORDINALS
 from tool_agent.reading.periods import position
@@ -80,11 +81,13 @@ def _of_time_word(match: re.Match[str], has_capital: bool) -> Iterator[Label]:
     elif match["relative"] or match["weekend"]:
         yield Label(*span, DAY, frozenset(() if is_night else _WEEK[5:] if match["weekend"] else [word]))
     elif match["part"]:
-        yield Label(*span, HOUR, hour_words(*(hour * 3600 for hour in PARTS_OF_DAY[word])), is_vague=True)
+        yield Label(
+            *span, HOUR, hour_words(*(hour * SECONDS_AN_HOUR for hour in PARTS_OF_DAY[word])), is_vague=True
+        )
         if word in ("tonight", "overnight"):
             yield Label(*span, DAY, frozenset(["today", "tomorrow"] if word == "tonight" else ()))
     elif match["hour"]:
-        yield Label(*span, HOUR, hour_words(NAMED_HOURS[word] * 3600))
+        yield Label(*span, HOUR, hour_words(NAMED_HOURS[word] * SECONDS_AN_HOUR))
 
 
 def _numbered_rows(lower: str, start: int, end: int, known: LabelVocabulary) -> Iterator[Label]:
@@ -171,7 +174,7 @@ def _with_spans_joined(lower: str, labels: list[Label]) -> list[Label]:
             hours = [[int(word[:-3]) for word in x.words] for x in (last, label) if x.aspect == HOUR]
             between = range(min(hours[0]), max(hours[1]) + 1) if hours and all(hours) else ()
             joined[-1] = Label(
-                last.start, label.end, label.aspect, hour_words(*(h * 3600 for h in between)), True
+                last.start, label.end, label.aspect, hour_words(*(h * SECONDS_AN_HOUR for h in between)), True
             )
         else:
             joined.append(label)

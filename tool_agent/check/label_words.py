@@ -7,6 +7,7 @@ from datetime import date
 from functools import lru_cache
 
 from tool_agent.prose.languages import words
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.printing import MONTHS, WEEKDAYS
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.reading.prose_times import RELATIVE_DAYS, month_in
@@ -51,7 +52,11 @@ def words_of(name: str) -> frozenset[str]:
 @lru_cache(4096)
 def hour_words(*clocks: int) -> frozenset[str]:
     """A time between two hours goes with both."""
-    return frozenset(f"{hour % 24}:00" for clock in clocks for hour in (clock // 3600, -(-clock // 3600)))
+    return frozenset(
+        f"{hour % 24}:00"
+        for clock in clocks
+        for hour in (clock // SECONDS_AN_HOUR, -(-clock // SECONDS_AN_HOUR))
+    )
 
 
 def date_word(month: int, day: int) -> str:
@@ -170,7 +175,7 @@ def hours_of(quantity: Quantity) -> Iterator[int]:
     for clock in quantity.of["hour"].split(" to ") if "hour" in quantity.of else ():
         hour, _, minute = clock.partition(":")
         if hour.isdecimal() and minute.isdecimal():
-            yield int(hour) * 3600 + int(minute) * 60
+            yield int(hour) * SECONDS_AN_HOUR + int(minute) * 60
 
 
 @lru_cache(4096)

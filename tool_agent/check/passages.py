@@ -16,6 +16,7 @@ from tool_agent.prose.cells import FileLayout
 from tool_agent.prose.measures import Measure, measures_named
 from tool_agent.prose.mentions import Mention, scan, with_parts
 from tool_agent.prose.text import Prose
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.digits import decimal_string
 from tool_agent.reading.prose_times import STAMP
 from tool_agent.reading.regions import NOWHERE, Region
@@ -86,7 +87,7 @@ class Passages:
         """The facts in those pieces of the long texts that may hold these figures."""
         for mention in with_parts(mentions) if self._unread else ():
             keys = [str(day.whole) for day in mention.dates]
-            keys += (f"{clock // 3600:02}:{clock // 60 % 60:02}" for clock in mention.clocks)
+            keys += (f"{clock // SECONDS_AN_HOUR:02}:{clock // 60 % 60:02}" for clock in mention.clocks)
             for size in (abs(number.value) for number in mention.numbers):
                 keys += [decimal_string(size)[0], *(f"{int(size) - n}." for n in (0, 1) if size < 10**18)]
             for piece, origin in (entry for key in keys for entry in self._unread.pop(key, ())):

@@ -14,6 +14,7 @@ from tool_agent.prose.cues import Cues
 from tool_agent.prose.measures import TIME, measure_of, measures_of, rough
 from tool_agent.prose.mentions import scan, with_parts
 from tool_agent.prose.text import Prose
+from tool_agent.quantities.calendar import SECONDS_A_DAY
 from tool_agent.quantities.printing import WEEKDAYS
 from tool_agent.quantities.values import Amount, Day
 from tool_agent.reading.amounts import scan_amount
@@ -93,7 +94,7 @@ class Question:
     def lengths_in_days(self) -> set[int]:
         """Its lengths of time that are a whole number of days, including "a week"."""
         lengths = (m.numbers[0] for m in self.mentions[:MAX_SHIFTED] if m.kind == TIME)
-        days = [rough(value) * measures[0].size / 86400 for value, _, measures in lengths]
+        days = [rough(value) * measures[0].size / SECONDS_A_DAY for value, _, measures in lengths]
         days += [7.0] * ("week" in self.words)
         return {int(each) for each in days if 0 < each < 10_000 and each.is_integer()}
 

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 
 from tool_agent.errors import ToolError
 from tool_agent.quantities.arithmetic import Arithmetic, Exchange
+from tool_agent.quantities.calendar import SECONDS_A_DAY
 from tool_agent.quantities.reals import Reals
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, meanings_of
@@ -97,7 +98,7 @@ def clock_of(amount: Amount, inputs: Sequence[object] = ()) -> int | None:
         return None
     measure = measure_of(amount.unit)
     seconds = rough(amount.figure) * measure.size if measure.kind == TIME else -1
-    return round(seconds) if 0 <= seconds < 86400 else None
+    return round(seconds) if 0 <= seconds < SECONDS_A_DAY else None
 
 
 def rough(number: Fraction) -> float:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from tool_agent.plurals import count
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.digits import (
     SIGNIFICANT_DIGITS,
     decimal_string,
@@ -331,7 +332,7 @@ def _everyday_form(amount: Amount) -> str:
         return ""
     is_pace = amount.unit.key[0] == ("minute", 1, 1) and amount.unit.below.kind == "length"
     if is_pace or (amount.style == "clock" and amount.unit.lone):
-        sixtieths = figure * 60 if first.name == "minute" else figure * 3600
+        sixtieths = figure * 60 if first.name == "minute" else figure * SECONDS_AN_HOUR
         rounded = Fraction(round_to_string(sixtieths, 0))
         sign = "" if rounded == sixtieths and amount.is_exact else "≈ "
         if first.name == "minute":

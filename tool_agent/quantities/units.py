@@ -34,6 +34,7 @@ class Named(NamedTuple):
     note: str = ""  # The convention that a result should state.
     is_measured: bool = False  # Its size is measured, so it is not exact.
     places: int = 0  # The decimal places of a currency's minor unit.
+    counts_as: str = ""  # Beside a rate, an adult counts as a person, and a night as a day.
 
 
 class Term(NamedTuple):
@@ -87,6 +88,15 @@ class Unit:
     def kind(self) -> str:
         """The kind of a lone unit, or "" for a compound."""
         return self.lone.kind if self.lone else ""
+
+    @cached_property
+    def counts_as(self) -> str:
+        return self.lone.counts_as if self.lone else ""
+
+    @cached_property
+    def is_period(self) -> bool:
+        """Whether it is a unit of time, or a thing that counts days, as a night does."""
+        return self.kind == "time" or self.counts_as == "day"
 
     @cached_property
     def size(self) -> Size:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tool_agent.errors import Ambiguous, ToolError
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, meanings_of
 from tool_agent.reading.ingredients import GRAMS_A_CUP, scan_ingredient
@@ -253,7 +254,7 @@ class _AmountScanner:
     def _clock_duration(self, clock: re.Match[str]) -> _ScannedAmount:
         """Read a duration with colons. 7:30 and 1:23:45 are in hours; 5:30 min and 5:30/km are in minutes."""
         self.end = clock.end()
-        number = int(clock[1]) + Fraction(int(clock[2]), 60) + Fraction(clock[3] or 0) / 3600
+        number = int(clock[1]) + Fraction(int(clock[2]), 60) + Fraction(clock[3] or 0) / SECONDS_AN_HOUR
         found = self._unit(clock.end())
         unit, end = (found.sure()[0], found.end) if found else (named("hour"), clock.end())
         if not unit.above and unit.below.kind == "thing" and not clock[3]:

@@ -13,6 +13,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tool_agent.errors import ToolError
+from tool_agent.quantities.calendar import SECONDS_A_DAY, SECONDS_AN_HOUR
 from tool_agent.quantities.printing import MONTHS, WEEKDAYS
 from tool_agent.reading.dates import dates_by_order, read_date
 from tool_agent.reading.periods import position
@@ -170,10 +171,10 @@ def loose_times(lower: str) -> Iterator[tuple[str, int]]:
     """Times with no colon, am or pm, such as "noon" and "at 7", each with its seconds since midnight."""
     for match in time_words(lower, 0, len(lower)):
         if match["hour"]:
-            yield match[0], NAMED_HOURS[match[0]] * 3600
+            yield match[0], NAMED_HOURS[match[0]] * SECONDS_AN_HOUR
     for match in _BARE_HOUR.finditer(lower):
         for hour in int(match[1]), (int(match[1]) + 12) % 24:
-            yield match[0], hour * 3600 + int(match[2] or 0) * 60
+            yield match[0], hour * SECONDS_AN_HOUR + int(match[2] or 0) * 60
 
 
 @lru_cache(4096)
@@ -236,7 +237,9 @@ def _clocks(digits: str, half: str, later: str) -> tuple[int, ...]:
     clocks = []
     for suffix in (later, " am", " pm") if is_open else (half,):
         with suppress(ToolError):
-            clocks.append(int(read_time(digits + suffix, _LEAP_YEAR).since_midnight.total_seconds()) % 86400)
+            clocks.append(
+                int(read_time(digits + suffix, _LEAP_YEAR).since_midnight.total_seconds()) % SECONDS_A_DAY
+            )
     is_afternoon = not half and "p" in later and digits[0] < "7" and digits[:2] not in ("10", "11", "12")
     return tuple(dict.fromkeys(clocks[:1] if is_afternoon else clocks))
 

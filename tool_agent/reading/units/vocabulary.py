@@ -52,6 +52,7 @@ class Vocabulary:
         self._rows: dict[str, tuple[str, str, str]] = {}  # A name's plural, kind and size.
         # For each unit, the prefixes that it takes and whether each is rare.
         self._prefixes: dict[str, dict[str, bool]] = {}
+        self._counts_as: dict[str, str] = {}
         self._built_units: dict[str, Named] = {}
         self._symbols: defaultdict[str, list[_Entry]] = defaultdict(list)
         self._any_case: defaultdict[str, list[tuple[str, _Entry]]] = defaultdict(list)
@@ -65,8 +66,11 @@ class Vocabulary:
                 continue
             elif kind == "shorthand":
                 self._add(cells[0], _items(cells[1]), _items(cells[2]))
+            elif kind == "thing":
+                self._add_row(kind, cells[0], "", "", cells[1], "")
+                self._counts_as[cells[0].partition("/")[0]] = cells[2]
             else:
-                self._add_row(kind, *([cells[0], "", "", cells[1], ""] if kind == "thing" else cells[:5]))
+                self._add_row(kind, *cells[:5])
         self._add_data_spellings()
 
     def unit(self, name: str) -> Named:
@@ -137,7 +141,8 @@ class Vocabulary:
         factor, pi, roots = self._sizes[size] if size else ("1", "0", f"{name}:1")
         dimension = frozenset((root, int(power)) for root, power in re.findall(r"(\w+):(\S+)", roots))
         measure = Size(Fraction(*map(int, factor.split("/"))), dimension, int(pi))
-        return Named(name, plural, kind, measure, NOTES.get(name, ""), "~" in size and pi == "0")
+        is_measured, counts_as = "~" in size and pi == "0", self._counts_as.get(name, "")
+        return Named(name, plural, kind, measure, NOTES.get(name, ""), is_measured, counts_as=counts_as)
 
     def _with_prefix(self, name: str) -> Named:
         for symbol, (prefix, base, power) in _PREFIXES.items():

@@ -7,7 +7,7 @@ from tool_agent.calc.timekeeping import NO_DATE, notes_on
 from tool_agent.calc.work import Surroundings
 from tool_agent.core.tool import Layout, Result, Row
 from tool_agent.errors import ToolError, Unknown
-from tool_agent.quantities.calendar import OUT_OF_RANGE, seconds_in
+from tool_agent.quantities.calendar import OUT_OF_RANGE, SECONDS_AN_HOUR, seconds_in
 from tool_agent.quantities.printing import counted, show
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.values import Amount, Moment, Zone
@@ -60,7 +60,9 @@ def _clock_difference(start: Moment, end: Moment) -> tuple[Quantity, str]:
     gap = (end.at.utcoffset() or timedelta()) - (start.at.utcoffset() or timedelta())
     way = "ahead" if gap > timedelta() else "behind"
     about = {"place": end.place, "direction": way, "from": start.place}
-    quantity = Quantity(f"{end.place} is {way}", Amount(seconds_in(abs(gap)) / 3600, named("hour")), about)
+    quantity = Quantity(
+        f"{end.place} is {way}", Amount(seconds_in(abs(gap)) / SECONDS_AN_HOUR, named("hour")), about
+    )
     return quantity, f"The destination is {_size(gap)} {way}." if gap else "The clocks agree."
 
 
@@ -88,5 +90,5 @@ def _starts(text: str, origin: str, around: Surroundings) -> tuple[Zone, Written
 
 
 def _size(gap: timedelta) -> str:
-    hours, seconds = divmod(int(abs(gap).total_seconds()), 3600)
+    hours, seconds = divmod(int(abs(gap).total_seconds()), SECONDS_AN_HOUR)
     return counted(hour=hours, minute=seconds // 60, second=seconds % 60)

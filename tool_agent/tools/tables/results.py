@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tool_agent.core.tool import Result
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.digits import significant
 from tool_agent.quantities.quantity import LAST, Quantity
 from tool_agent.quantities.units import PLAIN, Unit
@@ -172,7 +173,7 @@ def _value(cell: object, source: Trace) -> Value | None:
     if isinstance(cell, date):
         return Day(cell.date() if isinstance(cell, datetime) else cell)
     if isinstance(cell, _Interval) and not cell.months:
-        hours = Fraction(cell.microseconds, 3600 * 10**6)
+        hours = Fraction(cell.microseconds, SECONDS_AN_HOUR * 10**6)
         if ":" in cell.text:
             return Amount(hours, Unit.of(vocabulary().unit("hour")), style="clock")
         return Amount(hours / 24, Unit.of(vocabulary().unit("day")))
