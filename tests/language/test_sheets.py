@@ -398,3 +398,11 @@ def test_a_solution_is_labelled_by_its_unknown():
 
 def test_a_named_duration_keeps_the_form_of_the_time_before_it():
     assert "10:27" in sheet("roast = 3.3 hours", "14:30 - 45 min - roast").text
+
+
+def test_a_total_names_a_labelled_line_that_was_refused_and_not_given_again():
+    lines = "Flights: £200", "Hotel: 3 x £90 foo", "Food: £50 +", "Food: £50", "Off peak: £5", "total"
+    assert typed(*lines)[-1]["answer"].splitlines() == [
+        "total = 255.00 GBP (adds flights, food, off_peak)",
+        "This leaves out Hotel, which was refused above.",
+    ]

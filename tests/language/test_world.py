@@ -69,3 +69,14 @@ def test_a_town_is_not_taken_for_the_state_of_its_name(ask_from):
 def test_refusal(ask_from, zone, line, cause):
     with pytest.raises(ToolError, match=cause):
         ask_from(zone, line)
+
+
+def test_a_dollar_sign_is_not_converted_to_itself_where_it_may_be_the_local_dollar():
+    with pytest.raises(ToolError, match="If one is CAD"):
+        Tools(region="CA").ask("/calc $100 in USD")
+    assert Tools(region="CA").ask("/calc 50 cents in dollars").value == "0.5"
+    assert Tools(region="US").ask("/calc $100 in USD").value == "100"
+
+
+def test_ct_is_euro_cents_where_the_euro_is_used():
+    assert Tools(region="DE").ask("/calc 50 ct + 20 ct").text.endswith("0.70 EUR")

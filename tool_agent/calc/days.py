@@ -6,24 +6,16 @@ from functools import partial
 
 from tool_agent.calc import timekeeping
 from tool_agent.calc.function_row import ONE_OR_TWO, TWO_ARGUMENTS, Function
-from tool_agent.calc.timekeeping import day_of
+from tool_agent.calc.timekeeping import day_of, latest
 from tool_agent.calc.tree import DAY, EITHER, TIME, Holiday, Operand
 from tool_agent.calc.work import Work
 from tool_agent.errors import ToolError
 from tool_agent.quantities.calendar import whole_months
 from tool_agent.quantities.printing import counted, show
 from tool_agent.quantities.values import Amount, Day, Moment, Period
-from tool_agent.reading.dates import read_date
 from tool_agent.reading.units.vocabulary import named
 
 MILLISECONDS_FROM = 10**11  # As seconds, that would be after the year 5000.
-
-
-def _past(work: Work, value: Operand) -> Operand:
-    """Reads a day with no year, or a bare weekday, as the last such day up to today."""
-    if isinstance(value, Day) and value.written:
-        work.reread(value, value := Day(read_date(value.written, work.around.today, past=True)))
-    return value
 
 
 def _present(work: Work, other: Operand) -> Day | Moment:
@@ -31,7 +23,7 @@ def _present(work: Work, other: Operand) -> Day | Moment:
 
 
 def _age(work: Work, born: Operand, on: Operand | None = None) -> Amount:
-    first, last = day_of(_past(work, born)), work.around.today if on is None else day_of(on)
+    first, last = day_of(latest(work, born)), work.around.today if on is None else day_of(on)
     if last < first:
         raise ToolError("that is before the birth")
     months, days = whole_months(first, last)
@@ -95,11 +87,15 @@ def find_holiday(work: Work, holiday: Holiday) -> Day:
     today, home = work.around.today, work.around.region.place
     own = home if name == holiday.name or home.startswith(usual) else ""
     for calendar in map(Calendar, filter(None, [holiday.country] if holiday.country else [own, usual])):
-        for year in [holiday.year] if holiday.year else [today.year, today.year + 1]:
-            found = calendar.holiday(name, year) or calendar.holiday(holiday.name, year)
-            if found and (holiday.year or found[0] >= today):
-                work.remarks.append(f"{found[1]} in {calendar.name}")
-                return Day(found[0])
+        years = [holiday.year] if holiday.year else range(today.year - 1, today.year + 2)
+        found = [
+            each for y in years if (each := calendar.holiday(name, y) or calendar.holiday(holiday.name, y))
+        ]
+        for day, title in found:
+            if holiday.year or day >= today:
+                work.remarks.append(f"{title} in {calendar.name}")
+                last = max((each for each, _ in found if each <= today), default=day)
+                return Day(day, days_since_last=(day - last).days)
     where = f"in {holiday.country or home}" if holiday.country or home else "without a country"
     raise ToolError(f"no holiday of that name is known {where}. Write it like: Thanksgiving 2028 in Canada")
 
@@ -132,7 +128,7 @@ FUNCTIONS = (
     Function("until", lambda w, end: timekeeping.between(w, _present(w, end), end), "until(tomorrow) = 1"),
     Function(
         "since",
-        lambda w, start: timekeeping.between(w, _past(w, start), _present(w, start)),
+        lambda w, start: timekeeping.between(w, latest(w, start), _present(w, start)),
         "since(yesterday) = 1",
     ),
     Function("inclusive", _inclusive, "inclusive(2027-03-01, 2027-03-05) = 5", TWO_ARGUMENTS),

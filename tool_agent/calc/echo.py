@@ -55,7 +55,7 @@ _FORMS: dict[str, tuple[int, int, Callable[..., str]]] = {
     "at rate": (_IN, _IN, lambda value, target, *rate: f"{value} in {target} at {' / '.join(rate)}"),
     "rates of": (_IN, _IN, "{} on {}".format),
     "how_often": (_SIGN, _SIGN, lambda number, period: f"{number} times a {period.removeprefix('1 ')}"),
-    "unit_price": (_PRODUCT, _SIGN, "{} / {}".format),
+    **dict.fromkeys(("unit_price", "how_many"), (_PRODUCT, _SIGN, "{} / {}".format)),
     "column": (_ATOM, _ATOM, "{}.{}".format),
     "own function": (_ATOM, _WITH, lambda name, *arguments: f"{name}({', '.join(arguments)})"),
     "add up": (_ATOM, _ATOM, "total".format),
@@ -154,7 +154,7 @@ def _applied(node: Apply, operands: list[_Echo]) -> _Echo:
             return _Echo(f"{a.text} in {' and '.join(target.text for target in targets)}", _IN)
         case "times_as_many", [a, b]:
             return _Echo(f"({a.within(_SIGN)} / {b.within(_SIGN)})")
-        case "holidays" | "solve" | "is", [a, *_]:
+        case "holidays" | "solve" | "is" | "latest", [a, *_]:
             return a
         case name, _ if name in _FORMS:
             level, inner, spell = _FORMS[name]

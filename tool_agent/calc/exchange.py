@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+from tool_agent.calc.timekeeping import latest
 from tool_agent.calc.tree import Literal, Node, Operand, Target
 from tool_agent.calc.work import Work
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
@@ -10,7 +11,6 @@ from tool_agent.quantities.arithmetic import Exchange
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day
-from tool_agent.reading.dates import read_date
 from tool_agent.reading.units.currencies import currency
 
 MOST_DOLLARS = Fraction(7, 2)  # No currency's unit is worth more.
@@ -19,10 +19,9 @@ FAR_OFF = 2
 
 
 def on_day(work: Work, tree: Node, when: Node) -> Operand:
-    day = work.evaluate(when, work)
+    day = latest(work, work.evaluate(when, work))
     assert isinstance(day, Day)
-    before = work.quotes.day
-    work.quotes.day = read_date(day.written, work.around.today, past=True) if day.written else day.date
+    before, work.quotes.day = work.quotes.day, day.date
     value, work.quotes.day = work.evaluate(tree, work), before
     return value
 

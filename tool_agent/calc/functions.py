@@ -73,6 +73,12 @@ def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
     return products.multiply(work, one, other, divide=True)
 
 
+def _how_many(work: Work, whole: Operand, part: Operand) -> Amount:
+    """The value of "how many 8 oz in a gallon". If both have units, those must measure the same thing."""
+    is_measured = all(isinstance(each, Amount) and each.unit.dimension for each in (whole, part))
+    return products.multiply(work, *(work.paired(whole, part) if is_measured else (whole, part)), divide=True)
+
+
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
     """Checks that a value suits its slot, where its kind could not be told before it was worked out."""
     amounts = (value.meanings or []) if isinstance(value, Amount) else []
@@ -104,6 +110,7 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
     "unit_price": products.unit_price,
     "percent": _in_unit("percent"),
     "unit": _with_unit,
+    "how_many": _how_many,
     "times_as_many": _times_as_many,
     **{
         name: lambda work, a, b, name=name: operators.bits(work, name, a, b)
@@ -112,6 +119,7 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
     "in": conversion.convert,
     "to": timekeeping.between,
     "on": timekeeping.on,
+    "latest": timekeeping.latest,
     "now": timekeeping.now,
     "is": _of_kind,
 }

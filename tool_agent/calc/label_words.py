@@ -29,7 +29,7 @@ def may_come_off(label: str, first_label: str, *, is_percentage: bool) -> bool:
     """
     words = words_in(label)
     ends = {*words[:1], *words[-1:]}
-    is_off = words in (["off"], ["money", "off"])  # Not `Off peak`, `One off` or `Drop off`.
+    is_off = re.search(r"(?:^|[\d%]|money)[ _]?off$", label)  # Not `Off peak`, `One off` or `Drop off`.
     is_settled = _SETTLED.intersection(words[-1:]).difference(words_in(first_label))
     return bool(
         ends & _COMES_OFF or is_off or is_settled or (is_percentage and ends & _COMES_OFF_IF_PERCENTAGE)

@@ -12,6 +12,7 @@ from tool_agent.calc.source import Source
 from tool_agent.calc.timekeeping import hours_long
 from tool_agent.calc.tree import (
     AMOUNT,
+    DAY,
     EITHER,
     LIST,
     MONEY,
@@ -19,12 +20,14 @@ from tool_agent.calc.tree import (
     PERCENTAGE,
     Apply,
     Equation,
+    Holiday,
     Literal,
     Name,
     Node,
     Refused,
     Target,
     apply,
+    fold,
     is_applied,
     walk,
     written_amount,
@@ -35,6 +38,7 @@ from tool_agent.quantities.temperatures import as_difference
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import may_be_time, undecided
+from tool_agent.reading.dates import may_be_last_or_next
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.units.vocabulary import named
 
@@ -293,6 +297,20 @@ def _changed(operator: str) -> Callable[..., list[Node]]:
     return changed
 
 
+def _past(source: Source, place: int, when: Node) -> list[Node]:
+    """What follows "was". Each day in it that could be the last such day or the next is the last."""
+
+    def moved(node: Node, operands: list[Node]) -> Node:
+        match node:
+            case Literal(Holiday(year=None)):
+                return apply("latest", [node], node.place, DAY)
+            case Literal(Day(written=written)) if may_be_last_or_next(written, source.today):
+                return apply("latest", [node], node.place, DAY)
+        return node._replace(operands=tuple(operands)) if isinstance(node, Apply) else node
+
+    return [fold(when, moved)]
+
+
 def _end_of(source: Source, place: int, period: Node, day: Node) -> list[Node]:
     """The end of a span. Beside a date, "the year" is that date's year."""
     is_own_year = isinstance(period, Literal) and period.text.lower() in ("year", "the year")
@@ -351,6 +369,7 @@ _SPECIAL: dict[str, Callable[..., list[Node]]] = {
     "lowered": _changed("-"),
     "later": _shift("+"),
     "earlier": _shift("-"),
+    "past": _past,
     "end_of": _end_of,
     "grown": _grown,
     "journey": _journey,

@@ -14,12 +14,12 @@ SIGNATURE = (
     rf"(?i:let )?(?P<signature>(?P<name>{WORD.pattern})"
     rf"\((?P<parameters>{WORD.pattern}(?:, ?{WORD.pattern})*)\)) ?:?=(?!=) ?"
 )
-_LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? (?:[\d.]+ ?%|[\w'&/@-]+)){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
+LABEL = r"(?:\d+ )?[^\W\d][\w'&/-]*(?:,? (?:[\d.]+ ?%|[\w'&/@-]+)){0,5}(?: \([^()]+\))?(?= ?: |(?<!\d):)"
 _LONE_EQUALS = r"(?<![<>=!])=(?!=)"
-_ASKS_OR_OPERATES = {"in", "into", "as", "off", "times", "mod", "over", "solve", "what", "if"}
+_ASKS_OR_OPERATES = {"in", "into", "as", "times", "mod", "solve", "what", "if"}
 _RESERVED = {
     *_ASKS_OR_OPERATES,
-    *("to", "of", "at", "on", "per", "and", "is", "by", "plus", "minus", "for", "let", LAST),
+    *("to", "of", "at", "on", "off", "over", "per", "and", "is", "by", "plus", "minus", "for", "let", LAST),
 }
 
 
@@ -39,7 +39,7 @@ def _may_be_name(words: list[str]) -> bool:
 
 def read_label(source: Source, place: int) -> Iterator[tuple[Node, int]]:
     """The words before a colon. A count may open them only before a price, as "3 kg: 5 kg" is a ratio."""
-    found, text = re.compile(_LABEL).match(source.text, place), source.text
+    found, text = re.compile(LABEL).match(source.text, place), source.text
     if not found or re.search(_LONE_EQUALS, text):
         return
     if found[0][0].isdigit() and not re.search(f"[{CURRENCY_SIGNS}]", text[found.end() :]):

@@ -8,7 +8,7 @@ from tool_agent.calc.by_hand import TURNING, settled, temperatures
 from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
-from tool_agent.quantities.calendar import SECONDS_A_DAY
+from tool_agent.quantities.calendar import SECONDS_A_DAY, SECONDS_AN_HOUR
 from tool_agent.quantities.reals import ONE, Real
 from tool_agent.quantities.temperatures import is_relative
 from tool_agent.quantities.units import PLAIN, Unit
@@ -39,9 +39,7 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False, 
     b = counts.as_divisor(b, a) if divide else b
     if not _has_measure(b) or not (divide or _has_measure(a)):
         return _scale(work, a, b, divide, name)
-    a, b = _decided(work, a, b)
-    if divide and a.unit.kind == "money" and b.unit.above.kind == b.unit.below.kind in ("mass", "volume"):
-        raise Mismatch(f"a price cannot be divided by {b.unit.name()}")
+    a, b = _decided(work, _as_dividend(a, b) if divide else a, b)
     if divide and b.figure == 1 and (rate := pay_periods.with_new_period(a, b.unit)) is not a:
         pay_periods.check_hours(work, rate, b.unit)
         work.note_units(rate.unit.below, b.unit)
@@ -61,6 +59,7 @@ def _multiply_units(work: Work, a: Amount, b: Amount, divide: bool) -> Amount:
         if is_bare_clock(clock) and partner.unit.kind == "length":
             raise Ambiguous(HOURS_OR_MINUTES)
     if divide:
+        _check_price_divisor(a.unit, b.unit)
         counts.check_rate_cancels(a.unit, b.unit)
     else:
         a, b = _as_factor(work, a, b), _as_factor(work, b, a)
@@ -89,6 +88,12 @@ def _as_factor(work: Work, amount: Amount, other: Amount) -> Amount:
     pay_periods.check_not_per_period(amount, other)
     amount = counts.in_terms_of(work, pay_periods.with_period_back(work, amount, other.unit), other.unit)
     return counts.for_each_day(work, amount, other.unit)
+
+
+def _check_price_divisor(top: Unit, bottom: Unit) -> None:
+    """Rules out the reading of "£2.35 for 400 g per kg" in which the divisor is 400 g per kg."""
+    if top.kind == "money" and bottom.above.kind == bottom.below.kind in ("mass", "volume"):
+        raise Mismatch(f"a price cannot be divided by {bottom.name()}")
 
 
 def _check_exchange(money: Amount, rate: Unit, side: Unit) -> None:
@@ -135,7 +140,9 @@ def _turning_power(work: Work, result: Amount, speed: Amount, *, is_torque: bool
 
 
 def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
-    a, b = (work.amount(_as_torque(_electrical(one, other), other)) for one, other in ((a, b), (b, a)))
+    for choose in _electrical, _as_torque, _as_fluid:
+        a, b = choose(a, b), choose(b, a)
+    a, b = work.amount(a), work.amount(b)
     for one, other in (a, b), (b, a):
         shared = {root for root, _ in one.unit.dimension} & {root for root, _ in other.unit.dimension}
         if one.unit.kind == "length" and shared:
@@ -157,6 +164,28 @@ def _as_torque(one: Amount, other: Amount) -> Amount:
     if other.unit.above.kind != "angle" and other.unit.kind != "rotation speed":
         return one
     return _in_meaning(one, lambda unit: unit.dimension == named("joule").dimension)
+
+
+def _as_fluid(one: Amount, other: Amount) -> Amount:
+    """Reads ounces as fluid ounces beside a volume, or a rate by volume, that has no weight in it."""
+    is_by_volume = other.unit.has("volume") and not other.unit.has("mass")
+    return _in_meaning(one, lambda unit: unit.kind == "volume") if is_by_volume and one.meanings else one
+
+
+def _as_dividend(top: Amount, bottom: Amount) -> Amount:
+    """Refuses a quotient that is a rate in one meaning of a unit, and a count in another: 64 oz / 1 cup.
+
+    Ounces that would not fill the volume even once are a weight, as in 4 oz / 2 gallons.
+    """
+    fluid = next((unit for unit in meanings_of(top) if unit.kind == "volume"), None)
+    if fluid and top.unit.kind == "mass" and bottom.unit.kind == "volume":
+        if top.figure * fluid.size.factor >= bottom.figure * bottom.unit.size.factor:
+            raise Ambiguous("the ounces could be a weight or a volume. Write fl oz or dry oz")
+        return decide(top, top.unit)
+    may_be_minutes = bottom.unit.kind == "length" and named("minute") in meanings_of(bottom)
+    if may_be_minutes and top.unit.kind == "time" and top.unit.size.factor >= SECONDS_AN_HOUR:
+        raise Ambiguous("m could be minutes or metres. Write out which")
+    return top
 
 
 def _in_meaning(amount: Amount, fits: Callable[[Unit], bool]) -> Amount:

@@ -30,12 +30,14 @@ from tool_agent.calc.tree import (
 from tool_agent.errors import Ambiguous
 from tool_agent.quantities.calendar import SECONDS_AN_HOUR
 from tool_agent.quantities.printing import WEEKDAYS, show_written
+from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import may_be_time, undecided
 from tool_agent.reading.dates import may_be_last_or_next
 from tool_agent.reading.numbers import FRACTION_SIGNS, SCALES, scan_number
 from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime
+from tool_agent.reading.units import currencies
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.vocabulary import named
 
@@ -43,6 +45,7 @@ SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its s
 _FOR_EACH = (
     "'each' does not say how many times this counts. Put it in brackets with the price, or multiply it"
 )
+_MILLION = SCALES["million"]
 _BITS = ("&", "|", "xor", "<<", ">>")
 
 
@@ -53,6 +56,11 @@ class _Written(NamedTuple):
     amount: Amount
     digits: Fraction
     scale: Fraction
+
+    @property
+    def is_number_first(self) -> bool:
+        """False if a currency comes first. A range has that only before its low end, as in $3-5."""
+        return self.literal.text[0].isdigit()
 
     def having(self, figure: Fraction, like: Amount) -> Literal:
         return Literal(undecided(figure, list(meanings_of(like))), self.literal.place, "")
@@ -74,7 +82,7 @@ def with_shared_ending(items: list[Node]) -> list[list[Node]]:
     if not last or len(others) < len(items) - 1:
         return [items]
     has_own_unit = any(each.amount.unit for each in others)
-    shares_unit = last.amount.unit and last.literal.text[0].isdigit() and not has_own_unit
+    shares_unit = last.amount.unit and last.is_number_first and not has_own_unit
     readings = [[each.having(each.digits, last.amount) for each in others] if shares_unit else items[:-1]]
     # In "from 500 to 2k", the 500 is nearer to 2000 than it is to 2.
     if last.scale > 1 and all(each.digits**2 < last.digits * last.amount.figure for each in others):
@@ -189,7 +197,7 @@ def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[N
     if low and high and low.digits < high.digits:
         is_tight = " " not in source.text[node.place - 1 : node.place + 2]
         if high.scale > low.scale or (
-            is_tight and bool(low.amount.unit.above) != bool(high.amount.unit.above)
+            is_tight and bool(low.amount.unit.above) != bool(high.amount.unit.above) and high.is_number_first
         ):
             cause = "this could be a subtraction or a range. Write both numbers in full, with spaces"
             return [Refused(cause, node.place, node.gives)]
@@ -199,23 +207,34 @@ def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[N
 def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
     """The readings of a division.
 
-    In log(a)/log(b) the base cancels. In pi/2 rad the unit is for the whole quotient, and in 1/2 million the
-    scale may be.
+    In log(a)/log(b) the base cancels. Nobody raises to the power 1, so 27^1/3 may be a root.
     """
     if logarithm := _as_one_logarithm(left, right):
         return [logarithm]
+    if is_applied(left, "^") and _is_one(left.operands[1]) and source.tokens.splits_fraction(node.place):
+        base, one = left.operands
+        root = apply("^", [base, node._replace(operands=(one, right))], left.place)
+        return [node._replace(operands=(_bracketed(left), right)), root]
     if is_applied(left, "/") and _is_rate_after_slash(source, node, left, right):
         return _with_either_divisor(node, left, right)
     bottom = _written(right) if _has_ending(right) else None
     if bottom and bottom.amount.unit.kind == "angle" and is_applied(_edge(left, -1), "pi"):
-        return [_with_ending_outside(node, left, bottom)]
+        return [_with_ending_outside(node, left, bottom)]  # In pi/2 rad the unit is for the whole quotient.
     if whole := _with_unit_outside(source, node, left, right):
         return [node._replace(operands=(left, _bracketed(right))), whole]
-    if bottom and (bottom.scale > 1 or bottom.amount.is_percentage) and (over := _written(left)):
-        is_small = not over.amount.unit and over.amount.figure < 10 and bottom.digits < 10
-        if is_small and source.tokens.splits_fraction(node.place):
-            return [node, _with_ending_outside(node, left, bottom)]
-    return [node]
+    top = _written(left) if bottom else None
+    return [node, *_with_other_scale(source, node, top, bottom)] if top and bottom else [node]
+
+
+def _with_other_scale(source: Source, node: Apply, top: _Written, bottom: _Written) -> list[Node]:
+    """In 1/2 million the scale may be for the whole fraction, and in £2bn / 67m the m may be million."""
+    if top.scale >= _MILLION and re.fullmatch(r"[\d.]+m", bottom.literal.text):
+        millions = Literal(Amount(bottom.digits * _MILLION), bottom.literal.place, "")
+        return [node._replace(operands=(top.literal, millions))]
+    is_small = not top.amount.unit and top.amount.figure < 10 and bottom.digits < 10
+    is_scaled = bottom.scale > 1 or bottom.amount.is_percentage
+    is_fraction = is_small and is_scaled and source.tokens.splits_fraction(node.place)
+    return [_with_ending_outside(node, top.literal, bottom)] if is_fraction else []
 
 
 def _with_unit_outside(source: Source, node: Apply, left: Node, right: Node) -> Node | None:
@@ -239,18 +258,38 @@ def _with_unit_outside(source: Source, node: Apply, left: Node, right: Node) -> 
 
 
 def _multiplication(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
-    """Adds the reading of "6 / 1.5 × 10^3" in which all of 1.5 × 10^3 is the divisor.
+    """Adds the reading in which the product divides, as in "6 / 1.5 × 10^3" and "9 m² / 30 cm × 30 cm".
 
     A whole number and a * are read as a program would, unless the dividend has a power of ten too.
     """
-    if not (
-        is_applied(left, "/") and _is_power_of_ten(right) and (divisor := written_amount(left.operands[1]))
-    ):
+    if not (is_applied(left, "/") and (divisor := written_amount(left.operands[1]))):
+        return [node]
+    if _is_length(right) and _covers_space(source, left.operands[0]):
+        is_shared = source.tokens[node.place].word in ("x", "×", "by")
+        sides = [
+            *(with_shared_length(left.operands[1], right) * is_shared),
+            *filter(_is_length, left.operands[1:]),
+        ]
+        if sides:
+            tile = left._replace(operands=(left.operands[0], sides[0]))
+            return [_with_either_divisor(node, left, right)[0], _with_either_divisor(node, tile, right)[1]]
+    if not _is_power_of_ten(right):
         return [node]
     is_scientific = divisor.figure.denominator > 1 or any(map(_is_power_of_ten, walk(left)))
     if divisor.unit or not (is_scientific or source.tokens[node.place].word in ("x", "×")):
         return [node]
     return _with_either_divisor(node, left, right)
+
+
+def _is_length(node: Node) -> bool:
+    return bool((amount := written_amount(node)) and amount.unit.kind == "length")
+
+
+def _covers_space(source: Source, node: Node) -> bool:
+    """Whether it is an area or a volume, or is made of several lengths."""
+    amounts = filter(None, map(source.amount_in, walk(node)))
+    powers = [power if root == "meter" else 0 for x in amounts for root, power in x.unit.dimension]
+    return all(powers) and sum(powers) > 1
 
 
 def _with_either_divisor(node: Apply, quotient: Apply, last: Node) -> list[Node]:
@@ -261,6 +300,10 @@ def _with_either_divisor(node: Apply, quotient: Apply, last: Node) -> list[Node]
         apply(node.name, [_bracketed(quotient), last], node.place),
         apply("/", [dividend, _bracketed(rest)], quotient.place),
     ]
+
+
+def _is_one(node: Node) -> bool:
+    return isinstance(node, Literal) and node.text == "1"
 
 
 def _is_power_of_ten(node: Node) -> bool:
@@ -352,10 +395,17 @@ def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:
 
 
 def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others: Node) -> list[Node]:
-    """Reads kilograms as a weight when they are converted to or from a force. The result says so."""
+    """Reads kilograms as a weight when they are converted to or from a force. The result says so.
+
+    It refuses a Canadian's "$100 in USD", since the $ must be meant for their own dollar.
+    """
     amount, target = written_amount(value), wanted.value if isinstance(wanted, Literal) else None
     if not (amount and isinstance(target, Target) and target.meanings):
         return [node]
+    if amount.unit == target.meanings[0] and (own := _own_currency(source, amount.unit, target.meanings[0])):
+        return [
+            Refused(f"both sides were read as {amount.unit.name()}. If one is {own}, write that", node.place)
+        ]
     if target.meanings[0].kind == "force" and amount.unit.name() == "kilograms":
         value = Literal(Amount(amount.number, read_unit("kgf")[0]), value.place, "")
     elif amount.unit.kind == "force" and target.meanings[0].name() == "kilograms":
@@ -363,6 +413,13 @@ def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others:
     else:
         return [node]
     return [node._replace(operands=(value, wanted, *others))]
+
+
+def _own_currency(source: Source, *sides: Unit) -> str:
+    """The user's own currency, if a side has its sign or name but was read as another. It may be empty."""
+    typed = [side.terms[0].typed for side in sides if side.kind == "money"]
+    others = [code for spelling in typed for code in currencies.meanings(spelling)[1:]] if all(typed) else []
+    return next((code for code in others if code[:2] == source.home.country), "")
 
 
 def _rounding(source: Source, node: Apply, value: Node, *places: Node) -> list[Node]:

@@ -96,6 +96,19 @@ def day_of(value: Operand) -> date:
     raise Mismatch(f"a date belongs here, not {describe(value)}")
 
 
+def latest(work: Work, value: Operand) -> Operand:
+    """Reads a weekday, or a date or holiday with no year, as the last such day up to today."""
+    if isinstance(value, Day):
+        work.reread(value, value := Day(_last_time(work, value)))
+    return value
+
+
+def _last_time(work: Work, day: Day) -> date:
+    if day.written:
+        return read_date(day.written, work.around.today, past=True)
+    return day.date - timedelta(day.days_since_last)
+
+
 def add(work: Work, one: Operand, other: Operand, *, minus: bool) -> Operand:
     """Adds or subtracts where at least one of the two is a day, a time or a moment."""
     if isinstance(one, Amount) and not minus:
@@ -235,8 +248,8 @@ def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
         and (nearer := read_date(end.written, first)) < last
     ):
         raise Ambiguous(f"{end.written} could be in {nearer.year} or in {last.year}. Give its year")
-    if first > last and start.written:
-        first = read_date(start.written, today, past=True)
+    if first > last and not (start.days_since_last and has_year(end.written)):
+        first = _last_time(work, start)
     if first > last and end.written and read_date(end.written, today, past=True) != last:
         last = read_date(end.written, first)
     work.reread(start, Day(first))

@@ -1,9 +1,11 @@
 """`total` on a line of its own, which adds up the lines above it."""
 
+import re
 from fractions import Fraction
 from itertools import takewhile
 
 from tool_agent.calc import label_words, operators
+from tool_agent.calc.naming import LABEL
 from tool_agent.calc.pay_periods import changes_period
 from tool_agent.calc.source import NAME
 from tool_agent.calc.tree import PERCENTAGE, Literal, Name, Node, Operand, Target, is_applied, walk
@@ -24,7 +26,7 @@ def add_up(work: Work) -> Operand:
     for at in positions:
         _check_line(lines[at], {name: lines[each] for name, each in uses[at].items() if each in positions})
         _check_label(lines[at], added[0])
-    block = takewhile(lambda at: lines[at].role != "break", reversed(range(len(lines))))
+    block = list(takewhile(lambda at: lines[at].role != "break", reversed(range(len(lines)))))
     earlier = next((at for at in block if lines[at].role == "total"), None)
     if earlier is not None and (
         _is_percentage(added[0]) or any(earlier in uses[at].values() for at in positions)
@@ -33,6 +35,7 @@ def add_up(work: Work) -> Operand:
     values = _amounts_of(added)
     _check_percentages(added)
     work.remarks.append(_listed(added) + ", and not the total above" * (earlier is not None))
+    work.notes += _left_out([lines[at] for at in reversed(block) if earlier is None or at > earlier])
     total: Operand = operators.negate(work, values[0]) if is_subtracted(added[0]) else values[0]
     for line, value in zip(added[1:], values[1:], strict=True):
         _check_not_sum_so_far(line, value, total)
@@ -65,6 +68,14 @@ def _listed(lines: list[SheetLine]) -> str:
     added = some([_title(line) for line in lines if not is_subtracted(line)])
     taken = some([repr(_title(line)) for line in lines if is_subtracted(line)])
     return " and ".join(filter(None, [added and f"adds {added}", taken and f"subtracts {taken}"]))
+
+
+def _left_out(block: list[SheetLine]) -> list[str]:
+    """A note for each labelled line that was refused, unless its label has been given again."""
+    labels = (re.match(f"(?:/calc |= ?)?({LABEL})", line.text) for line in block if line.role == "refused")
+    given = [label_words.words_in(line.name) for line in block]
+    missing = dict.fromkeys(x[1] for x in labels if x and label_words.words_in(x[1].lower()) not in given)
+    return [f"This leaves out {label}, which was refused above." for label in missing]
 
 
 def _check_line(line: SheetLine, inside: dict[str, SheetLine]) -> None:

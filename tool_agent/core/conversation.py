@@ -10,7 +10,7 @@ from tool_agent.core.events import Emit, TurnEnded, TurnStarted
 from tool_agent.core.failures import Rejected
 from tool_agent.core.tool import Call, Json
 from tool_agent.core.turn import Outcome, Round, SetupFailed, Turn, TurnFailed
-from tool_agent.quantities.sheet import Sheet
+from tool_agent.quantities.sheet import Sheet, SheetLine
 
 CHARACTERS_A_TOKEN = 3
 _THINKING = ("thinking", "redacted_thinking")
@@ -228,6 +228,8 @@ def _with_lines_of(turn: Turn, sheet: Sheet) -> Sheet:
         sheet.take(attachment.lines)
     for outcome in turn.outcomes:
         sheet.take(outcome.result.lines, outcome.result.quantities, outcome.result.clears)
+    if turn.error and turn.kind != "model":
+        sheet.take([SheetLine("", turn.question, "refused")])
     return sheet
 
 

@@ -9,7 +9,8 @@ from tool_agent.quantities.quantity import LAST, Names, Quantity
 
 # `total` adds the items above it. An input has an =, and a subtotal only adds up other lines. An aside, such
 # as a what-if, is neither. A break is a blank line or a comment, and a restart drops all that is above it.
-Role = Literal["item", "subtotal", "input", "total", "aside", "break", "restart"]
+# A refused line has no value. It is there so that a total can say what it leaves out, and is never stored.
+Role = Literal["item", "subtotal", "input", "total", "aside", "break", "restart", "refused"]
 
 
 class SheetLine(NamedTuple):

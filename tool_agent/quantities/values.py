@@ -93,11 +93,13 @@ class Blend(NamedTuple):
 class Day:
     """A date.
 
-    `written` keeps words such as Friday or 1 May, which may mean either the last one or the next.
+    `written` keeps words such as Friday or 1 May, which may mean either the last one or the next. A holiday
+    with no year is the next, and `days_since_last` leads back to the last.
     """
 
     date: date
     written: str = field(default="", compare=False)
+    days_since_last: int = field(default=0, compare=False)
 
 
 class Clock(NamedTuple):

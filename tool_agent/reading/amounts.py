@@ -31,7 +31,7 @@ _CURRENCY_BEFORE_NUMBER = (
 )
 _CLOCK_DIGITS = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:]|\.\d)")
 _MONEY_SCALE = re.compile(rf"(?i)(?: ?(m)|(b))(?!{LETTER})")
-_COIN = re.compile(rf"(?: ?(?i:pence|penny|pennies|cents?|paise|paisa)|p|c| ?¢)(?!{LETTER}|\d)")
+_COIN = re.compile(rf"(?: ?(?i:pence|penny|pennies|cents?|paise|paisa)|p|c| ?¢| ?ct)(?!{LETTER}|\d)")
 _AND_CENTS = r"(?i)(?: and)? (\d\d?) ?(?:cents?|pence|p|paise)\b"
 _CURRENCIES_WITH_CENTS = ["USD", "EUR", "CAD", "AUD", "NZD", "SGD", "ZAR"]
 _ARTICLE = re.compile(r"(?i)(?:an?|one) ")
@@ -161,6 +161,9 @@ class _AmountScanner:
         after = self._unit(coin.end())
         below = [unit for unit in after.sure() if not unit.above] if after else []
         if coin[0] == "c" and not (below and below[0].below.kind != "time"):  # 20c is a temperature.
+            return None
+        is_carats = not (below or self._home.pays_in_euros) or self._target_kind(coin.end()) == "mass"
+        if coin[0].endswith("ct") and is_carats:
             return None
         codes = self._currencies_of_coin(coin[0].lower())
         moneys = [replace(Unit.of(currency(code)), rank=int(code != codes[0])) for code in codes]
