@@ -14,18 +14,11 @@ from tool_agent.core.providers import cloud_secrets
 from tool_agent.core.turn import Setup, Turn
 from tool_agent.core.well_formed import well_formed
 from tool_agent.errors import ToolError
-from tool_agent.settings import (
-    Settings,
-    SettingsError,
-    data_folder,
-    read_flags,
-    read_settings,
-    tools_folder,
-)
+from tool_agent.settings import Settings, SettingsError, data_folder, read_flags, read_settings, tools_folder
 from tool_agent.storage.secrets import Secrets
 from tool_agent.storage.store import Store, StoreEntry, StoreError, new_id
 from tool_agent.terminal.lone_command import answer_at_once
-from tool_agent.terminal.plain import PlainView, print_warning
+from tool_agent.terminal.plain import plain_view, print_warning
 from tool_agent.toolset import Toolset
 from tool_agent.user_tools import has_loaded_any, may_have_user_tools
 
@@ -59,7 +52,7 @@ def _run(settings: Settings, flags: argparse.Namespace) -> int:
         return serve_mcp(settings, flags)
     question, toolset, store = _question(flags), Toolset(settings, own_facts=True), _store(settings)
     turn = answer_at_once(question, toolset.tools) if question and _stands_alone(settings, flags) else None
-    if turn and (settings.no_save or _could_save(turn, settings, store)):
+    if turn and (settings.no_save or _try_to_save(turn, settings, store)):
         return _show(turn, settings)
     from tool_agent.sessions import converse  # This imports asyncio.
 
@@ -86,7 +79,7 @@ def _stands_alone(settings: Settings, flags: argparse.Namespace) -> bool:
     return not (has_more or has_files or may_have_user_tools(settings.tools, tools_folder()))
 
 
-def _could_save(turn: Turn, settings: Settings, store: Store) -> bool:
+def _try_to_save(turn: Turn, settings: Settings, store: Store) -> bool:
     """Save a lone command. If that fails, a session answers it again, and waits for the store or says why."""
     url = chosen_url(settings.base_url, settings.provider)
     setup = Setup(settings.model, url, well_formed(settings.system), settings.provider)
@@ -99,15 +92,7 @@ def _could_save(turn: Turn, settings: Settings, store: Store) -> bool:
 
 def _show(turn: Turn, settings: Settings) -> int:
     out = os.fdopen(1, "w", encoding="utf-8", closefd=False)
-    view = PlainView(
-        out,
-        sys.stderr,
-        as_json=settings.json,
-        quiet=settings.quiet,
-        as_value=settings.value,
-        readable=out.isatty(),
-    )
-    view.show(TurnEnded(turn))
+    plain_view(settings, out, readable=out.isatty()).show(TurnEnded(turn))
     return 1 if turn.error else 0
 
 

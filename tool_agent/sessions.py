@@ -19,16 +19,12 @@ from tool_agent.core.events import Notice
 from tool_agent.core.tool import Command
 from tool_agent.core.toolbox import Toolbox
 from tool_agent.reading.regions import Region
-from tool_agent.settings import (
-    Settings,
-    SettingsError,
-    tools_folder,
-)
+from tool_agent.settings import Settings, SettingsError, tools_folder
 from tool_agent.storage.journal import Journal, TraceFile
 from tool_agent.storage.store import LOCK_WAIT_SECONDS, Store
 from tool_agent.terminal import pipe
 from tool_agent.terminal.commands import all_commands
-from tool_agent.terminal.plain import PlainView, View, print_warning
+from tool_agent.terminal.plain import View, plain_view, print_warning
 from tool_agent.terminal.runner import STOP_SECONDS, Runner
 from tool_agent.terminal.session import Session, is_command
 from tool_agent.terminal.warm_up import make_imports_lazy
@@ -74,10 +70,10 @@ def converse(
         if flags.each:
             from tool_agent.terminal.each import answer_each
 
-            return runner.run(answer_each(session, question, stdin, _plain(settings, out)))
+            return runner.run(answer_each(session, question, stdin, plain_view(settings, out)))
         if question:
             return runner.run(pipe.answer_once(session, question, stdin))
-        return runner.run(pipe.answer_lines(session, stdin, _plain(settings, out)))
+        return runner.run(pipe.answer_lines(session, stdin, plain_view(settings, out)))
 
 
 def _commands_that_draw(toolset: Toolset) -> dict[str, Command]:
@@ -128,21 +124,10 @@ def _view(
     settings: Settings, out: TextIO, drawn: dict[str, Command], *, screen: bool, readable: bool
 ) -> View:
     if not screen:
-        return _plain(settings, out, readable=readable)
+        return plain_view(settings, out, readable=readable)
     from tool_agent.terminal.screen import Screen
 
     return Screen(out, drawn, quiet=settings.quiet)
-
-
-def _plain(settings: Settings, out: TextIO, *, readable: bool = False) -> PlainView:
-    return PlainView(
-        out,
-        sys.stderr,
-        as_json=settings.json,
-        quiet=settings.quiet,
-        as_value=settings.value,
-        readable=readable,
-    )
 
 
 def _session(

@@ -62,3 +62,8 @@ def test_a_tool_that_is_switched_off_is_not_run():
     done = run("--disable", "convert_currency", "/convert 100 USD to AED")
     assert (done.returncode, done.stdout) == (1, "")
     assert "switched off" in run("--disable", "calculator", "/calc 2 + 2").stderr
+
+
+def test_work_that_cannot_be_cancelled_is_left_to_a_session_and_saved_once():
+    assert run("--value", "/calc 2^100000 mod 1000").stdout == "376\n"
+    assert len(saved_turns()) == 1

@@ -51,8 +51,9 @@ def load_sdk() -> None:
     import_module("tool_agent.core.client")
 
 
-# Older Pythons keep their call stack in 16 KB blocks, and give a block back to the system as soon as it is
+# Python 3.11 keeps its call stack in 16 KB blocks, and gives a block back to the system as soon as it is
 # left. The SDK's imports do that thousands of times, which costs 90 ms. A large frame gets one large block.
+# On 3.15, which keeps a spare block, this changes nothing.
 load_sdk.__code__ = load_sdk.__code__.replace(co_stacksize=2**15)
 
 

@@ -17,7 +17,8 @@ MAX_RESULT_CHARACTERS = 20_000
 def result_without_waiting(tool: Tool, arguments: Json, seconds: float) -> Result | None:
     """Runs a tool in this thread, if it can be cancelled.
 
-    It gives None if the tool cannot be cancelled, has to make a request, or takes longer than `seconds`.
+    It gives None if the tool cannot be cancelled, takes longer than `seconds`, or comes to a step that cannot
+    be cancelled, such as a request or a vast power.
     """
     if not tool.can_be_dropped:
         return None

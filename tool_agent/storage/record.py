@@ -1,10 +1,10 @@
-"""A turn as JSON. `--json`, trace files, exports and the store all use this one shape."""
+"""A turn as JSON. `--json`, trace files and exports use this shape, and the store a shorter form of it."""
 
 from collections.abc import Sequence
 
 from tool_agent.core.attachments import Attachment, Hints
 from tool_agent.core.tool import Call, Json, Result
-from tool_agent.core.turn import NO_USAGE, Figure, Outcome, Round, SecondWorking, Turn, Usage
+from tool_agent.core.turn import Figure, Outcome, Round, SecondWorking, Turn, Usage
 from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.sheet import SheetLine, key_for
 
@@ -35,7 +35,7 @@ def to_record(turn: Turn, *, to_save: bool = False) -> Json:
         "unverified": turn.unverified,
         "unused": turn.unused,
         "second_working": _second_record(turn.second_working, to_save),
-        "usage": {} if to_save and turn.usage is NO_USAGE else vars(turn.usage),
+        "usage": vars(turn.usage) if turn.requests or not to_save else None,
         "kind": turn.kind,
         "figures": [vars(figure) for figure in turn.figures],
         "unverified_earlier": turn.unverified_earlier,

@@ -16,6 +16,9 @@ from tool_agent.errors import ToolError
 from tool_agent.quantities.quantity import NO_NAMES
 from tool_agent.terminal.direct import fits_usage, read_safely
 
+# Longer work is begun again in a session, which can time it out, and saves it if it is interrupted.
+QUICK_SECONDS = 0.3
+
 
 def answer_at_once(question: str, tools: Sequence[Tool]) -> Turn | None:
     line = well_formed(question).strip()
@@ -25,7 +28,7 @@ def answer_at_once(question: str, tools: Sequence[Tool]) -> Turn | None:
         return None
     conversation, started = Conversation(), time.perf_counter()
     arguments = call.input | {"names": conversation.names} if tool.takes_names else call.input
-    if not (result := result_without_waiting(tool, arguments, tool.timeout)):
+    if not (result := result_without_waiting(tool, arguments, QUICK_SECONDS)):
         return None
     with (
         conversation.take(Turn(line, "command"), ignore) as turn,

@@ -19,6 +19,7 @@ from tool_agent.core.events import (
     TurnStarted,
 )
 from tool_agent.core.turn import Outcome, Turn
+from tool_agent.settings import Settings
 from tool_agent.storage.record import to_record
 from tool_agent.terminal.fitting import arguments, duration, one_line, safe
 from tool_agent.terminal.remarks import assurances, caveats, remark
@@ -124,6 +125,17 @@ class PlainView:
             self.warn(caveat)
         for line in assurances(turn):
             self._note(line)
+
+
+def plain_view(settings: Settings, out: TextIO, *, readable: bool = False) -> PlainView:
+    return PlainView(
+        out,
+        sys.stderr,
+        as_json=settings.json,
+        quiet=settings.quiet,
+        as_value=settings.value,
+        readable=readable,
+    )
 
 
 def _value(turn: Turn) -> str:
