@@ -53,7 +53,7 @@ def test_whole_requests_go_to_tools(line, tools):
         "What's 15% of my salary?",
         "2+2 and",
         "What's 15% of $240 and $300?",
-        "Convert 5 km to miles and double it",
+        "Convert 5 km to miles and explain it",
         "5 km to miles per litre of petrol used",
         "20 USD to EUR after fees",
         "What time is it in Tokyo when I land?",

@@ -43,6 +43,12 @@ TWO_WAYS = {
     "£100 less 10% + £50 less 20%": {"112", "130"},
     "6 / 1.5 × 10^3": {"4000", "0.004"},
     "3*10^8 / 5*10^6": {"60000000000000", "60"},
+    "3/4 squared": {"0.1875", "0.5625"},
+    "square root of 9/16": {"0.1875", "0.75"},
+    "9 to the power of 3/2": {"364.5", "27"},
+    "4^-1/2": {"0.125", "0.5"},
+    "3m / 150k": {"20", "0.00002"},
+    "2-1/2 x 4": {"10", "0"},
     "27^1/3": {"9", "3"},
     "£3m / 1.5m": {"2", "2000000"},
     "9 m2 / 30cm x 30cm": {"9", "100"},
@@ -284,3 +290,8 @@ def test_a_sheet_adds_and_changes_only_what_was_meant(lines, gives):
 
 def test_a_vast_number_in_a_line_with_several_readings():
     assert value("(twice 1e9000 + 0) / 1e9000") == "2"
+
+
+def test_dimensions_in_another_unit_may_be_a_product_or_each_side():
+    with pytest.raises(ToolError, match=r"(?s)two readings.*60\.96 centimetres.*\[15\.24, 10\.16\]"):
+        ask("/calc 6 x 4 inches in cm")

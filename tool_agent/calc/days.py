@@ -125,10 +125,10 @@ FUNCTIONS = (
     ),
     Function("from_unix", _from_unix, "from_unix(0) in UTC = 1970-01-01T00:00:00+00:00", gives=TIME),
     Function("from_now", _from_now, "from_now(3 days) - today = 3", gives=EITHER),
-    Function("until", lambda w, end: timekeeping.between(w, _present(w, end), end), "until(tomorrow) = 1"),
+    Function("until", lambda w, end: timekeeping.span(w, _present(w, end), end), "until(tomorrow) = 1"),
     Function(
         "since",
-        lambda w, start: timekeeping.between(w, latest(w, start), _present(w, start)),
+        lambda w, start: timekeeping.span(w, latest(w, start), _present(w, start)),
         "since(yesterday) = 1",
     ),
     Function("inclusive", _inclusive, "inclusive(2027-03-01, 2027-03-05) = 5", TWO_ARGUMENTS),

@@ -93,7 +93,7 @@ def _value(work: Work, node: Node, operands: list[Operand]) -> Operand:
         case "+" | "-", [Amount() as whole, Amount() as share]:
             operands = [whole, as_added(node.operands[1], share, whole)]
         case "to", [start, end]:
-            span = timekeeping.between(work, start, end)
+            span = timekeeping.span(work, start, end)
             timekeeping.check_year_of_start(node, span)
             return span
         case "/", [_, ways] if is_applied(node.operands[0], "tip", "tax"):
@@ -217,6 +217,8 @@ def final(work: Work, value: Operand, tree: Node | None) -> Value:
         raise ToolError(f"{describe(value)} cannot stand here")
     if isinstance(value, Items):
         return _final_items(work, value, tree)
+    if isinstance(value, Moment):
+        return Moment(value.at, value.place)
     if not isinstance(value, Amount):
         return Day(value.date) if isinstance(value, Day) else value
     amount = Amount(value.number) if isinstance(value, Growth) else work.amount(value)

@@ -33,6 +33,7 @@ from tool_agent.quantities.printing import show
 from tool_agent.quantities.reals import HALF, ONE, TWO, ZERO, Real, Reals
 from tool_agent.quantities.units import PLAIN, Unit
 from tool_agent.quantities.values import Amount, Columns
+from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named
 
 MAX_FLOWS = 600
@@ -43,6 +44,7 @@ def _years(work: Work, value: Operand) -> Real:
     term = work.amount(value)
     if term.unit.kind != "time" or work.reals.sign(term.number) <= 0:
         raise Mismatch("a length of time belongs here, such as 30 years")
+    check_reading(term.unit, named("year"))
     if (times := per_year(term.unit)) > 12:
         work.remarks.append(f"a year is taken as {times} {term.unit.name()}")
     return work.reals.divide(term.number, times)

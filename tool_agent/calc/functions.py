@@ -117,7 +117,7 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
         for name in ("&", "|", "xor", "<<", ">>")
     },
     "in": conversion.convert,
-    "to": timekeeping.between,
+    "to": timekeeping.span,
     "on": timekeeping.on,
     "latest": timekeeping.latest,
     "now": timekeeping.now,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
 from tool_agent.calc.functions import CONSTANTS, functions, table_of
+from tool_agent.calc.meanings import in_the_past
 from tool_agent.calc.naming import SIGNATURE
 from tool_agent.calc.operands import last_result, operands_at
 from tool_agent.calc.parser import TOO_MANY, Parser
@@ -16,8 +17,10 @@ from tool_agent.calc.source import NAME, WORD, Source
 from tool_agent.calc.tokens import TIGHT_COMMA, Tokens, too_deep
 from tool_agent.calc.tree import (
     AMOUNT,
+    DAY,
     EITHER,
     FUNCTION,
+    TIME,
     Apply,
     Equation,
     Literal,
@@ -332,6 +335,8 @@ class Line:
             raise too_deep(0) from None
         if unknown:
             trees = [tree for tree in trees if isinstance(tree, Refused) or fold(tree, _solves)]
+        if "was" in self._text[: max(self._starts)].lower().split():  # As in "what was the date ...".
+            trees = [in_the_past(source, 0, tree)[0] if tree.gives in (DAY, TIME) else tree for tree in trees]
         return [tokens.refusal] if trees and tokens.refusal else trees
 
     def _kind_of(self, unknown: str) -> str:

@@ -18,6 +18,7 @@ from tool_agent.calc.tree import (
     MONEY,
     NUMBER,
     PERCENTAGE,
+    TIME,
     Apply,
     Equation,
     Holiday,
@@ -36,9 +37,10 @@ from tool_agent.quantities.arithmetic import is_reading
 from tool_agent.quantities.sheet import addends, defining
 from tool_agent.quantities.temperatures import as_difference
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day, meanings_of
+from tool_agent.quantities.values import Amount, Day, Period, meanings_of
 from tool_agent.reading.amounts import may_be_time, undecided
 from tool_agent.reading.dates import may_be_last_or_next
+from tool_agent.reading.periods import a_year_earlier, read_period
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.units.vocabulary import named
 
@@ -217,7 +219,9 @@ def _equation(source: Source, place: int, left: Node, right: Node) -> list[Node]
     names = [x.name for x in (left, right) if isinstance(x, Name) and (x is left or x.name == source.unknown)]
     is_naming = not is_asked and any(name != source.unknown or len(name) > 1 for name in names)
     is_there = any(isinstance(node, Name) and node.name == source.unknown for node in nodes)
-    if is_naming or not (is_there or (nodes and source.unknown in source.around.names)):
+    # In "rent + fod == 500", a longer word is likelier a mistyped name than an unknown.
+    is_comparing = not is_asked and "==" in source.text and len(source.unknown) > 1
+    if is_naming or is_comparing or not (is_there or (nodes and source.unknown in source.around.names)):
         return []
     return [apply("solve", [Literal(Equation(left, right, source.unknown), place, "")], place)]
 
@@ -297,7 +301,7 @@ def _changed(operator: str) -> Callable[..., list[Node]]:
     return changed
 
 
-def _past(source: Source, place: int, when: Node) -> list[Node]:
+def in_the_past(source: Source, place: int, when: Node) -> list[Node]:
     """What follows "was". Each day in it that could be the last such day or the next is the last."""
 
     def moved(node: Node, operands: list[Node]) -> Node:
@@ -306,6 +310,12 @@ def _past(source: Source, place: int, when: Node) -> list[Node]:
                 return apply("latest", [node], node.place, DAY)
             case Literal(Day(written=written)) if may_be_last_or_next(written, source.today):
                 return apply("latest", [node], node.place, DAY)
+            case Literal(WrittenTime(date=written)) if may_be_last_or_next(written, source.today):
+                return apply("latest", [node], node.place, TIME)
+            case Literal(Period(first), _, text) if first > source.today:
+                return node._replace(
+                    value=read_period(text, a_year_earlier(text, source.today)) or node.value
+                )
         return node._replace(operands=tuple(operands)) if isinstance(node, Apply) else node
 
     return [fold(when, moved)]
@@ -369,7 +379,7 @@ _SPECIAL: dict[str, Callable[..., list[Node]]] = {
     "lowered": _changed("-"),
     "later": _shift("+"),
     "earlier": _shift("-"),
-    "past": _past,
+    "past": in_the_past,
     "end_of": _end_of,
     "grown": _grown,
     "journey": _journey,

@@ -150,10 +150,20 @@ def _amounts(source: Source, place: int) -> list[Candidate]:
     if fraction and fraction.end < found.end and source.name_at(tokens.after(fraction.end)):
         number = fraction  # As in 1/2 b h.
     if not number or isinstance(number.value, ToolError) or number.end >= found.end:
-        return [candidate(source, place, found), *_shorter(source, place, found)]
+        mixed = _mixed_number(source, place, fraction) if fraction else []
+        return [candidate(source, place, found), *_shorter(source, place, found), *mixed]
     return _with_or_without_unit(
         source, place, found, Found(Amount(number.value), number.end), bool(fraction)
     )
+
+
+def _mixed_number(source: Source, place: int, fraction: Found[Fraction]) -> list[Candidate]:
+    """Reads 2-1/2 as one number too, if the signs around it have spaces and its own has none."""
+    text, end = source.text, fraction.end
+    stands_apart = text[:place].endswith(" ") or text.startswith(" ", end)
+    if not (stands_apart and re.fullmatch(r"\d+-\d+/(?:2|4|8|16|32)", text[place:end])):
+        return []
+    return [(Literal(Amount(fraction.sure()), place, text[place:end].replace("-", " ")), end)]
 
 
 def _with_or_without_unit(

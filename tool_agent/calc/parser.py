@@ -303,12 +303,12 @@ class Parser:
     def _argument(self, place: int) -> Iterator[Part]:
         """Reads an argument with no brackets, as in `sin 30°`.
 
-        By custom `√3/2` is half the root, but `sin pi/2` has two readings.
+        By custom `√3/2` is half the root, but `sin pi/2` and `square root of 9/16` have two readings.
         """
         if self._tokens[place].word not in BRACKETS:
             tight, is_root = (
                 self.parts(place, levels.SIGN),
-                self._tokens.word_before(place) in "√∛ sqrt root of",
+                self._tokens.word_before(place) in "√∛ sqrt",
             )
             yield from tight
             for part in self.parts(place, levels.DIVISOR if is_root else levels.PRODUCT):

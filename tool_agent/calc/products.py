@@ -9,6 +9,7 @@ from tool_agent.calc.tree import Operand
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import SECONDS_A_DAY, SECONDS_AN_HOUR
+from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.reals import ONE, Real
 from tool_agent.quantities.temperatures import is_relative
 from tool_agent.quantities.units import PLAIN, Unit
@@ -39,7 +40,7 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False, 
     b = counts.as_divisor(b, a) if divide else b
     if not _has_measure(b) or not (divide or _has_measure(a)):
         return _scale(work, a, b, divide, name)
-    a, b = _decided(work, _as_dividend(a, b) if divide else a, b)
+    a, b = _decided(work, a, b, divide=divide)
     if divide and b.figure == 1 and (rate := pay_periods.with_new_period(a, b.unit)) is not a:
         pay_periods.check_hours(work, rate, b.unit)
         work.note_units(rate.unit.below, b.unit)
@@ -139,7 +140,9 @@ def _turning_power(work: Work, result: Amount, speed: Amount, *, is_torque: bool
     return work.arithmetic.rescale(result, unit)._replace(marks=marks, factors=result.factors + speed.factors)
 
 
-def _decided(work: Work, a: Amount, b: Amount) -> tuple[Amount, Amount]:
+def _decided(work: Work, a: Amount, b: Amount, *, divide: bool = False) -> tuple[Amount, Amount]:
+    """Settles what each unit means, from the other."""
+    a, b = (_as_dividend(a, b), b) if divide else (_as_minutes(a, b), _as_minutes(b, a))
     for choose in _electrical, _as_torque, _as_fluid:
         a, b = choose(a, b), choose(b, a)
     a, b = work.amount(a), work.amount(b)
@@ -170,6 +173,14 @@ def _as_fluid(one: Amount, other: Amount) -> Amount:
     """Reads ounces as fluid ounces beside a volume, or a rate by volume, that has no weight in it."""
     is_by_volume = other.unit.has("volume") and not other.unit.has("mass")
     return _in_meaning(one, lambda unit: unit.kind == "volume") if is_by_volume and one.meanings else one
+
+
+def _as_minutes(one: Amount, other: Amount) -> Amount:
+    """Reads m as minutes when it multiplies a power, or a flow by the second, minute or hour."""
+    unit = other.unit
+    is_brief = unit.below.kind == "time" and unit.below.size.factor <= SECONDS_AN_HOUR
+    is_flow = is_brief and unit.above.kind in ("volume", "money", "thing", "data")
+    return _in_meaning(one, lambda each: each.kind == "time") if is_flow or unit.kind == "power" else one
 
 
 def _as_dividend(top: Amount, bottom: Amount) -> Amount:
@@ -279,6 +290,8 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
         return timekeeping.on(work, one, other)
     a, b = _decided(work, one, other)
     a, b = counts.in_terms_of(work, a, b.unit), counts.in_terms_of(work, b, a.unit)
+    if is_bare_clock(b):  # It may be a pace, as in 10k at 5:30.
+        raise Ambiguous(f"say what {show_written(b)} is, as in 5:30 min/km")
     if _is_count_at_price(a.unit, b.unit):
         return multiply(work, a, b)
     if b.unit.kind == "money" and _is_priced_by_one(a):

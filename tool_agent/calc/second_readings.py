@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from tool_agent.calc.source import Source
 from tool_agent.calc.tree import (
@@ -33,7 +33,7 @@ from tool_agent.quantities.printing import WEEKDAYS, show_written
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day, meanings_of
 from tool_agent.reading.amounts import may_be_time, undecided
-from tool_agent.reading.dates import may_be_last_or_next
+from tool_agent.reading.dates import may_be_last_or_next, read_date
 from tool_agent.reading.numbers import FRACTION_SIGNS, SCALES, scan_number
 from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime
@@ -45,7 +45,6 @@ SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its s
 _FOR_EACH = (
     "'each' does not say how many times this counts. Put it in brackets with the price, or multiply it"
 )
-_MILLION = SCALES["million"]
 _BITS = ("&", "|", "xor", "<<", ">>")
 
 
@@ -205,16 +204,16 @@ def _subtraction(source: Source, node: Apply, left: Node, right: Node) -> list[N
 
 
 def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
-    """The readings of a division.
-
-    In log(a)/log(b) the base cancels. Nobody raises to the power 1, so 27^1/3 may be a root.
-    """
+    """The readings of a division. In log(a)/log(b) the base cancels."""
     if logarithm := _as_one_logarithm(left, right):
         return [logarithm]
-    if is_applied(left, "^") and _is_one(left.operands[1]) and source.tokens.splits_fraction(node.place):
-        base, one = left.operands
-        root = apply("^", [base, node._replace(operands=(one, right))], left.place)
-        return [node._replace(operands=(_bracketed(left), right)), root]
+    if source.tokens.splits_fraction(node.place) and (
+        whole := _with_whole_fraction(source, node, left, right)
+    ):
+        return [
+            node._replace(operands=tuple(_bracketed(x) if is_applied(x, "^") else x for x in node.operands)),
+            whole,
+        ]
     if is_applied(left, "/") and _is_rate_after_slash(source, node, left, right):
         return _with_either_divisor(node, left, right)
     bottom = _written(right) if _has_ending(right) else None
@@ -226,11 +225,34 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
     return [node, *_with_other_scale(source, node, top, bottom)] if top and bottom else [node]
 
 
+def _with_whole_fraction(source: Source, node: Apply, left: Node, right: Node) -> Node | None:
+    """The reading in which a power does not split a fraction.
+
+    There is one if the power is in words, as in "3/4 squared", or would be the power 1, as in 27^1/3.
+    """
+    if is_applied(right, "^") and _is_whole(left) and _is_whole(right.operands[0]):
+        fraction = node._replace(operands=(left, right.operands[0]))
+        return (
+            right._replace(operands=(fraction, right.operands[1]))
+            if source.text[right.place].isalpha()
+            else None
+        )
+    if not (is_applied(left, "^") and _is_whole(right)):
+        return None
+    base, exponent = left.operands
+    top = exponent.operands[0] if is_applied(exponent, "negate") else exponent
+    if _is_whole(top) and (top.text == "1" or source.text[left.place].isalpha()):
+        return left._replace(operands=(base, node._replace(operands=(exponent, right))))
+    return None
+
+
 def _with_other_scale(source: Source, node: Apply, top: _Written, bottom: _Written) -> list[Node]:
     """In 1/2 million the scale may be for the whole fraction, and in £2bn / 67m the m may be million."""
-    if top.scale >= _MILLION and re.fullmatch(r"[\d.]+m", bottom.literal.text):
-        millions = Literal(Amount(bottom.digits * _MILLION), bottom.literal.place, "")
-        return [node._replace(operands=(top.literal, millions))]
+    for index, (one, other) in enumerate(((top, bottom), (bottom, top))):
+        if other.scale > 1 and re.fullmatch(r"[\d.]+m", one.literal.text):
+            operands = list(node.operands)
+            operands[index] = Literal(Amount(one.digits * SCALES["million"]), one.literal.place, "")
+            return [node._replace(operands=tuple(operands))]
     is_small = not top.amount.unit and top.amount.figure < 10 and bottom.digits < 10
     is_scaled = bottom.scale > 1 or bottom.amount.is_percentage
     is_fraction = is_small and is_scaled and source.tokens.splits_fraction(node.place)
@@ -302,8 +324,8 @@ def _with_either_divisor(node: Apply, quotient: Apply, last: Node) -> list[Node]
     ]
 
 
-def _is_one(node: Node) -> bool:
-    return isinstance(node, Literal) and node.text == "1"
+def _is_whole(node: Node) -> TypeGuard[Literal]:
+    return isinstance(node, Literal) and node.text.isdecimal()
 
 
 def _is_power_of_ten(node: Node) -> bool:
@@ -397,9 +419,12 @@ def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:
 def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others: Node) -> list[Node]:
     """Reads kilograms as a weight when they are converted to or from a force. The result says so.
 
+    In "6 x 4 inches in cm", each side may be what is converted.
     It refuses a Canadian's "$100 in USD", since the $ must be meant for their own dollar.
     """
     amount, target = written_amount(value), wanted.value if isinstance(wanted, Literal) else None
+    if is_applied(value, "*") and (sides := _as_sides(source, value)):
+        return [node, node._replace(operands=(apply("[]", sides, value.place), wanted, *others))]
     if not (amount and isinstance(target, Target) and target.meanings):
         return [node]
     if amount.unit == target.meanings[0] and (own := _own_currency(source, amount.unit, target.meanings[0])):
@@ -413,6 +438,16 @@ def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others:
     else:
         return [node]
     return [node._replace(operands=(value, wanted, *others))]
+
+
+def _as_sides(source: Source, product: Apply) -> list[Node]:
+    """The two lengths of "6 x 4 inches". There are none if it could be no room or picture, as 4 x 400 m."""
+    first, last = product.operands
+    a, b = written_amount(first), written_amount(last)
+    if not (a and b and source.tokens[product.place].word in ("x", "×") and b.unit.size.factor <= 1):
+        return []
+    sides = with_shared_length(first, last) if max(a.figure, b.figure) <= 5 * min(a.figure, b.figure) else []
+    return [*sides, last] if sides else []
 
 
 def _own_currency(source: Source, *sides: Unit) -> str:
@@ -457,6 +492,13 @@ def may_be_span(left: Node, right: Node, today: date) -> bool:
     if not (isinstance(left, Literal) and isinstance(right, Literal)):
         return False
     first, second = left.value, right.value
+    if (
+        isinstance(first, WrittenTime)
+        and isinstance(second, WrittenTime)
+        and second.date
+        and first.date not in ("", second.date)
+    ):
+        first, second = (Day(read_date(x.date, today), x.date) for x in (first, second))
     if isinstance(first, Day) and isinstance(second, Day):
         days = (first.date - second.date).days
         if not may_be_last_or_next(first.written, today):

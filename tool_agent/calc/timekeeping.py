@@ -1,5 +1,6 @@
 """What the language does with days, times of day, moments and zones."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -40,7 +41,7 @@ def resolve(work: Work, written: WrittenTime) -> Clock | Moment:
     found = moments(written, zone)
     if written.stated:
         work.notes += caveats(find_zone(written.stated), found[0])
-    return _only(work, found, zone)
+    return replace(_only(work, found, zone), written=written.date)
 
 
 def now(work: Work) -> Moment:
@@ -100,7 +101,21 @@ def latest(work: Work, value: Operand) -> Operand:
     """Reads a weekday, or a date or holiday with no year, as the last such day up to today."""
     if isinstance(value, Day):
         work.reread(value, value := Day(_last_time(work, value)))
+    elif isinstance(value, Moment) and value.written:
+        today = work.around.today
+        value = _moved(
+            work, value, read_date(value.written, today, past=True) - read_date(value.written, today)
+        )
     return value
+
+
+def _moved(work: Work, moment: Moment, days: timedelta) -> Moment:
+    """The same time on the clock, some days away. The line's echo then shows that day."""
+    if not days:
+        return moment
+    zone = _zone_of(moment)
+    work.reread(moment, moved := _only(work, occurrences(moment.at.replace(tzinfo=None) + days, zone), zone))
+    return moved
 
 
 def _last_time(work: Work, day: Day) -> date:
@@ -188,6 +203,18 @@ def calendar_of(work: Work, unit: Unit) -> "Calendar":
     return Calendar("", counts="Weekdays") if unit == named("weekday") else work.calendar
 
 
+def span(work: Work, start: Operand, end: Operand) -> Amount:
+    """The time from one to the other. A time in a place, with no day, falls within a day of the other end."""
+    if isinstance(start, Moment) and isinstance(end, Moment) and "" in (start.written, end.written):
+        days = timedelta(elapsed(start.at, end.at) // SECONDS_A_DAY)
+        if end.written == "":
+            end = _moved(work, end, -days)
+        else:
+            start = _moved(work, start, days)
+        work.remarks += ["the end is taken to be within a day of the start"] * bool(days)
+    return between(work, start, end)
+
+
 def between(work: Work, start: Operand, end: Operand) -> Amount:
     """The duration from one day or time to another. Between times of day it runs past midnight if need be."""
     if isinstance(start, Period) or isinstance(end, Period):
@@ -196,8 +223,7 @@ def between(work: Work, start: Operand, end: Operand) -> Amount:
         first, last = _in_order(work, start, end)
         return Amount(Fraction((last - first).days), named("day"), start=first)
     if isinstance(start, Moment) or isinstance(end, Moment):
-        start, end = _as_moments(work, start, end)
-        seconds = elapsed(start.at, end.at)
+        seconds = elapsed(*(moment.at for moment in _as_moments(work, start, end)))
     else:
         seconds = seconds_in(clock_of(end).since_midnight - clock_of(start).since_midnight)
         if seconds < 0:
@@ -212,7 +238,8 @@ def between(work: Work, start: Operand, end: Operand) -> Amount:
 def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Moment]:
     """The two ends of a span as moments.
 
-    A day begins at midnight. A time of day at the end is the next such time in the start's zone.
+    A day begins at midnight. A time of day at the end is the next such time in the start's zone. A start
+    such as Friday 5pm is the last one, if the next would come after the end.
     """
     known = start if isinstance(start, Moment) else end
     assert isinstance(known, Moment)
@@ -230,7 +257,8 @@ def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Momen
             wall += timedelta(gap < timedelta()) if value is end else -timedelta(gap > timedelta())
         return _only(work, occurrences(wall, zone), zone)
 
-    return placed(start), placed(end)
+    first, last = placed(start), placed(end)
+    return (placed(latest(work, start)), placed(end)) if first.at > last.at else (first, last)
 
 
 def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:

@@ -82,7 +82,7 @@ class Call:
 
     A command sets `is_ready` if the input needs no validation. That avoids loading the validator, which takes
     longer than most commands do. In direct mode, a call that `gives_way` is made only if no other tool
-    recognises the line.
+    recognises the line, and one that `is_bare` only repeats an amount, so it is never one of several.
     """
 
     name: str
@@ -91,6 +91,7 @@ class Call:
     private_words: tuple[str, ...] = ()
     is_ready: bool = field(default=False, compare=False, repr=False)
     gives_way: bool = field(default=False, compare=False, repr=False)
+    is_bare: bool = field(default=False, compare=False, repr=False)
 
 
 class Typing(NamedTuple):

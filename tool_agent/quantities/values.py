@@ -118,10 +118,14 @@ class Zone(NamedTuple):
 
 @dataclass(frozen=True)
 class Moment:
-    """An instant, in the local time of the place that `place` names."""
+    """An instant, in the local time of the place that `place` names.
+
+    If it was written out, `written` has the words for its day, which are empty if it had none.
+    """
 
     at: datetime
     place: str = field(default="", compare=False)
+    written: str | None = field(default=None, compare=False)
 
 
 class Period(NamedTuple):

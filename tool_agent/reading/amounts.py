@@ -108,8 +108,12 @@ class _AmountScanner:
         text = self._text
         if not text.startswith(" and ", whole.end) or not isinstance(whole.value, Fraction):
             return None
-        part = scan_added_share(text, whole.end) or scan_fraction(text, whole.end + len(" and "))
-        if not (part and isinstance(part.value, Fraction)) or part.value >= 1 or whole.value.denominator > 1:
+        part = scan_added_share(text, whole.end) or _scan_share(text, whole.end + len(" and "))
+        if (
+            not (part and isinstance(part.value, Fraction))
+            or not 0 < part.value < 1
+            or whole.value.denominator > 1
+        ):
             return None
         read = self._number_with_unit(Found(whole.value + part.value, part.end))
         return read if read.end > part.end or text[part.end - 1].isalpha() else None
@@ -134,9 +138,10 @@ class _AmountScanner:
         if not (unit := self._unit(end)):
             return _ScannedAmount(Amount(number), end)
         if text[end : unit.end] == "m":  # 45m may be minutes, as in 2h + 45m.
-            unit = Found(
-                [*unit.sure(), replace(named("minute"), rank=SECOND_MEANING, typed="minutes")], unit.end
+            minutes = Unit(
+                (named("minute").terms[0]._replace(typed="m"),), rank=SECOND_MEANING, typed="minutes"
             )
+            unit = Found([*unit.sure(), minutes], unit.end)
         return self._mixed_amount(number, end, unit) or self._single_unit_amount(number, unit)
 
     def _letter_suffix(self, number: Fraction, start: int) -> _ScannedAmount | None:
@@ -300,6 +305,11 @@ class _AmountScanner:
                 numbers, steps, total_end = [*numbers, found.value], more, found.end
             break
         return _ScannedAmount(_sum_of_parts(numbers, steps, self._home), total_end) if steps else None
+
+
+def _scan_share(text: str, start: int) -> Found[Fraction] | None:
+    """Scan a fraction in digits or in words: 3/4 or three quarters."""
+    return scan_number(text, start) if text[start : start + 1].isalpha() else scan_fraction(text, start)
 
 
 def _as_food(amount: Amount) -> Amount:

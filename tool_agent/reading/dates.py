@@ -10,7 +10,7 @@ from tool_agent.quantities.printing import MONTHS, WEEKDAYS, show_date
 from tool_agent.quantities.values import Day
 from tool_agent.reading.named_days import FIRST_WORDS, named_day
 from tool_agent.reading.numbers import ORDINALS
-from tool_agent.reading.periods import day_in_period, position, with_years
+from tool_agent.reading.periods import a_year_earlier, day_in_period, position, with_years
 from tool_agent.reading.spelling import Found, longest, tidy
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -108,7 +108,7 @@ def read_date(text: str, today: date, *, past: bool = False) -> date:
             return today + timedelta(_DAYS_FROM_TODAY[words])
         day = (
             _by_weekday(words, today, past)
-            or day_in_period(words, today)
+            or _in_period(words, today, past)
             or _date_with_weekday(words, today, past)
         )
     except OverflowError:
@@ -212,8 +212,18 @@ def _by_weekday(words: str, today: date, past: bool) -> date | None:
     return _single_date(words, {today + timedelta(days) for days in readings.get(which, ())})
 
 
+def _in_period(words: str, today: date, past: bool) -> date | None:
+    day = day_in_period(words, today)
+    if past and day and day > today:
+        with suppress(ToolError):  # That year may have no such day, as with a fifth Monday.
+            return day_in_period(words, a_year_earlier(words, today))
+    return day
+
+
 def _date_with_weekday(words: str, today: date, past: bool) -> date | None:
     """Read a calendar date. Any weekday before or after it must match, and can settle a missing year."""
+    if day := named_day(with_years(words, today), today, past):  # Its name may hold a weekday: Good Friday.
+        return day
     parts = words.split(" ")
     for name, rest in (parts[0], parts[1:]), (parts[-1].strip("()"), parts[:-1]):
         weekday = position(name, WEEKDAYS)

@@ -13,6 +13,7 @@ from tool_agent.reading.numbers import ORDINALS
 _AHEAD = {"next": 1, "last": -1}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _NTH = rf"(?P<nth>{'|'.join(ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th)|last|final)"
+_RELATIVE = r"(?:(this|next|last) )?(week|weekend|month|quarter|year)"
 _YEAR = r"(?:(?: of| in)? (?P<year>\d{4}))?"
 
 
@@ -41,6 +42,12 @@ def read_period(text: str, today: date) -> Period | None:
         return _relative_period(words, today) or _calendar_period(words, today)
     except (ValueError, OverflowError):
         raise ToolError(f"There is no such period as {text!r}. {OUT_OF_RANGE}") from None
+
+
+def a_year_earlier(words: str, today: date) -> date:
+    """The day from which to read a period again, to find the last one. A period such as "next week" stays."""
+    is_relative = re.search(_RELATIVE + "$", words.lower())
+    return today if is_relative else add_months(today, -12)
 
 
 def day_in_period(words: str, today: date) -> date | None:
@@ -73,7 +80,7 @@ def _days_in(period: Period, weekday: int | None) -> list[date]:
 
 
 def _relative_period(words: str, today: date) -> Period | None:
-    if not (match := re.fullmatch(r"(?:(this|next|last) )?(week|weekend|month|quarter|year)", words)):
+    if not (match := re.fullmatch(_RELATIVE, words)):
         return None
     ahead = _AHEAD.get(match[1], 0)
     if length := _MONTHS_IN.get(match[2]):

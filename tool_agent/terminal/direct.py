@@ -75,11 +75,11 @@ class _Clauses:
         """
         for end in range(len(self._pieces), start, -2) if start not in self._dead_ends else ():
             clause = "".join(self._pieces[start:end])
-            # A bare amount is no clause. It belongs to the clause before it, as in "15% of $240 and $300",
-            # or, at the start, to the one after it, as in "£12 and £18 plus 20%".
-            may_be_item = start or (end < len(self._pieces) and not clause[:1].isalpha())
-            is_item = may_be_item and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)
-            if not is_item and (call := self._read(clause)):
+            # A bare amount is no clause. It belongs with its neighbour, as in "15% of $240 and $300" or
+            # "£10 a week and £20 a month for a year". So does a word or two after the first clause.
+            is_whole = not start and end == len(self._pieces)
+            is_item = start and re.fullmatch(r"[\w$£€.,%]+(?: \w+)?[?.]?", clause)
+            if not is_item and (call := self._read(clause)) and (is_whole or not call.is_bare):
                 if end == len(self._pieces):
                     return [call]
                 if rest := self.read_from(end + 1):

@@ -6,6 +6,7 @@ calculator.
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -81,7 +82,8 @@ def recognise(language: Language, words: str, names: Names) -> Call | None:
         return _Call("calculator", {"expression": words}, gives_way=True)
     if _BARE_NUMBER.fullmatch(words) and tree.gives == NUMBER:
         return None
-    return _call_for(language, line, words)
+    call = _call_for(language, line, words)
+    return replace(call, is_bare=True) if written_amount(tree) else call
 
 
 def read_conversion(language: Language, words: str, names: Names) -> Call:

@@ -69,6 +69,7 @@ _DOUBTS = (
     _Doubt("nms?", "nanometre", "nautical miles", _is_named("knot")),
     _Doubt("NM[Ss]?", "nautical mile", "nanometres", _under("inch")),
     _Doubt("(?i)mils?", "thou", "miles", _at_least("kilometre")),
+    _Doubt("m", "minute", "months", _at_least("week")),
     _Doubt("M[Ll][Ss]?", "millilitre", "megalitres", _at_least("kilolitre")),
     _Doubt("[Tt]", "US t.*spoon", "tonnes", _at_least("litre")),
     _Doubt("kbs?", "kilobyte", "kilobits", _is_named(".*bit")),

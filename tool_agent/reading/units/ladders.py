@@ -33,6 +33,8 @@ Steps = tuple[Named, ...]
 def find_steps(spellings: list[str]) -> Steps:
     """Return the units that the spellings name, if there are several and they descend one ladder."""
     meanings = [_meanings(spelling) for spelling in spellings] if spellings[1:] else []
+    if meanings and "year" in meanings[0] and spellings[1] == "m":  # 1y 6m
+        meanings[1] = {"month"}
     for ladder in _LADDERS if meanings else ():
         rungs = [rung for options in meanings for rung, name in enumerate(ladder) if name in options]
         if all(options.intersection(ladder) for options in meanings) and rungs == sorted(set(rungs)):

@@ -102,6 +102,8 @@ def choose_alone(meanings: Sequence[Unit]) -> Unit:
     best = meanings[0]
     if best.rank >= NEEDS_OTHER_MONEY:
         raise Ambiguous(f"{best.typed!r} is no unit here. If the currency is meant, write {best.name()}.")
+    if best.typed == "mil":
+        raise Ambiguous("'mil' could be million, or a thousandth of an inch. Write million or thou.")
     tied = [unit for unit in meanings if unit.rank == best.rank and unit.dimension == best.dimension]
     if any(unit.size != best.size or (unit.has("money") and unit != best) for unit in tied):
         raise _ambiguity_error(tied)
