@@ -212,18 +212,19 @@ def _equation(source: Source, place: int, left: Node, right: Node) -> list[Node]
     nodes = [*walk(left), *walk(right)] if source.unknown else []
     if refusals := [node for node in nodes if isinstance(node, Refused)]:
         return [refusals[0]]
-    # "total = a + b" and "a + b = total" try to define a name, unless the line says to solve them.
-    is_asked = (
-        source.text.lower().startswith(("solve", "find", "if ")) or source.unknown in source.around.names
-    )
-    names = [x.name for x in (left, right) if isinstance(x, Name) and (x is left or x.name == source.unknown)]
-    is_naming = not is_asked and any(name != source.unknown or len(name) > 1 for name in names)
     is_there = any(isinstance(node, Name) and node.name == source.unknown for node in nodes)
-    # In "rent + fod == 500", a longer word is likelier a mistyped name than an unknown.
-    is_comparing = not is_asked and "==" in source.text and len(source.unknown) > 1
-    if is_naming or is_comparing or not (is_there or (nodes and source.unknown in source.around.names)):
+    if source.unknown not in source.around.names and (not is_there or _is_no_equation(source, left, right)):
         return []
     return [apply("solve", [Literal(Equation(left, right, source.unknown), place, "")], place)]
+
+
+def _is_no_equation(source: Source, left: Node, right: Node) -> bool:
+    """Whether it defines a name, as "a + b = total" tries to, or mistypes one: "rent + fod == 500"."""
+    if source.text.lower().startswith(("solve", "find", "if ")):
+        return False
+    names = [x.name for x in (left, right) if isinstance(x, Name) and (x is left or x.name == source.unknown)]
+    is_naming = any(name != source.unknown or len(name) > 1 for name in names)
+    return is_naming or ("==" in source.text and len(source.unknown) > 1)
 
 
 def _range(source: Source, place: int, first: Node, last: Node, *step: Node) -> list[Node]:
