@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.program import turns
 from tool_agent import ToolError, builtin_tools
 from tool_agent.core.tool import tool
 from tool_agent.terminal.direct import read_request
@@ -84,3 +85,8 @@ def test_a_fault_in_a_tools_reader_fails_only_that_line():
 
     with pytest.raises(ToolError, match="failed with ZeroDivisionError"):
         read_request("anything", [broken], {})
+
+
+def test_a_second_list_in_words_is_a_second_question():
+    [turn] = turns("sum of 3 and 4 and product of 3 and 4", flags=["--no-model"])
+    assert [call["value"] for call in turn["tool_calls"]] == ["7", "12"]

@@ -154,7 +154,7 @@ def _applied(node: Apply, operands: list[_Echo]) -> _Echo:
             return _Echo(f"{a.text} in {' and '.join(target.text for target in targets)}", _IN)
         case "times_as_many", [a, b]:
             return _Echo(f"({a.within(_SIGN)} / {b.within(_SIGN)})")
-        case "holidays" | "solve" | "is" | "latest", [a, *_]:
+        case "holidays" | "solve" | "is" | "past", [a, *_]:
             return a
         case name, _ if name in _FORMS:
             level, inner, spell = _FORMS[name]

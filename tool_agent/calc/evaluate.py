@@ -129,7 +129,7 @@ def _leaf(work: Work, node: Literal | Name | Refused) -> Operand:
     work.read[id(node)] = value = _literal(work, node.value)
     if not isinstance(value, Amount):
         work.notes += notes_on_order(node.text or getattr(node.value, "written", ""))
-    return value
+    return timekeeping.latest(work, value) if work.is_past else value
 
 
 def _takes_lists(name: str) -> bool:
@@ -167,6 +167,7 @@ def _with_holidays(work: Work, tree: Node, region: Node) -> Operand:
 # These are given their operands as trees, since they decide how those are worked out.
 _FORMS: dict[str, Callable[..., Operand]] = {
     "holidays": _with_holidays,
+    "past": timekeeping.in_the_past,
     "rates of": exchange.on_day,
     "at rate": exchange.at_rate,
     "if": logic.choose,

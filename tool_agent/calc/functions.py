@@ -74,9 +74,10 @@ def _times_as_many(work: Work, one: Operand, other: Operand) -> Amount:
 
 
 def _how_many(work: Work, whole: Operand, part: Operand) -> Amount:
-    """The value of "how many 8 oz in a gallon". If both have units, those must measure the same thing."""
-    is_measured = all(isinstance(each, Amount) and each.unit.dimension for each in (whole, part))
-    return products.multiply(work, *(work.paired(whole, part) if is_measured else (whole, part)), divide=True)
+    """The value of "how many 8 oz in a gallon", which is a plain number."""
+    if products.is_plain(whole) and isinstance(part, Amount) and part.unit.typed in ("s", "'s"):
+        part = Amount(part.number)  # The s of "how many 5s in 100" is a plural.
+    return products.multiply(work, *work.paired(whole, part), divide=True)
 
 
 def _of_kind(work: Work, value: Operand, kinds: str) -> Operand:
@@ -119,7 +120,6 @@ OPERATORS: dict[str, Callable[..., Operand]] = {
     "in": conversion.convert,
     "to": timekeeping.span,
     "on": timekeeping.on,
-    "latest": timekeeping.latest,
     "now": timekeeping.now,
     "is": _of_kind,
 }

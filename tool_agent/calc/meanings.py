@@ -12,13 +12,11 @@ from tool_agent.calc.source import Source
 from tool_agent.calc.timekeeping import hours_long
 from tool_agent.calc.tree import (
     AMOUNT,
-    DAY,
     EITHER,
     LIST,
     MONEY,
     NUMBER,
     PERCENTAGE,
-    TIME,
     Apply,
     Equation,
     Holiday,
@@ -28,7 +26,6 @@ from tool_agent.calc.tree import (
     Refused,
     Target,
     apply,
-    fold,
     is_applied,
     walk,
     written_amount,
@@ -303,23 +300,19 @@ def _changed(operator: str) -> Callable[..., list[Node]]:
 
 
 def in_the_past(source: Source, place: int, when: Node) -> list[Node]:
-    """What follows "was". Each day in it that could be the last such day or the next is the last."""
+    """What follows "was". A month or a day that could be the last or the next one is not in the future."""
+    match when:
+        case Literal(Period(first), _, text) if first > source.today:
+            return [when._replace(value=read_period(text, a_year_earlier(text, source.today)) or when.value)]
+    recurs = any(isinstance(node, Literal) and _recurs(source, node) for node in walk(when))
+    return [apply("past", [when], place, when.gives) if recurs else when]
 
-    def moved(node: Node, operands: list[Node]) -> Node:
-        match node:
-            case Literal(Holiday(year=None)):
-                return apply("latest", [node], node.place, DAY)
-            case Literal(Day(written=written)) if may_be_last_or_next(written, source.today):
-                return apply("latest", [node], node.place, DAY)
-            case Literal(WrittenTime(date=written)) if may_be_last_or_next(written, source.today):
-                return apply("latest", [node], node.place, TIME)
-            case Literal(Period(first), _, text) if first > source.today:
-                return node._replace(
-                    value=read_period(text, a_year_earlier(text, source.today)) or node.value
-                )
-        return node._replace(operands=tuple(operands)) if isinstance(node, Apply) else node
 
-    return [fold(when, moved)]
+def _recurs(source: Source, day: Literal) -> bool:
+    match day.value:
+        case Day(written=written) | WrittenTime(date=written):
+            return may_be_last_or_next(written, source.today)
+    return isinstance(day.value, Holiday) and day.value.year is None
 
 
 def _end_of(source: Source, place: int, period: Node, day: Node) -> list[Node]:

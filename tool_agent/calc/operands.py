@@ -35,7 +35,7 @@ _AFTER_ORIGIN = {"to", "in", "into", "is", "plus", "minus", "+", "-", "->", "→
 _PER = {"per", "a", "an", "each", "every", "/"}
 _PHYSICAL_WORDS = {name.split()[0] for name in PHYSICAL}
 _RECIPROCAL = r"(?<![\d.])1 ?/ ?\(|\)(?:\^\(?-1|⁻¹)"  # Of a bracket.
-_NO_UNIT = re.compile(r"(?i)c\d|n[cp]r ?\d|pi(?! rad)\b")  # After a number, as in 5C2 and 2 pi.
+_NO_UNIT = re.compile(r"(?i)[cp]\d|n[cp]r ?\d|pi(?! rad)\b")  # After a number, as in 5C2 and 2 pi.
 _CUSTOMARY_PARTS = {2, 3, 4, 5, 6, 8, 10, 16, 32, 64}
 
 

@@ -348,6 +348,8 @@ class Parser:
         spaced = self._sequences(place, levels.SUM, (",", ";", "and", "or", "&"))
         tight = self._sequences(place, levels.SUM, (TIGHT_COMMA,))
         for items, last in (*spaced, *tight, *self._sequences(place, levels.SIGN, ())):
+            if any(map(self._has_bare_list, items[1:])):
+                continue  # "sum of 3 and 4 and product of 3 and 4" is two questions.
             if items[1:]:
                 # If an earlier item is a sum, the last is surely the whole of one too.
                 is_parallel = any(isinstance(item, Apply) and item.operands[1:] for item in items[:-1])
@@ -357,6 +359,12 @@ class Parser:
             elif self.source.is_lenient and re.fullmatch(r"\d+(?:[ ,]\d+)+ ?", text[place : last.end]):
                 cause = "these could be several numbers or one. Put a comma and a space between them"
                 yield Part(Refused(cause, place), last.end)
+
+    def _has_bare_list(self, item: Node) -> bool:
+        first = item.operands[0] if isinstance(item, Apply) and item.operands else item
+        return (
+            first is not item and is_applied(first, "[]") and self._tokens[first.place].word not in BRACKETS
+        )
 
     def _bare_list(self, place: int) -> Iterator[Part]:
         """Reads a list that is not in brackets, since the "min" of "[25, 60] min" is a unit."""

@@ -290,7 +290,7 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
         return timekeeping.on(work, one, other)
     a, b = _decided(work, one, other)
     a, b = counts.in_terms_of(work, a, b.unit), counts.in_terms_of(work, b, a.unit)
-    if is_bare_clock(b):  # It may be a pace, as in 10k at 5:30.
+    if is_bare_clock(b) and not a.unit:  # It may be a pace, as in 10k at 5:30.
         raise Ambiguous(f"say what {show_written(b)} is, as in 5:30 min/km")
     if _is_count_at_price(a.unit, b.unit):
         return multiply(work, a, b)

@@ -1,9 +1,11 @@
 """Sums that are sound as arithmetic, but that people also write to mean something else."""
 
+import math
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple, TypeGuard
 
 from tool_agent.calc.source import Source
@@ -45,6 +47,7 @@ SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its s
 _FOR_EACH = (
     "'each' does not say how many times this counts. Put it in brackets with the price, or multiply it"
 )
+_DAY = timedelta(days=1)
 _BITS = ("&", "|", "xor", "<<", ">>")
 
 
@@ -228,22 +231,30 @@ def _division(source: Source, node: Apply, left: Node, right: Node) -> list[Node
 def _with_whole_fraction(source: Source, node: Apply, left: Node, right: Node) -> Node | None:
     """The reading in which a power does not split a fraction.
 
-    There is one if the power is in words, as in "3/4 squared", or would be the power 1, as in 27^1/3.
+    There is one if the power is in words, as in "3/4 squared", or if the root of the whole fraction is exact,
+    as in 27^2/3 and √9/16. Nobody writes the power 1 either, so 2^1/2 has one.
     """
     if is_applied(right, "^") and _is_whole(left) and _is_whole(right.operands[0]):
         fraction = node._replace(operands=(left, right.operands[0]))
-        return (
-            right._replace(operands=(fraction, right.operands[1]))
-            if source.text[right.place].isalpha()
-            else None
-        )
-    if not (is_applied(left, "^") and _is_whole(right)):
+        is_in_words = source.text[right.place].isalpha()
+        return right._replace(operands=(fraction, right.operands[1])) if is_in_words else None
+    if not (is_applied(left, "^", "sqrt", "cbrt") and _is_whole(right)):
         return None
-    base, exponent = left.operands
-    top = exponent.operands[0] if is_applied(exponent, "negate") else exponent
-    if _is_whole(top) and (top.text == "1" or source.text[left.place].isalpha()):
-        return left._replace(operands=(base, node._replace(operands=(exponent, right))))
-    return None
+    *base, last = left.operands
+    top = last.operands[0] if is_applied(last, "negate") else last
+    if not _is_whole(top):
+        return None
+    if base:
+        is_exact = math.gcd(int(top.text), int(right.text)) == 1 and _has_exact_root(base[0], int(right.text))
+        is_likely = is_exact or top.text == "1" or source.text[left.place].isalpha()
+    else:
+        is_likely = _has_exact_root(top, 2 if left.name == "sqrt" else 3)
+    return left._replace(operands=(*base, node._replace(operands=(last, right)))) if is_likely else None
+
+
+def _has_exact_root(node: Node, degree: int) -> bool:
+    number = int(node.text) if _is_whole(node) else 0
+    return bool(number) and 1 < degree < 10 and round(number ** (1 / degree)) ** degree == number
 
 
 def _with_other_scale(source: Source, node: Apply, top: _Written, bottom: _Written) -> list[Node]:
@@ -325,7 +336,7 @@ def _with_either_divisor(node: Apply, quotient: Apply, last: Node) -> list[Node]
 
 
 def _is_whole(node: Node) -> TypeGuard[Literal]:
-    return isinstance(node, Literal) and node.text.isdecimal()
+    return isinstance(node, Literal) and node.text.isdecimal() and len(node.text) < 15
 
 
 def _is_power_of_ten(node: Node) -> bool:
@@ -389,24 +400,55 @@ def _span(source: Source, node: Apply, start: Node, end: Node) -> list[Node]:
 
     So "1:30 to 4pm" and "9:00 to 5:30" have two readings, and "9:00 to 5pm" has one.
     """
-    first, last = (_hours(each.value) if isinstance(each, Literal) else None for each in (start, end))
-    if first is None or last is None or (last - first) % 24 <= 12:
-        return [node]
-    says = [isinstance(each, Literal) and isinstance(each.value, WrittenTime) for each in (start, end)]
+    pairs = _with_either_half_of_day(start, end)
+    spans: list[Node] = [
+        apply("to", [Literal(x, node.place, "") for x in pair], node.place) for pair in pairs
+    ]
+    return spans or _with_either_midnight(source, node, start, end)
+
+
+def _with_either_half_of_day(start: Node, end: Node) -> list[tuple[WrittenTime, WrittenTime]]:
+    one, other = _time_of_day(start), _time_of_day(end)
+    if not (one and other) or _differ(one.date, other.date) or _differ(one.place, other.place):
+        return []
+    if (other.since_midnight - one.since_midnight) % _DAY <= _DAY / 2:
+        return []
+    says = [each.gives == TIME and not _lacks_am_or_pm(each) for each in (start, end)]
     if _lacks_am_or_pm(start) and says[1]:
-        pairs = [(first, last), ((first + 12) % 24, last)]
-    elif _lacks_am_or_pm(end) and (says[0] or first < 13):
-        pairs = [(first, last), (first, (last + 12) % 24)]
-    else:
-        return [node]
-    times = (
-        [WrittenTime(timedelta(seconds=round(hours * SECONDS_AN_HOUR))) for hours in pair] for pair in pairs
-    )
-    return [apply("to", [Literal(time, node.place, "") for time in pair], node.place) for pair in times]
+        return [(one, other), (_half_a_day_off(one), other)]
+    may_be_daytime = says[0] or one.since_midnight < timedelta(hours=13)
+    return [(one, other), (one, _half_a_day_off(other))] if _lacks_am_or_pm(end) and may_be_daytime else []
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other) and one.lower() != other.lower()
+
+
+def _half_a_day_off(time: WrittenTime) -> WrittenTime:
+    return time._replace(since_midnight=(time.since_midnight + _DAY / 2) % _DAY)
+
+
+def _time_of_day(node: Node) -> WrittenTime | None:
+    if (amount := written_amount(node)) and may_be_time(amount):
+        return WrittenTime(timedelta(seconds=round(amount.figure * SECONDS_AN_HOUR)))
+    return node.value if isinstance(node, Literal) and isinstance(node.value, WrittenTime) else None
 
 
 def _lacks_am_or_pm(time: Node) -> bool:
-    return isinstance(time, Literal) and bool(re.fullmatch(r"(?:[1-9]|1[012]):[\d:]+", time.text))
+    pattern = r"(?i)(?<![\d:+-])(?:[1-9]|1[012]):[\d:]+(?![\d:]| ?[ap]\.?m?\b| in the)"
+    return isinstance(time, Literal) and bool(re.search(pattern, time.text))
+
+
+def _with_either_midnight(source: Source, node: Apply, *ends: Node) -> list[Node]:
+    """Adds the readings of a span in which "midnight on Friday" is the end of Friday, and not its start."""
+
+    def meanings(end: Node) -> list[Node]:
+        time = _time_of_day(end)
+        if time and time.date and isinstance(end, Literal) and "midnight" in end.text.lower():
+            return [end, end._replace(value=time._replace(since_midnight=_DAY))]
+        return [end]
+
+    return [node._replace(operands=each) for each in product(*map(meanings, ends))]
 
 
 def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:
@@ -440,11 +482,11 @@ def _conversion(source: Source, node: Apply, value: Node, wanted: Node, *others:
     return [node._replace(operands=(value, wanted, *others))]
 
 
-def _as_sides(source: Source, product: Apply) -> list[Node]:
+def _as_sides(source: Source, area: Apply) -> list[Node]:
     """The two lengths of "6 x 4 inches". There are none if it could be no room or picture, as 4 x 400 m."""
-    first, last = product.operands
+    first, last = area.operands
     a, b = written_amount(first), written_amount(last)
-    if not (a and b and source.tokens[product.place].word in ("x", "×") and b.unit.size.factor <= 1):
+    if not (a and b and source.tokens[area.place].word in ("x", "×") and b.unit.size.factor <= 1):
         return []
     sides = with_shared_length(first, last) if max(a.figure, b.figure) <= 5 * min(a.figure, b.figure) else []
     return [*sides, last] if sides else []
@@ -479,6 +521,7 @@ _RIVALS: dict[str, Callable[..., list[Node]]] = {
     "/": _division,
     "^": _power,
     "to": _span,
+    "until": _with_either_midnight,
     "in": _conversion,
     "unit": _unit,
     "factorial": _factorial,
@@ -500,19 +543,18 @@ def may_be_span(left: Node, right: Node, today: date) -> bool:
     ):
         first, second = (Day(read_date(x.date, today), x.date) for x in (first, second))
     if isinstance(first, Day) and isinstance(second, Day):
-        days = (first.date - second.date).days
-        if not may_be_last_or_next(first.written, today):
-            return False
-        is_weekday = position(first.written.lower(), WEEKDAYS) is not None
-        return days < 0 or (may_be_last_or_next(second.written, today) and (is_weekday or days > 365 / 2))
-    start, end = _hours(first), _hours(second)
-    return start is not None and end is not None and start <= 24 and start - end > 12
+        return _may_be_span_of_days(first, second, today)
+    start, end = _time_of_day(left), _time_of_day(right)
+    if not (start and end) or start.date or start.place or end.date or end.place:
+        return False
+    return start.since_midnight <= _DAY and start.since_midnight - end.since_midnight > _DAY / 2
 
 
-def _hours(value: object) -> Fraction | None:
-    if isinstance(value, WrittenTime) and not (value.date or value.place):
-        return Fraction(value.since_midnight // timedelta(seconds=1), SECONDS_AN_HOUR)
-    return value.figure if isinstance(value, Amount) and may_be_time(value) else None
+def _may_be_span_of_days(first: Day, second: Day, today: date) -> bool:
+    if not may_be_last_or_next(first.written, today):
+        return False
+    days, is_weekday = (first.date - second.date).days, position(first.written.lower(), WEEKDAYS) is not None
+    return days < 0 or (may_be_last_or_next(second.written, today) and (is_weekday or days > 365 / 2))
 
 
 def as_added(node: Node, share: Amount, whole: Amount) -> Amount:

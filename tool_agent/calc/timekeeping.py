@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
-from tool_agent.calc.tree import Apply, Holiday, Literal, Operand, walk
+from tool_agent.calc.tree import Apply, Holiday, Literal, Node, Operand, walk
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
 from tool_agent.quantities.calendar import (
@@ -21,7 +21,7 @@ from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall,
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone, meanings_of
 from tool_agent.reading.amounts import may_be_time
-from tool_agent.reading.dates import comes_yearly, has_year, read_date
+from tool_agent.reading.dates import comes_yearly, has_year, may_be_last_or_next, read_date
 from tool_agent.reading.times import WrittenTime, moments, occurrences
 from tool_agent.reading.units.conventions import CALENDAR
 from tool_agent.reading.units.vocabulary import named
@@ -106,6 +106,15 @@ def latest(work: Work, value: Operand) -> Operand:
         value = _moved(
             work, value, read_date(value.written, today, past=True) - read_date(value.written, today)
         )
+    return value
+
+
+def in_the_past(work: Work, tree: Node) -> Operand:
+    """Works out a day or a time. If that is yet to come, each day that it names is the last such day."""
+    notes, value = work.notes.copy(), work.evaluate(tree, work)
+    if isinstance(value, Day | Moment) and day_of(value) > work.around.today:
+        work.notes, work.is_past = notes, True
+        value, work.is_past = work.evaluate(tree, work), False
     return value
 
 
@@ -258,7 +267,13 @@ def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Momen
         return _only(work, occurrences(wall, zone), zone)
 
     first, last = placed(start), placed(end)
-    return (placed(latest(work, start)), placed(end)) if first.at > last.at else (first, last)
+    if first.at <= last.at:
+        return first, last
+    if first.at.date() == last.at.date() and any(
+        may_be_last_or_next(x.written or "", work.around.today) for x in (first, last)
+    ):
+        raise Ambiguous("the end comes before the start on the same day. Give each its date and year")
+    return placed(latest(work, start)), placed(end)
 
 
 def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:

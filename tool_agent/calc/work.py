@@ -102,6 +102,7 @@ class Work:
         self.steps: list[Operand] = []  # The values of the first few parts of the sum.
         self.holidays: str | None = None  # A region's code, if the line names one.
         self.is_plotted = False
+        self.is_past = False  # While this is set, a day such as Friday is the last one.
         self.revised: list[tuple[Quantity, Value]] = []  # What `set` changed, with the old values.
         self.recalled: dict[tuple[object, ...], Operand] = {}  # What a recursive function has given so far.
         self.bodies: dict[tuple[Formula, tuple[str, ...]], Line] = {}  # Of the user's functions, once read.

@@ -276,12 +276,16 @@ class _AmountScanner:
         typed = "" if found else "::" if clock[3] else ":"
         return _ScannedAmount(Amount(number, replace(unit, typed=typed), style="clock"), end)
 
+    def _first_unit_of_mixed(self, number: Fraction, start: int, end: int) -> tuple[str, int]:
+        """The unit's spelling and its end. In the height 5ft2, the 2 is inches and no power."""
+        spelling = self._text[start:end].strip(" .")
+        is_height = spelling in ("ft2", "ft3") and number < 10 and self._target_kind(end) == "length"
+        return ("ft", end - 1) if is_height else (spelling, end)
+
     def _mixed_amount(self, number: Fraction, start: int, first: Found[list[Unit]]) -> _ScannedAmount | None:
         """Read an amount in several units, such as 5 ft 11 in, as a total in the smallest of them."""
         text = self._text
-        spelling, end = text[start : first.end].strip(" ."), first.end
-        if spelling in ("ft2", "ft3") and self._target_kind(end) == "length":  # The height 5ft2.
-            spelling, end = "ft", end - 1
+        spelling, end = self._first_unit_of_mixed(number, start, first.end)
         numbers, spellings = [number], [spelling]
         steps: Steps = ()
         total_end = end

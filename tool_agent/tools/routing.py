@@ -187,8 +187,11 @@ def _plain_amount(node: Node) -> tuple[str, Amount] | None:
 def _conversion_call(digits: str, amount: Amount, wanted: Target, dated: Json) -> Call | None:
     targets, steps, *_ = wanted
     source, target = meanings_of(amount)[0], targets[0]
-    with suppress(ToolError):
+    try:
         source, target, _ = choose_pair(meanings_of(amount), targets)
+    except ToolError:
+        if amount.parts:  # The tool would get 1 lb 4 oz as 20 ounces, which it could take for a volume.
+            return None
     if source.kind == target.kind == "money":
         old, new = (side.terms[0].typed or side.name() for side in (source, target))
         return _Call("convert_currency", {"amount": digits, "from_currency": old, "to_currency": new} | dated)
