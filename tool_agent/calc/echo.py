@@ -17,8 +17,8 @@ from tool_agent.calc.tree import (
     is_applied,
 )
 from tool_agent.calc.work import Work
-from tool_agent.quantities.printing import show, show_written
-from tool_agent.quantities.values import Amount, Value, meanings_of
+from tool_agent.quantities.printing import as_typed, show, show_written
+from tool_agent.quantities.values import Amount, Moment, Value, meanings_of
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.zones import find_zone
 
@@ -87,6 +87,8 @@ def echo(tree: Node, work: Work, *, in_full: bool = False) -> str:
             return made if len(made.text) <= MAX_LENGTH else made._replace(text=f"{made.text[:MAX_LENGTH]} …")
         if isinstance(node, Literal) and in_full and has_doubtful_power(node.value):
             return _Echo("({}) {}".format(*_literal(node, work).text.split(" ", 1)), _SIGN)
+        if in_full and isinstance(moment := work.read.get(id(node)), Moment):
+            return _Echo(str(as_typed(moment)))
         if isinstance(node, Literal):
             if in_full and node.gives == NUMBER and re.fullmatch(r"(?i)[\d.,]+ ?[a-z]+", node.text):
                 node = node._replace(text="")  # In digits, 10k has no second reading.

@@ -1,21 +1,21 @@
 """Multiplies and divides amounts: which units cancel, and which products mean nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypeGuard
 
 from tool_agent.calc import counts, pay_periods, timekeeping
 from tool_agent.calc.by_hand import TURNING, settled, temperatures
 from tool_agent.calc.tree import Operand
-from tool_agent.calc.work import Work, decide, describe
+from tool_agent.calc.unit_meanings import with_meanings
+from tool_agent.calc.work import Work, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
-from tool_agent.quantities.calendar import SECONDS_A_DAY, SECONDS_AN_HOUR
+from tool_agent.quantities.calendar import SECONDS_A_DAY
 from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.reals import ONE, Real
 from tool_agent.quantities.temperatures import is_relative
 from tool_agent.quantities.units import PLAIN, Unit
-from tool_agent.quantities.values import Amount, meanings_of
+from tool_agent.quantities.values import Amount
 from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock
-from tool_agent.reading.units.doubts import check_reading
 from tool_agent.reading.units.vocabulary import named
 
 # In "40 litres at £1.43" the price is for one litre, and likewise for each of these units. Grams are not
@@ -40,7 +40,7 @@ def multiply(work: Work, one: Operand, other: Operand, *, divide: bool = False, 
     b = counts.as_divisor(b, a) if divide else b
     if not _has_measure(b) or not (divide or _has_measure(a)):
         return _scale(work, a, b, divide, name)
-    a, b = _decided(work, a, b, divide=divide)
+    a, b = with_meanings(work, a, b, divide=divide)
     if divide and b.figure == 1 and (rate := pay_periods.with_new_period(a, b.unit)) is not a:
         pay_periods.check_hours(work, rate, b.unit)
         work.note_units(rate.unit.below, b.unit)
@@ -140,70 +140,6 @@ def _turning_power(work: Work, result: Amount, speed: Amount, *, is_torque: bool
     return work.arithmetic.rescale(result, unit)._replace(marks=marks, factors=result.factors + speed.factors)
 
 
-def _decided(work: Work, a: Amount, b: Amount, *, divide: bool = False) -> tuple[Amount, Amount]:
-    """Settles what each unit means, from the other."""
-    a, b = (_as_dividend(a, b), b) if divide else (_as_minutes(a, b), _as_minutes(b, a))
-    for choose in _electrical, _as_torque, _as_fluid:
-        a, b = choose(a, b), choose(b, a)
-    a, b = work.amount(a), work.amount(b)
-    for one, other in (a, b), (b, a):
-        shared = {root for root, _ in one.unit.dimension} & {root for root, _ in other.unit.dimension}
-        if one.unit.kind == "length" and shared:
-            check_reading(one.unit, other.unit)
-    return a, b
-
-
-def _electrical(one: Amount, other: Amount) -> Amount:
-    """Reads F as farads, C as coulombs and H as henries beside an electrical amount, and H beside hertz."""
-    if (one.unit.kind != "temperature" and one.unit.typed != "H") or other.unit.has("temperature"):
-        return one
-    if one.unit.typed == "H" and other.unit.kind == "frequency":
-        return _in_meaning(one, lambda unit: unit.kind != "time")
-    return _in_meaning(one, lambda unit: "ampere" in dict(unit.dimension).keys() & dict(other.unit.dimension))
-
-
-def _as_torque(one: Amount, other: Amount) -> Amount:
-    """Reads the pounds of lb-ft as a force when the other amount is a turning speed."""
-    if other.unit.above.kind != "angle" and other.unit.kind != "rotation speed":
-        return one
-    return _in_meaning(one, lambda unit: unit.dimension == named("joule").dimension)
-
-
-def _as_fluid(one: Amount, other: Amount) -> Amount:
-    """Reads ounces as fluid ounces beside a volume, or a rate by volume, that has no weight in it."""
-    is_by_volume = other.unit.has("volume") and not other.unit.has("mass")
-    return _in_meaning(one, lambda unit: unit.kind == "volume") if is_by_volume and one.meanings else one
-
-
-def _as_minutes(one: Amount, other: Amount) -> Amount:
-    """Reads m as minutes when it multiplies a power, or a flow by the second, minute or hour."""
-    unit = other.unit
-    is_brief = unit.below.kind == "time" and unit.below.size.factor <= SECONDS_AN_HOUR
-    is_flow = is_brief and unit.above.kind in ("volume", "money", "thing", "data")
-    return _in_meaning(one, lambda each: each.kind == "time") if is_flow or unit.kind == "power" else one
-
-
-def _as_dividend(top: Amount, bottom: Amount) -> Amount:
-    """Refuses a quotient that is a rate in one meaning of a unit, and a count in another: 64 oz / 1 cup.
-
-    Ounces that would not fill the volume even once are a weight, as in 4 oz / 2 gallons.
-    """
-    fluid = next((unit for unit in meanings_of(top) if unit.kind == "volume"), None)
-    if fluid and top.unit.kind == "mass" and bottom.unit.kind == "volume":
-        if top.figure * fluid.size.factor >= bottom.figure * bottom.unit.size.factor:
-            raise Ambiguous("the ounces could be a weight or a volume. Write fl oz or dry oz")
-        return decide(top, top.unit)
-    may_be_minutes = bottom.unit.kind == "length" and named("minute") in meanings_of(bottom)
-    if may_be_minutes and top.unit.kind == "time" and top.unit.size.factor >= SECONDS_AN_HOUR:
-        raise Ambiguous("m could be minutes or metres. Write out which")
-    return top
-
-
-def _in_meaning(amount: Amount, fits: Callable[[Unit], bool]) -> Amount:
-    """The amount in the first meaning of its unit that fits, or as it was if none does."""
-    return decide(amount, unit) if (unit := next(filter(fits, meanings_of(amount)), None)) else amount
-
-
 def _scale(work: Work, a: Amount, b: Amount, divide: bool, name: str) -> Amount:
     """Multiplies or divides where one of the two is a plain number or a percentage."""
     if not divide and (b.unit or b.marks) and (not a.unit or (a.is_percentage and _has_measure(b))):
@@ -288,7 +224,7 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
     """Multiplies or divides by a rate, whichever cancels a unit: 350 g at €24 per kg, 147 GB at 80 Mbps."""
     if not (isinstance(one, Amount) and isinstance(other, Amount)):
         return timekeeping.on(work, one, other)
-    a, b = _decided(work, one, other)
+    a, b = with_meanings(work, one, other)
     a, b = counts.in_terms_of(work, a, b.unit), counts.in_terms_of(work, b, a.unit)
     if is_bare_clock(b) and not a.unit:  # It may be a pace, as in 10k at 5:30.
         raise Ambiguous(f"say what {show_written(b)} is, as in 5:30 min/km")
@@ -317,11 +253,9 @@ def at(work: Work, one: Operand, other: Operand) -> Operand:
 
 def _is_count_at_price(count: Unit, price: Unit) -> bool:
     """Whether the price is for each of the things counted, as in "3 at £5" and "2 rooms at £90 a night"."""
-    return (
-        bool(price.lone or price.priced_by.is_period)
-        if count.kind == "thing"
-        else bool(price.lone and not count)
-    )
+    if count.kind == "thing":
+        return bool(price.lone) or price.priced_by.is_period
+    return bool(price.lone and not count)
 
 
 def _is_priced_by_one(amount: Amount) -> bool:

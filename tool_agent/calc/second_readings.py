@@ -3,12 +3,16 @@
 import math
 import re
 from collections.abc import Callable
-from datetime import date, timedelta
 from fractions import Fraction
-from itertools import product
 from typing import NamedTuple, TypeGuard
 
 from tool_agent.calc.source import Source
+from tool_agent.calc.span_readings import (
+    SPAN_OR_DIFFERENCE,
+    may_be_span,
+    readings_of_span,
+    with_either_midnight,
+)
 from tool_agent.calc.tree import (
     CLOCK,
     COUNT,
@@ -30,24 +34,18 @@ from tool_agent.calc.tree import (
     written_amount,
 )
 from tool_agent.errors import Ambiguous
-from tool_agent.quantities.calendar import SECONDS_AN_HOUR
-from tool_agent.quantities.printing import WEEKDAYS, show_written
+from tool_agent.quantities.printing import show_written
 from tool_agent.quantities.units import Unit
-from tool_agent.quantities.values import Amount, Day, meanings_of
-from tool_agent.reading.amounts import may_be_time, undecided
-from tool_agent.reading.dates import may_be_last_or_next, read_date
+from tool_agent.quantities.values import Amount, meanings_of
+from tool_agent.reading.amounts import undecided
 from tool_agent.reading.numbers import FRACTION_SIGNS, SCALES, scan_number
-from tool_agent.reading.periods import position
-from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.units import currencies
 from tool_agent.reading.units.compounds import read_unit
 from tool_agent.reading.units.vocabulary import named
 
-SPAN_OR_DIFFERENCE = "this could be a subtraction or a span. Write it from its start to its end, with 'to'"
 _FOR_EACH = (
     "'each' does not say how many times this counts. Put it in brackets with the price, or multiply it"
 )
-_DAY = timedelta(days=1)
 _BITS = ("&", "|", "xor", "<<", ">>")
 
 
@@ -395,62 +393,6 @@ def _bits(source: Source, node: Apply, left: Node, right: Node) -> list[Node]:
     return [node, apply(left.name, [left.operands[0], inner], left.place)]
 
 
-def _span(source: Source, node: Apply, start: Node, end: Node) -> list[Node]:
-    """Adds the reading in which a time with no am or pm is 12 hours off, if that makes the span shorter.
-
-    So "1:30 to 4pm" and "9:00 to 5:30" have two readings, and "9:00 to 5pm" has one.
-    """
-    pairs = _with_either_half_of_day(start, end)
-    spans: list[Node] = [
-        apply("to", [Literal(x, node.place, "") for x in pair], node.place) for pair in pairs
-    ]
-    return spans or _with_either_midnight(source, node, start, end)
-
-
-def _with_either_half_of_day(start: Node, end: Node) -> list[tuple[WrittenTime, WrittenTime]]:
-    one, other = _time_of_day(start), _time_of_day(end)
-    if not (one and other) or _differ(one.date, other.date) or _differ(one.place, other.place):
-        return []
-    if (other.since_midnight - one.since_midnight) % _DAY <= _DAY / 2:
-        return []
-    says = [each.gives == TIME and not _lacks_am_or_pm(each) for each in (start, end)]
-    if _lacks_am_or_pm(start) and says[1]:
-        return [(one, other), (_half_a_day_off(one), other)]
-    may_be_daytime = says[0] or one.since_midnight < timedelta(hours=13)
-    return [(one, other), (one, _half_a_day_off(other))] if _lacks_am_or_pm(end) and may_be_daytime else []
-
-
-def _differ(one: str, other: str) -> bool:
-    return bool(one and other) and one.lower() != other.lower()
-
-
-def _half_a_day_off(time: WrittenTime) -> WrittenTime:
-    return time._replace(since_midnight=(time.since_midnight + _DAY / 2) % _DAY)
-
-
-def _time_of_day(node: Node) -> WrittenTime | None:
-    if (amount := written_amount(node)) and may_be_time(amount):
-        return WrittenTime(timedelta(seconds=round(amount.figure * SECONDS_AN_HOUR)))
-    return node.value if isinstance(node, Literal) and isinstance(node.value, WrittenTime) else None
-
-
-def _lacks_am_or_pm(time: Node) -> bool:
-    pattern = r"(?i)(?<![\d:+-])(?:[1-9]|1[012]):[\d:]+(?![\d:]| ?[ap]\.?m?\b| in the)"
-    return isinstance(time, Literal) and bool(re.search(pattern, time.text))
-
-
-def _with_either_midnight(source: Source, node: Apply, *ends: Node) -> list[Node]:
-    """Adds the readings of a span in which "midnight on Friday" is the end of Friday, and not its start."""
-
-    def meanings(end: Node) -> list[Node]:
-        time = _time_of_day(end)
-        if time and time.date and isinstance(end, Literal) and "midnight" in end.text.lower():
-            return [end, end._replace(value=time._replace(since_midnight=_DAY))]
-        return [end]
-
-    return [node._replace(operands=each) for each in product(*map(meanings, ends))]
-
-
 def _unit(source: Source, node: Apply, value: Node, unit: Node) -> list[Node]:
     one = written_amount(unit)
     if one and one.unit.kind == "angle" and is_applied(value, "sin", "cos", "tan"):
@@ -520,41 +462,14 @@ _RIVALS: dict[str, Callable[..., list[Node]]] = {
     "*": _multiplication,
     "/": _division,
     "^": _power,
-    "to": _span,
-    "until": _with_either_midnight,
+    "to": readings_of_span,
+    "until": with_either_midnight,
     "in": _conversion,
     "unit": _unit,
     "factorial": _factorial,
     "round": _rounding,
     **dict.fromkeys(_BITS, _bits),
 }
-
-
-def may_be_span(left: Node, right: Node, today: date) -> bool:
-    """Whether the dash between the two may mean "to", as in 22:00 - 06:00 and 3 June - 10 June."""
-    if not (isinstance(left, Literal) and isinstance(right, Literal)):
-        return False
-    first, second = left.value, right.value
-    if (
-        isinstance(first, WrittenTime)
-        and isinstance(second, WrittenTime)
-        and second.date
-        and first.date not in ("", second.date)
-    ):
-        first, second = (Day(read_date(x.date, today), x.date) for x in (first, second))
-    if isinstance(first, Day) and isinstance(second, Day):
-        return _may_be_span_of_days(first, second, today)
-    start, end = _time_of_day(left), _time_of_day(right)
-    if not (start and end) or start.date or start.place or end.date or end.place:
-        return False
-    return start.since_midnight <= _DAY and start.since_midnight - end.since_midnight > _DAY / 2
-
-
-def _may_be_span_of_days(first: Day, second: Day, today: date) -> bool:
-    if not may_be_last_or_next(first.written, today):
-        return False
-    days, is_weekday = (first.date - second.date).days, position(first.written.lower(), WEEKDAYS) is not None
-    return days < 0 or (may_be_last_or_next(second.written, today) and (is_weekday or days > 365 / 2))
 
 
 def as_added(node: Node, share: Amount, whole: Amount) -> Amount:

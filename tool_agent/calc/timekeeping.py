@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from tool_agent.calc.second_readings import SPAN_OR_DIFFERENCE
+from tool_agent.calc.span_readings import SPAN_OR_DIFFERENCE
 from tool_agent.calc.tree import Apply, Holiday, Literal, Node, Operand, walk
 from tool_agent.calc.work import Work, decide, describe
 from tool_agent.errors import Ambiguous, Mismatch, ToolError
