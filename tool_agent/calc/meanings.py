@@ -37,7 +37,7 @@ from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day, Period, meanings_of
 from tool_agent.reading.amounts import may_be_time, undecided
 from tool_agent.reading.dates import may_be_last_or_next
-from tool_agent.reading.periods import a_year_earlier, read_period
+from tool_agent.reading.periods import one_period_earlier, read_period
 from tool_agent.reading.times import WrittenTime
 from tool_agent.reading.units.vocabulary import named
 
@@ -303,7 +303,9 @@ def in_the_past(source: Source, place: int, when: Node) -> list[Node]:
     """What follows "was". A month or a day that could be the last or the next one is not in the future."""
     match when:
         case Literal(Period(first), _, text) if first > source.today:
-            return [when._replace(value=read_period(text, a_year_earlier(text, source.today)) or when.value)]
+            return [
+                when._replace(value=read_period(text, one_period_earlier(text, source.today)) or when.value)
+            ]
     recurs = any(isinstance(node, Literal) and _recurs(source, node) for node in walk(when))
     return [apply("past", [when], place, when.gives) if recurs else when]
 

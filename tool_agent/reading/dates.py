@@ -10,7 +10,7 @@ from tool_agent.quantities.printing import MONTHS, WEEKDAYS, show_date
 from tool_agent.quantities.values import Day
 from tool_agent.reading.named_days import FIRST_WORDS, named_day
 from tool_agent.reading.numbers import ORDINALS
-from tool_agent.reading.periods import a_year_earlier, day_in_period, position, with_years
+from tool_agent.reading.periods import day_in_period, one_period_earlier, position, with_years
 from tool_agent.reading.spelling import Found, longest, tidy
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -216,7 +216,7 @@ def _in_period(words: str, today: date, past: bool) -> date | None:
     day = day_in_period(words, today)
     if past and day and day > today:
         with suppress(ToolError):  # That year may have no such day, as with a fifth Monday.
-            return day_in_period(words, a_year_earlier(words, today))
+            return day_in_period(words, one_period_earlier(words, today))
     return day
 
 

@@ -44,10 +44,14 @@ def read_period(text: str, today: date) -> Period | None:
         raise ToolError(f"There is no such period as {text!r}. {OUT_OF_RANGE}") from None
 
 
-def a_year_earlier(words: str, today: date) -> date:
+def one_period_earlier(words: str, today: date) -> date:
     """The day from which to read a period again, to find the last one. A period such as "next week" stays."""
-    is_relative = re.search(_RELATIVE + "$", words.lower())
-    return today if is_relative else add_months(today, -12)
+    if not (relative := re.search(_RELATIVE + "$", words.lower())):
+        return add_months(today, -12)
+    if relative[1]:
+        return today
+    months = _MONTHS_IN.get(relative[2])
+    return add_months(today, -months) if months else today - timedelta(weeks=1)
 
 
 def day_in_period(words: str, today: date) -> date | None:
