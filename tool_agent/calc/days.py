@@ -10,7 +10,7 @@ from tool_agent.calc.timekeeping import day_of, latest
 from tool_agent.calc.tree import DAY, EITHER, TIME, Holiday, Operand
 from tool_agent.calc.work import Work
 from tool_agent.errors import ToolError
-from tool_agent.quantities.calendar import whole_months
+from tool_agent.quantities.calendar import duration_of, whole_months
 from tool_agent.quantities.printing import counted, show
 from tool_agent.quantities.values import Amount, Day, Moment, Period
 from tool_agent.reading.units.vocabulary import named
@@ -60,7 +60,7 @@ def _from_unix(work: Work, value: Operand) -> Moment:
     if abs(count) >= MILLISECONDS_FROM:
         work.remarks.append("so large a number is taken as milliseconds")
         count /= 1000
-    at = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(microseconds=round(count * 10**6))
+    at = datetime(1970, 1, 1, tzinfo=UTC) + duration_of(count)
     return timekeeping.in_zone(work, Moment(at), work.around.here)
 
 

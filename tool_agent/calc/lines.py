@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tool_agent.calc.function_row import MANY, TWO_ARGUMENTS
 from tool_agent.calc.functions import CONSTANTS, functions, table_of
-from tool_agent.calc.meanings import in_the_past
+from tool_agent.calc.meanings import after_was
 from tool_agent.calc.naming import SIGNATURE
 from tool_agent.calc.operands import last_result, operands_at
 from tool_agent.calc.parser import TOO_MANY, Parser
@@ -336,7 +336,7 @@ class Line:
         if unknown:
             trees = [tree for tree in trees if isinstance(tree, Refused) or fold(tree, _solves)]
         if "was" in self._text[: max(self._starts)].lower().split():  # As in "what was the date ...".
-            trees = [in_the_past(source, 0, tree)[0] if tree.gives in (DAY, TIME) else tree for tree in trees]
+            trees = [after_was(source, 0, tree)[0] if tree.gives in (DAY, TIME) else tree for tree in trees]
         return [tokens.refusal] if trees and tokens.refusal else trees
 
     def _kind_of(self, unknown: str) -> str:

@@ -9,7 +9,6 @@ from tool_agent.calc.functions import functions
 from tool_agent.calc.readers import NO_INDEX, SEVERAL
 from tool_agent.calc.second_readings import readings_of, with_shared_ending, with_shared_length
 from tool_agent.calc.source import Source
-from tool_agent.calc.timekeeping import hours_long
 from tool_agent.calc.tree import (
     AMOUNT,
     EITHER,
@@ -35,7 +34,7 @@ from tool_agent.quantities.sheet import addends, defining
 from tool_agent.quantities.temperatures import as_difference
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Day, Period, meanings_of
-from tool_agent.reading.amounts import may_be_time, undecided
+from tool_agent.reading.amounts import hours_long, may_be_time, undecided
 from tool_agent.reading.dates import may_be_last_or_next
 from tool_agent.reading.periods import one_period_earlier, read_period
 from tool_agent.reading.times import WrittenTime
@@ -299,8 +298,8 @@ def _changed(operator: str) -> Callable[..., list[Node]]:
     return changed
 
 
-def in_the_past(source: Source, place: int, when: Node) -> list[Node]:
-    """What follows "was". A month or a day that could be the last or the next one is not in the future."""
+def after_was(source: Source, place: int, when: Node) -> list[Node]:
+    """The tree for a day or a period after "was". If that could be the last or the next, it is the last."""
     match when:
         case Literal(Period(first), _, text) if first > source.today:
             return [
@@ -375,7 +374,7 @@ _SPECIAL: dict[str, Callable[..., list[Node]]] = {
     "lowered": _changed("-"),
     "later": _shift("+"),
     "earlier": _shift("-"),
-    "past": in_the_past,
+    "past": after_was,
     "end_of": _end_of,
     "grown": _grown,
     "journey": _journey,

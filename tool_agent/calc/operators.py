@@ -14,7 +14,7 @@ from tool_agent.quantities.reals import MAX_BITS, ONE, TOO_LARGE
 from tool_agent.quantities.temperatures import as_difference, is_relative
 from tool_agent.quantities.units import PLAIN, Term, Unit
 from tool_agent.quantities.values import Amount, Clock
-from tool_agent.reading.amounts import HOURS_OR_MINUTES, is_bare_clock, may_be_time
+from tool_agent.reading.amounts import HOURS_OR_MINUTES, hours_long, is_bare_clock, may_be_time
 from tool_agent.reading.units.vocabulary import named
 
 _MAX_COUNT = 52  # In "£100 + 3 * 5%", a number up to this may say how many times the 5% is added.
@@ -76,7 +76,7 @@ def _add_alike(work: Work, a: Amount, b: Amount, minus: bool) -> Amount:
 def _remark_past_midnight(work: Work, start: Amount, total: Amount) -> None:
     """22:40 + 3 hours is a length of time, but a time of day may be meant."""
     if start.figure < 24 and not 0 <= total.figure < 24:
-        work.remarks.append(f"as a time of day, that is {show(Clock(timekeeping.hours_long(total)))}")
+        work.remarks.append(f"as a time of day, that is {show(Clock(hours_long(total)))}")
 
 
 def _may_be_race_times(a: Amount, b: Amount) -> bool:

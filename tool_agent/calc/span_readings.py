@@ -4,18 +4,10 @@ import re
 from datetime import date, timedelta
 
 from tool_agent.calc.source import Source
-from tool_agent.calc.tree import (
-    TIME,
-    Apply,
-    Literal,
-    Node,
-    apply,
-    written_amount,
-)
-from tool_agent.quantities.calendar import SECONDS_AN_HOUR
+from tool_agent.calc.tree import TIME, Apply, Literal, Node, apply, written_amount
 from tool_agent.quantities.printing import WEEKDAYS
 from tool_agent.quantities.values import Day
-from tool_agent.reading.amounts import may_be_time
+from tool_agent.reading.amounts import hours_long, may_be_time
 from tool_agent.reading.dates import may_be_last_or_next, read_date
 from tool_agent.reading.periods import position
 from tool_agent.reading.times import WrittenTime
@@ -59,7 +51,7 @@ def _half_a_day_off(time: WrittenTime) -> WrittenTime:
 
 def _time_of_day(node: Node) -> WrittenTime | None:
     if (amount := written_amount(node)) and may_be_time(amount):
-        return WrittenTime(timedelta(seconds=round(amount.figure * SECONDS_AN_HOUR)))
+        return WrittenTime(hours_long(amount))
     return node.value if isinstance(node, Literal) and isinstance(node.value, WrittenTime) else None
 
 

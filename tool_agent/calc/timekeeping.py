@@ -13,6 +13,7 @@ from tool_agent.quantities.calendar import (
     SECONDS_A_DAY,
     SECONDS_AN_HOUR,
     add_months,
+    duration_of,
     elapsed,
     later,
     seconds_in,
@@ -20,7 +21,7 @@ from tool_agent.quantities.calendar import (
 from tool_agent.quantities.printing import MONTHS, show, show_offset, show_wall, show_written
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, Clock, Day, Moment, Period, Zone, meanings_of
-from tool_agent.reading.amounts import may_be_time
+from tool_agent.reading.amounts import hours_long, may_be_time
 from tool_agent.reading.dates import comes_yearly, has_year, may_be_last_or_next, read_date
 from tool_agent.reading.times import WrittenTime, moments, occurrences
 from tool_agent.reading.units.conventions import CALENDAR
@@ -180,7 +181,7 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
     if isinstance(start, Clock):
         if unit.size.factor >= SECONDS_A_DAY or unit.kind != "time":
             return _shift_once(work, moment_of(work, start), part)
-        return Clock(start.since_midnight + _span(seconds))
+        return Clock(start.since_midnight + duration_of(seconds))
     day = day_of(start)
     if unit.kind == "working time":
         walk = calendar_of(work, part.unit).add(day, _whole(part.figure, unit.plural))
@@ -192,7 +193,7 @@ def _shift_once(work: Work, start: Day | Clock | Moment, part: Amount) -> Day | 
                 f"{MONTHS[landed.month - 1]} {landed.year} has no day {day.day}, so its last was used."
             )
     elif isinstance(start, Moment) and (unit.size.factor < SECONDS_A_DAY or seconds % SECONDS_A_DAY):
-        return _noted(work, later(start.at, _span(seconds)), _zone_of(start))
+        return _noted(work, later(start.at, duration_of(seconds)), _zone_of(start))
     elif seconds % SECONDS_A_DAY:
         raise ToolError(
             f"{show(start)} has no time of day, so only whole days can be added. Give it one, or use now"
@@ -273,7 +274,7 @@ def _as_moments(work: Work, start: Operand, end: Operand) -> tuple[Moment, Momen
         may_be_last_or_next(x.written or "", work.around.today) for x in (first, last)
     ):
         raise Ambiguous("the end comes before the start on the same day. Give each its date and year")
-    return placed(latest(work, start)), placed(end)
+    return placed(latest(work, start)), last
 
 
 def _in_order(work: Work, start: Day, end: Day) -> tuple[date, date]:
@@ -362,14 +363,6 @@ def _noted(work: Work, at: datetime, zone: Zone) -> Moment:
 
 def _zone_of(moment: Moment) -> Zone:
     return Zone(moment.at.tzinfo or UTC, moment.place)
-
-
-def hours_long(hours: Amount) -> timedelta:
-    return _span(hours.figure * SECONDS_AN_HOUR)
-
-
-def _span(seconds: Fraction) -> timedelta:
-    return timedelta(microseconds=round(seconds * 10**6))
 
 
 def _whole(count: Fraction, of: str) -> int:

@@ -186,9 +186,10 @@ class Work:
         if any(isinstance(x, Amount) and x.is_percentage for x in flat):
             _check_percent_signs(flat)
         measured = [x for x in flat if isinstance(x, Amount) and x.unit]
-        lead, amounts = measured[0] if measured else flat[0], []
+        lead = measured[0] if measured else flat[0]
         if sure := next((x for x in measured if len(meanings_of(x)) == 1), None):
             lead = self.paired(lead, sure)[0]  # So the hour settles what m is in 45m, 30m and 1h.
+        amounts = []
         for value in flat:
             lead, amount = self.paired(lead, value)
             amounts.append(amount if amount.unit == lead.unit else self.arithmetic.convert(amount, lead.unit))

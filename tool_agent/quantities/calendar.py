@@ -53,6 +53,10 @@ def seconds_in(span: timedelta) -> Fraction:
     return Fraction(span // timedelta(microseconds=1), 10**6)
 
 
+def duration_of(seconds: Fraction) -> timedelta:
+    return timedelta(microseconds=round(seconds * 10**6))
+
+
 def elapsed(start: datetime, end: datetime) -> Fraction:
     """Return the seconds that pass between two moments."""
     return seconds_in(end.astimezone(UTC) - start.astimezone(UTC))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Container
 from dataclasses import replace
+from datetime import timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
 from tool_agent.errors import Ambiguous, ToolError
-from tool_agent.quantities.calendar import SECONDS_AN_HOUR
+from tool_agent.quantities.calendar import SECONDS_AN_HOUR, duration_of
 from tool_agent.quantities.units import Unit
 from tool_agent.quantities.values import Amount, meanings_of
 from tool_agent.reading.ingredients import GRAMS_A_CUP, scan_ingredient
@@ -353,6 +354,11 @@ def _sum_of_parts(numbers: list[Fraction], steps: Steps, home: Region) -> Amount
     total = sum((part.figure * part.unit.size.factor for part in parts), Fraction(0))
     steps = tuple(unit.terms[0].unit for unit in units)
     return Amount(total / steps[-1].size.factor, units[-1], steps=steps, parts=parts)
+
+
+def hours_long(hours: Amount) -> timedelta:
+    """An amount in hours, such as 7:30, as a duration."""
+    return duration_of(hours.figure * SECONDS_AN_HOUR)
 
 
 def may_be_time(amount: Amount) -> bool:

@@ -215,7 +215,7 @@ def _by_weekday(words: str, today: date, past: bool) -> date | None:
 def _in_period(words: str, today: date, past: bool) -> date | None:
     day = day_in_period(words, today)
     if past and day and day > today:
-        with suppress(ToolError):  # That year may have no such day, as with a fifth Monday.
+        with suppress(ToolError):  # That period may have no such day, as with a fifth Monday.
             return day_in_period(words, one_period_earlier(words, today))
     return day
 

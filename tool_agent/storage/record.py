@@ -9,7 +9,8 @@ from tool_agent.quantities.quantity import Quantity
 from tool_agent.quantities.sheet import SheetLine, key_for
 
 _ATTACHMENT_FIELDS = ("name", "text", "path", "digest", "tool", "note")
-# These keys of a turn and of a call are not stored if they are empty, which nearly halves a direct turn.
+# These keys of a turn and of a call are not stored if they are empty. That nearly halves the size of the
+# record for a turn with no model.
 _OPTIONAL = {
     *("steps", "unverified", "unused", "second_working", "usage", "told", "is_retry", "attachments"),
     *("is_cut", "clears"),

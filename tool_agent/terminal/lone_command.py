@@ -1,6 +1,6 @@
 """Answers a calculation that is given as an argument, with no event loop, which is slow to import.
 
-This has no effect unless it gives a turn. So whatever it cannot do at once is left to the session.
+Nothing is saved or shown here, so a command that cannot be answered at once can start again in a session.
 """
 
 import time

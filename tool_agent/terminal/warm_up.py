@@ -15,7 +15,10 @@ _one_at_a_time = threading.Lock()
 
 
 def make_imports_lazy() -> None:
-    """Call this after importing asyncio, since it also makes Python's own lazy imports eager."""
+    """On Python 3.15, puts off each import within LAZY_PACKAGES until it is used.
+
+    Every other import becomes eager, even those that Python marks as lazy, so import asyncio first.
+    """
     if sys.version_info >= (3, 15):
         sys.set_lazy_imports_filter(lambda importer, name, names: (importer or "").startswith(LAZY_PACKAGES))
         sys.set_lazy_imports("all")
